@@ -1,0 +1,66 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+// A folder imports only from those after it. See docs/architecture.md.
+const LAYERS = [
+  'cli',
+  'api',
+  'usage',
+  'runtime/chat',
+  'runtime/sessions',
+  'runtime/engine',
+  'runtime/logs',
+  'catalog/connections',
+  'catalog/agents',
+  'catalog/skills',
+  'catalog/openapi-import',
+  'catalog/tools',
+  'catalog/credentials',
+  'catalog/code-modules',
+  'platform',
+  'templates',
+  'common',
+];
+
+const noForwardRef = {
+  name: '@nestjs/common',
+  importNames: ['forwardRef'],
+  message: 'Wanting forwardRef means that the code belongs in a higher layer.',
+};
+
+const layerRules = LAYERS.map((layer, index) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        paths: [noForwardRef],
+        patterns: LAYERS.slice(0, index).map((higher) => ({
+          regex: `^(\\.\\./)+(${higher}|${higher.split('/').at(-1)})/`,
+          message: `${layer} is below ${higher}. Move the code that needs both into the higher one.`,
+        })),
+      },
+    ],
+  },
+}));
+
+export default defineConfig(
+  globalIgnores(['**/dist/', '**/.venv/', '**/.toolyard/']),
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['{src,migrations,sdk/src,console/src}/**/*.{ts,tsx}'],
+    ignores: ['**/*.spec.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  layerRules,
+);
