@@ -5,6 +5,8 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
+export const MAX_JSON_DEPTH = 64;
+
 // Exact numbers cross the native parser and printer as strings behind a mark that nobody can guess.
 const MARK = randomBytes(12).toString('hex');
 const MARKED = new RegExp(`"${MARK}(-?\\d[\\d.eE+-]*)"`, 'g');
@@ -68,7 +70,9 @@ export function restoreNumbers(text: string): string {
 }
 
 export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
+  return (
+    typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber)
+  );
 }
 
 export type JsonLeaf = Exclude<Json, Json[] | JsonObject>;
@@ -95,4 +99,14 @@ export function isDeeperThan(value: unknown, depth: number): boolean {
 /** A value as it stands inside text: a string as is, anything else as JSON. */
 export function toText(value: Json): string {
   return typeof value === 'string' ? value : stringifyJson(value);
+}
+
+/** Whether no string or key holds half of a surrogate pair, which UTF-8 cannot carry. */
+export function isWellFormedJson(value: Json): boolean {
+  if (typeof value === 'string') return value.isWellFormed();
+  if (Array.isArray(value)) return value.every(isWellFormedJson);
+  return (
+    !isJsonObject(value) ||
+    Object.entries(value).every(([key, item]) => key.isWellFormed() && isWellFormedJson(item))
+  );
 }

@@ -1,0 +1,136 @@
+import { messageOf } from '../common/errors.js';
+import type { Issue } from '../common/issue.js';
+import {
+  isDeeperThan,
+  isJsonObject,
+  isWellFormedJson,
+  type Json,
+  type JsonObject,
+  MAX_JSON_DEPTH,
+  parseJson,
+  tryParseJson,
+} from '../common/json.js';
+import type { Argument } from './definition.js';
+import { compileSchema } from './json-schema.js';
+import { hasType, mendValue, typeOf, typesOf } from './mend-value.js';
+
+export interface CheckedArguments {
+  /** Mended, with defaults, and without what was omitted. */
+  values: Map<string, Json>;
+  issues: Issue[];
+}
+
+export interface CompiledArguments {
+  /** Reasons to refuse the declarations. */
+  issues: Issue[];
+  check(input: JsonObject): CheckedArguments;
+  /** What is wrong with one value for one declared argument. */
+  checkOne(name: string, value: Json): Issue[];
+}
+
+type Check = (given: Json | undefined) => { value?: Json; problems: string[] };
+
+/** The whole JSON Schema of an argument: its `dataType`, narrowed by its `schema`. */
+export function schemaOf({ dataType, schema = {} }: Argument): JsonObject {
+  if (dataType === 'ANY' || schema.type !== undefined) return schema;
+  const type = dataType.toLowerCase();
+  return { type: typesOf(schema).includes('null') ? [type, 'null'] : type, ...schema };
+}
+
+/** Reads arguments as a model hands them over: an object, JSON text, or nothing. A string back is the problem. */
+export function readArguments(input: Json | undefined): JsonObject | string {
+  let value = input ?? {};
+  try {
+    if (typeof value === 'string') value = value.trim() === '' ? {} : (parseJson(value) ?? {});
+  } catch {
+    return 'The arguments are not valid JSON, and may have been cut off. Send them again as one complete JSON object';
+  }
+  if (isDeeperThan(value, MAX_JSON_DEPTH))
+    return `The arguments are nested deeper than ${MAX_JSON_DEPTH} levels`;
+  return isJsonObject(value)
+    ? value
+    : `The arguments must be a JSON object, not ${withArticle(typeOf(value))}`;
+}
+
+export function compileArguments(declared: Argument[]): CompiledArguments {
+  const issues: Issue[] = [];
+  const checks = new Map<string, Check>();
+  for (const [index, argument] of declared.entries()) {
+    const refuse = (field: string, message: string): void => {
+      issues.push({ path: ['arguments', index, field], message, code: 'invalid_argument' });
+    };
+    if (checks.has(argument.name)) refuse('name', `Argument "${argument.name}" is declared twice`);
+    try {
+      checks.set(argument.name, compileArgument(argument, refuse));
+    } catch (error) {
+      refuse('schema', `The schema of "${argument.name}" cannot be used: ${messageOf(error)}`);
+    }
+  }
+
+  return {
+    issues,
+    checkOne: (name, value) => toIssues(name, checks.get(name)?.(value).problems ?? []),
+    check(input) {
+      const checked: CheckedArguments = { values: new Map(), issues: [] };
+      for (const [name, check] of checks) {
+        const { value, problems } = check(Object.hasOwn(input, name) ? input[name] : undefined);
+        if (value !== undefined) checked.values.set(name, value);
+        checked.issues.push(...toIssues(name, problems));
+      }
+      for (const name of Object.keys(input)) {
+        if (!checks.has(name)) checked.issues.push(...toIssues(name, [' is not an argument of this tool']));
+      }
+      return checked;
+    },
+  };
+}
+
+function compileArgument(argument: Argument, refuse: (field: string, message: string) => void): Check {
+  const { name, dataType, required, defaultValue } = argument;
+  const schema = schemaOf(argument);
+  const types = typesOf(schema);
+  const own = dataType === 'NUMBER' ? ['number', 'integer', 'null'] : [dataType.toLowerCase(), 'null'];
+  if (dataType !== 'ANY' && !types.every((type) => own.includes(type))) {
+    refuse('schema', `The schema of "${name}" names a type other than its dataType, ${dataType}`);
+  }
+  const validate = argument.schema ? compileSchema(schema) : undefined;
+  const takesNull = types.includes('null') || (types.length === 0 && required && defaultValue === undefined);
+
+  const checkValue = (given: Json): ReturnType<Check> => {
+    const value = mendValue(given, schema);
+    if (!hasType(value, types)) {
+      const wanted = [...new Set(types)].map(withArticle).join(' or ');
+      return { problems: [` must be ${wanted}, not ${withArticle(typeOf(value))}`] };
+    }
+    if (isDeeperThan(value, MAX_JSON_DEPTH))
+      return { problems: [` is nested deeper than ${MAX_JSON_DEPTH} levels`] };
+    if (!isWellFormedJson(value))
+      return { problems: [' holds half of a surrogate pair, which is not valid Unicode'] };
+    const problems = validate?.(value).map(
+      ({ pointer, message }) => `${pointer && ` at ${pointer}`} ${message}`,
+    );
+    return { value, problems: problems ?? [] };
+  };
+
+  const fallback = defaultValue === undefined ? undefined : checkValue(readDefault(defaultValue, argument));
+  for (const problem of fallback?.problems ?? [])
+    refuse('defaultValue', `The default of "${name}"${problem}`);
+
+  return (given) => {
+    if (given !== undefined && (given !== null || takesNull)) return checkValue(given);
+    return fallback ?? { problems: required ? [' is required'] : [] };
+  };
+}
+
+export function readDefault(text: string, { dataType }: Argument): Json {
+  const read = dataType === 'STRING' ? undefined : tryParseJson(text);
+  return read === undefined ? text : read;
+}
+
+function toIssues(name: string, problems: string[]): Issue[] {
+  return problems.map((problem) => ({ path: [name], message: `"${name}"${problem}`, code: 'invalid_value' }));
+}
+
+function withArticle(type: string): string {
+  return type === 'null' ? type : `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`;
+}

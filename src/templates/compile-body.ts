@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { compileJson } from './compile-json.js';
+import { compileEncoded, compileParameters, type Pair, toQueryString } from './compile-parameters.js';
+import { compileXml } from './compile-xml.js';
+import type { Parameter, RequestTemplate } from './definition.js';
+import { join, type Render } from './parts.js';
+import type { Scope } from './scope.js';
+
+const FORM = 'application/x-www-form-urlencoded';
+const MULTIPART = 'multipart/form-data';
+
+export interface Body {
+  text: string;
+  /** Set where the template's own Content-Type is absent, or lacks the boundary. */
+  contentType?: string;
+}
+
+export function compileBody(
+  { headers, body, form }: RequestTemplate,
+  scope: Scope,
+): Render<Body | undefined> {
+  const declared = headers.filter(({ key }) => key.toLowerCase() === 'content-type');
+  if (declared.length > 1) scope.refuse(['headers'], 'Content-Type is given more than once');
+  const mediaType = declared[0]?.value.split(';')[0]?.trim().toLowerCase();
+
+  if (form?.length) {
+    if (body) scope.refuse(['form'], 'Give either body or form, not both');
+    return compileForm(form, mediaType, scope);
+  }
+  if (!body) return () => undefined;
+
+  const inferred = /^\s*[{[]/.test(body) ? 'application/json' : 'text/plain; charset=utf-8';
+  const render = compileText(body, mediaType ?? inferred, scope);
+  const contentType = mediaType ? undefined : inferred;
+  return (values) => {
+    const text = render(values);
+    return text === undefined ? undefined : { text, contentType };
+  };
+}
+
+function compileText(body: string, mediaType: string, scope: Scope): Render<string | undefined> {
+  if (/[/+]json$/.test(mediaType)) return compileJson(body.replace(/^\ufeff/, ''), scope);
+  if (/[/+]xml$/.test(mediaType)) return compileXml(body, scope);
+  const parts = scope.parse(body);
+  if (mediaType !== FORM) return (values) => join(parts, values);
+  const render = compileParameters(compileEncoded(parts, ['body'], scope), scope);
+  return (values) => toQueryString(render(values));
+}
+
+function compileForm(form: Parameter[], mediaType: string | undefined, scope: Scope): Render<Body> {
+  if (mediaType === MULTIPART) {
+    const render = compileParameters(form, scope, String);
+    return (values) => toMultipart(render(values));
+  }
+  if (mediaType && mediaType !== FORM) {
+    scope.refuse(['form'], `form is sent as ${FORM} or ${MULTIPART}, but Content-Type says ${mediaType}`);
+  }
+  const render = compileParameters(form, scope);
+  return (values) => ({ text: toQueryString(render(values)), contentType: mediaType ? undefined : FORM });
+}
+
+function toMultipart(fields: Pair[]): Body {
+  const boundary = randomUUID();
+  const sections = fields.map(([key, value = '']) => {
+    const name = key.replace(/["\r\n\\]/g, encodeURIComponent);
+    return `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
+  });
+  return {
+    text: `${sections.join('')}--${boundary}--\r\n`,
+    contentType: `${MULTIPART}; boundary=${boundary}`,
+  };
+}

@@ -1,0 +1,82 @@
+import type { Issue } from '../common/issue.js';
+import type { Json } from '../common/json.js';
+import { compileBody } from './compile-body.js';
+import { compileHeaders } from './compile-headers.js';
+import { compileUrl } from './compile-url.js';
+import type { Header, Inputs, Method, RequestTemplate } from './definition.js';
+import { Scope } from './scope.js';
+import { hideLiterals } from './secret-places.js';
+import { Values } from './values.js';
+
+export interface RenderedRequest {
+  method: Method;
+  url: string;
+  headers: Header[];
+  body: string | null;
+}
+
+export interface CompiledRequest {
+  /** Reasons to refuse the template. It must not be rendered while there are any. */
+  issues: Issue[];
+  warnings: string[];
+  /** The declared names that the template uses. */
+  used: ReadonlySet<string>;
+  /** The declared names that fill a place such as `Authorization`. */
+  secretNames: ReadonlySet<string>;
+  /** Undeclared names that fail every call. */
+  unfilled: string[];
+  /** Takes well-formed text only. The request must not be sent while there are issues. */
+  render(values: ReadonlyMap<string, Json>): { request: RenderedRequest; issues: Issue[] };
+}
+
+/** Compiles a template once, so that a call only joins text. */
+export function compileRequest(template: RequestTemplate & Inputs, hasCredential = false): CompiledRequest {
+  const scope = new Scope(template);
+  const url = compileUrl(template.url, template.queryParams, scope);
+  const renderHeaders = compileHeaders(template.headers, scope);
+  const renderBody = compileBody(template, scope);
+
+  const { hostArgument } = url;
+  if (hostArgument && !hostArgument.schema?.enum && (hasCredential || sendsSecret(template, scope))) {
+    scope.refuse(
+      ['url'],
+      `The tool sends a secret, so "${hostArgument.name}" needs an enum in its schema to pick the host`,
+    );
+  }
+  for (const { name } of template.arguments) {
+    if (!scope.used.has(name)) scope.warnings.add(`Argument "${name}" is not used in the request.`);
+  }
+
+  return {
+    issues: scope.issues,
+    warnings: [...scope.warnings],
+    used: scope.used,
+    secretNames: scope.secretNames,
+    unfilled: [...scope.unfilled],
+    render(byName) {
+      const values = new Values(byName);
+      const body = renderBody(values);
+      const headers = withContentType(renderHeaders(values), body?.contentType);
+      const request = { method: template.method, url: url.render(values), headers, body: body?.text ?? null };
+      return { request, issues: values.issues };
+    },
+  };
+}
+
+function sendsSecret(template: RequestTemplate & Inputs, scope: Scope): boolean {
+  return (
+    scope.secretNames.size > 0 ||
+    hideLiterals(template).literals.length > 0 ||
+    [...template.arguments, ...template.environment].some(
+      ({ name, secret }) => secret && scope.used.has(name),
+    )
+  );
+}
+
+function withContentType(headers: Header[], value: string | undefined): Header[] {
+  if (!value) return headers;
+  return [
+    ...headers.filter(({ key }) => key.toLowerCase() !== 'content-type'),
+    { key: 'Content-Type', value },
+  ];
+}

@@ -1,0 +1,85 @@
+import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
+import formats from 'ajv-formats';
+import { LRUCache } from 'lru-cache';
+import { RE2JS } from 're2js';
+import { messageOf } from '../common/errors.js';
+import { type Json, type JsonObject, stringifyJson, withDoubles } from '../common/json.js';
+import { withinMs } from '../common/time-limit.js';
+
+/** Gives what is wrong with a value: each problem with its JSON pointer, in words that a model can act on. */
+export type Validator = (value: Json) => { pointer: string; message: string }[];
+
+const MAX_SCHEMA_CHARS = 65_536;
+const MAX_CHECK_MS = 100;
+const MAX_PROBLEMS = 20;
+const ENFORCED_FORMATS = ['date', 'date-time', 'email', 'uuid', 'uri', 'ipv4', 'ipv6'] as const;
+// Keywords whose cost can grow faster than the value does.
+const COSTLY = /"(\$ref|\$dynamicRef|uniqueItems)":/;
+const SHORT_VALUE_CHARS = 256;
+
+// RE2 matches in linear time, so no pattern can stall the process.
+const regExp = Object.assign(
+  (pattern: string) => {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+    return { test: (text: string) => compiled.test(text), toString: () => pattern };
+  },
+  { code: 're2js' },
+);
+
+const metaSchema = new Ajv2020({ strict: false, validateFormats: false });
+const validators = new LRUCache<string, Validator>({ max: 5000 });
+
+/** Throws an error that says what is wrong with the schema. */
+export function compileSchema(schema: JsonObject): Validator {
+  const { $schema, $async, description, ...constraints } = schema;
+  const text = stringifyJson(constraints);
+  if (text.length > MAX_SCHEMA_CHARS) throw new Error(`it is longer than ${MAX_SCHEMA_CHARS} characters`);
+  const validator =
+    validators.get(text) ?? buildValidator(withDoubles(constraints) as JsonObject, COSTLY.test(text));
+  validators.set(text, validator);
+  return validator;
+}
+
+function buildValidator(schema: JsonObject, costly: boolean): Validator {
+  if (!metaSchema.validateSchema(schema)) {
+    throw new Error(metaSchema.errorsText(metaSchema.errors?.slice(0, 1), { dataVar: 'schema' }));
+  }
+  // An instance of its own, since Ajv keeps all that it ever compiled.
+  const ajv = new Ajv2020({
+    strict: false,
+    allErrors: true,
+    ownProperties: true,
+    meta: false,
+    validateSchema: false,
+    logger: false,
+    multipleOfPrecision: 9,
+    code: { regExp, optimize: false },
+  });
+  formats.default(ajv, { mode: 'full', formats: [...ENFORCED_FORMATS] });
+  const validate = ajv.compile(schema);
+
+  return (value) => {
+    const plain = withDoubles(value);
+    const isSmall = typeof plain === 'string' ? plain.length <= SHORT_VALUE_CHARS : typeof plain !== 'object';
+    try {
+      const valid = isSmall && !costly ? validate(plain) : withinMs(MAX_CHECK_MS, () => validate(plain));
+      return valid ? [] : (validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe);
+    } catch (error) {
+      return [{ pointer: '', message: `could not be checked against its schema: ${messageOf(error)}` }];
+    }
+  };
+}
+
+function describe({
+  instancePath,
+  keyword,
+  params,
+  message = 'is not valid',
+}: ErrorObject): ReturnType<Validator>[0] {
+  const detail: unknown = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
+  const text = keyword === 'enum' ? 'must be one of' : message;
+  return {
+    pointer: instancePath,
+    message: detail === undefined ? text : `${text} ${JSON.stringify(detail)}`,
+  };
+}

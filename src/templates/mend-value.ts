@@ -1,0 +1,63 @@
+import {
+  ExactNumber,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseNumber,
+  tryParseJson,
+} from '../common/json.js';
+
+export function typeOf(value: Json): string {
+  if (value === null) return 'null';
+  if (value instanceof ExactNumber) return 'number';
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
+/** The types that a schema names, itself or through a union. None means any. */
+export function typesOf(schema: JsonObject): string[] {
+  if (schema.type !== undefined) return [schema.type].flat().map(String);
+  if (Array.isArray(schema.enum)) return schema.enum.map(typeOf);
+  if (schema.const !== undefined) return [typeOf(schema.const)];
+  const union = schema.anyOf ?? schema.oneOf;
+  const members = Array.isArray(union) ? union.filter(isJsonObject).map(typesOf) : [];
+  return members.some((types) => types.length === 0) ? [] : members.flat();
+}
+
+export function hasType(value: Json, types: string[]): boolean {
+  const type = typeOf(value);
+  return types.length === 0 || types.includes(type) || (type === 'number' && types.includes('integer'));
+}
+
+/** Mends the slips that leave no doubt about what was meant, such as `"3"` for 3. Anything else stays as it is. */
+export function mendValue(value: Json, schema: Json | undefined): Json {
+  if (!isJsonObject(schema)) return value;
+  const types = typesOf(schema);
+  const mended = hasType(value, types) ? value : convert(value, types);
+  if (Array.isArray(mended)) {
+    return schema.items && !schema.prefixItems ? mended.map((item) => mendValue(item, schema.items)) : mended;
+  }
+  if (isJsonObject(mended)) return mendMembers(mended, schema);
+  if (mended instanceof ExactNumber && types.includes('integer') && !types.includes('number')) {
+    return parseNumber(mended.digits.replace(/\.0+$/, '')) ?? mended;
+  }
+  return mended;
+}
+
+function convert(value: Json, types: string[]): Json {
+  if (typeOf(value) === 'number' && types.includes('string'))
+    return (value as number | ExactNumber).toString();
+  if (typeof value !== 'string') return value;
+  const read = tryParseJson(/^\s*(true|false)\s*$/i.test(value) ? value.toLowerCase() : value);
+  return read !== undefined && read !== null && hasType(read, types) ? read : value;
+}
+
+function mendMembers(value: JsonObject, { properties, required }: JsonObject): JsonObject {
+  if (!isJsonObject(properties)) return value;
+  const members = Object.entries(value).flatMap(([name, item]): [string, Json][] => {
+    const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    const isOptional = !(Array.isArray(required) && required.includes(name));
+    if (item === null && isOptional && isJsonObject(schema) && !hasType(null, typesOf(schema))) return [];
+    return [[name, mendValue(item, schema)]];
+  });
+  return Object.fromEntries(members);
+}

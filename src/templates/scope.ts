@@ -1,0 +1,80 @@
+import type { Issue } from '../common/issue.js';
+import type { Argument, Inputs } from './definition.js';
+import { isPlaceholder, type Part, sourceOf } from './parts.js';
+
+const BRACED = /\{([^{}"']+)\}/g;
+const PLAIN_NAME = /^[A-Za-z_][\w.-]*$/;
+const WHOLE = /^\{([A-Za-z_][\w.-]*)\}$/;
+
+/** The names that a template may use, and everything that compiling it finds out. */
+export class Scope {
+  readonly issues: Issue[] = [];
+  readonly warnings = new Set<string>();
+  readonly used = new Set<string>();
+  /** Names that fill a place such as `Authorization`. */
+  readonly secretNames = new Set<string>();
+  /** Undeclared names in places where sending them as text can only be a mistake. */
+  readonly unfilled = new Set<string>();
+  private readonly arguments: Map<string, Argument>;
+  private readonly variables: Set<string>;
+
+  constructor(inputs: Inputs) {
+    this.arguments = new Map(inputs.arguments.map((argument) => [argument.name, argument]));
+    this.variables = new Set(inputs.environment.map(({ name }) => name));
+  }
+
+  declares(name: string): boolean {
+    return this.arguments.has(name) || this.variables.has(name);
+  }
+
+  argumentsIn(parts: Part[]): Argument[] {
+    return parts.filter(isPlaceholder).flatMap(({ name }) => this.arguments.get(name) ?? []);
+  }
+
+  parse(text: string): Part[] {
+    const parts: Part[] = [];
+    let from = 0;
+    for (const { 0: braced, 1: name = '', index } of text.matchAll(BRACED)) {
+      const end = index + braced.length;
+      if (!this.claims(name, text[index - 1] === '{' && text[end] === '}')) continue;
+      parts.push(text.slice(from, index), { name });
+      from = end;
+    }
+    return [...parts, text.slice(from)].filter(Boolean);
+  }
+
+  private claims(name: string, doubled: boolean): boolean {
+    const declared = this.declares(name);
+    if (declared && !doubled) this.used.add(name);
+    else if (declared) this.warnings.add(`{{${name}}} is sent as plain text. Write {${name}} to fill it in.`);
+    else if (!doubled && PLAIN_NAME.test(name)) {
+      this.warnings.add(
+        `{${name}} is not a declared argument or environment variable, so it is not filled in.`,
+      );
+    }
+    return declared && !doubled;
+  }
+
+  /** Notes an undeclared `{name}` that is the whole of `parts`. */
+  requireWhole(parts: Part[]): void {
+    const name = WHOLE.exec(sourceOf(parts))?.[1];
+    if (name && !this.declares(name)) this.unfilled.add(name);
+  }
+
+  /** Notes every undeclared `{name}` in `parts`, and says whether there was one. */
+  requireAll(parts: Part[]): boolean {
+    const names = [...sourceOf(parts).matchAll(/(?<!\{)\{([A-Za-z_][\w.-]*)\}/g)]
+      .map(([, name = '']) => name)
+      .filter((name) => !this.declares(name));
+    for (const name of names) this.unfilled.add(name);
+    return names.length > 0;
+  }
+
+  markSecret(parts: Part[]): void {
+    for (const { name } of parts.filter(isPlaceholder)) this.secretNames.add(name);
+  }
+
+  refuse(path: Issue['path'], message: string): void {
+    this.issues.push({ path, message, code: 'invalid_template' });
+  }
+}

@@ -1,0 +1,24 @@
+import { unescape } from 'node:querystring';
+
+/** Where a request goes. The path stays as rendered, which `URL` would normalise. */
+export interface Target {
+  origin: string;
+  path: string;
+  /** The URL's `user:password@`, as a header value. */
+  authorization?: string;
+}
+
+const HTTP_URL = /^(https?:\/\/[^/?#\\\s]+)([/?][^#]*)?(?:#|$)/i;
+
+export function parseTarget(url: string): Target | undefined {
+  const [, base, rest = ''] = HTTP_URL.exec(url) ?? [];
+  if (!base || !URL.canParse(base)) return undefined;
+  const { origin, username, password } = new URL(base);
+  const path = rest.startsWith('/') ? rest : `/${rest}`;
+  if (!username && !password) return { origin, path };
+  return { origin, path, authorization: basicAuthorization(unescape(username), unescape(password)) };
+}
+
+export function basicAuthorization(username: string, password: string): string {
+  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+}
