@@ -1,0 +1,84 @@
+import { compileRequest } from '../../templates/compile-request.js';
+import { METHODS, type Inputs, type RequestTemplate } from '../../templates/definition.js';
+import type { Api } from './api.js';
+import { BodyWriter } from './body.js';
+import type { Context } from './context.js';
+import { readEndpoint, type Endpoint } from './endpoint.js';
+import { Unsupported } from './errors.js';
+import type { Operation } from './operations.js';
+import { placeholdersIn, type ConvertOptions } from './options.js';
+import { ParameterWriter } from './parameters.js';
+import { Security } from './security.js';
+import { toSimpleText } from './serialization.js';
+import { originOf, serverUrl } from './servers.js';
+import { ToolInputs } from './tool-inputs.js';
+
+export interface ConvertedOperation {
+  template: RequestTemplate & Inputs;
+  /** The credentials that would sign it in. */
+  advice: string[];
+}
+
+/** Throws `Unsupported` where the operation cannot become a tool. */
+export function convertOperation(
+  api: Api,
+  operation: Operation,
+  options: ConvertOptions,
+  context: Context,
+): ConvertedOperation {
+  if (operation.fault) throw new Unsupported(operation.fault);
+  const method = METHODS.find((name) => name === operation.method);
+  if (!method) throw new Unsupported(`A tool cannot use the method ${operation.method}`);
+
+  const endpoint = readEndpoint(api, operation);
+  const security = new Security(api, operation.definition);
+  const inputs = new ToolInputs(context, variableNames(options));
+  const parameters = new ParameterWriter(endpoint.parameters, security, inputs, context);
+  const base = options.baseUrl?.trim() ?? documentBase(api, endpoint, context);
+  for (const name of placeholdersIn(base)) inputs.variable(name);
+
+  // In this order, so that a name stays with the path, and a body field of the same name gives way.
+  const url = joinUrl(base, parameters.path(operation.path));
+  const queryParams = parameters.query();
+  const headers = parameters.headers();
+  const content =
+    endpoint.requestBody && new BodyWriter(endpoint.requestBody, security, inputs, context).write();
+  if (content) headers.push({ key: 'Content-Type', value: content.contentType });
+  if (offersJsonAmongOthers(endpoint) && !context.binding('Accept')) {
+    headers.push({ key: 'Accept', value: 'application/json' });
+  }
+
+  const [body, form] = [content?.body ?? null, content?.form ?? null];
+  const template = { method, url, headers, queryParams, body, form, ...inputs.finish() };
+  const [issue] = compileRequest(template).issues;
+  if (issue) throw new Unsupported(issue.message);
+  return { template, advice: security.advice(originOf(base), (name) => Boolean(context.binding(name))) };
+}
+
+function variableNames({ baseUrl = '', bind = {} }: ConvertOptions): string[] {
+  const bound = Object.values(bind).flatMap((binding) =>
+    'environment' in binding ? binding.environment : [],
+  );
+  return [...placeholdersIn(baseUrl), ...bound];
+}
+
+function documentBase(api: Api, { servers }: Endpoint, context: Context): string {
+  api.effort.spend(servers.length);
+  return serverUrl(servers, api.url, (variable) => {
+    const binding = context.binding(variable);
+    return (
+      binding && toSimpleText('value' in binding ? binding : { placeholder: `{${binding.environment}}` })
+    );
+  });
+}
+
+/** Either may bring a query of its own. */
+function joinUrl(base: string, path: string): string {
+  const [, start = '', query] = /^([^?#]*)(?:\?([^#]*))?/.exec(base) ?? [];
+  const url = start.replace(/\/$/, '') + path;
+  return query ? `${url}${path.includes('?') ? '&' : '?'}${query}` : url;
+}
+
+function offersJsonAmongOthers({ produces }: Endpoint): boolean {
+  return produces.includes('application/json') && produces.some((type) => type !== 'application/json');
+}

@@ -1,0 +1,81 @@
+import type { Json } from '../../common/json.js';
+import type { Inputs, Variable } from '../../templates/definition.js';
+import type { Context } from './context.js';
+import { Unsupported } from './errors.js';
+import { fitArguments, type Draft } from './fit-arguments.js';
+
+export const MAX_ARGUMENTS = 500;
+
+const MAX_NAME_CHARS = 64;
+const SECRET_NAME = /TOKEN|KEY|SECRET|PASSWORD|CREDENTIAL/i;
+
+/** Something that a request carries, under its name in the document. */
+export interface Field extends Draft {
+  /** `path`, `query`, `header`, `cookie` or `body`. */
+  place: string;
+}
+
+/** What stands in a template for a field: a placeholder, or the value that the user bound. */
+export type Filling = { placeholder: string; isVariable?: boolean } | { value: Json };
+
+/** Collects one tool's arguments and variables, and gives each a legal name of its own. */
+export class ToolInputs {
+  private readonly drafts: Draft[] = [];
+  private readonly variables = new Map<string, Variable>();
+  private readonly taken: Set<string>;
+
+  constructor(
+    private readonly context: Context,
+    variableNames: string[],
+  ) {
+    this.taken = new Set(variableNames);
+  }
+
+  get room(): number {
+    return MAX_ARGUMENTS - this.drafts.length;
+  }
+
+  fill(field: Field): Filling {
+    this.context.effort.spend(20);
+    const binding = this.context.binding(field.name);
+    if (!binding) return { placeholder: this.argument(field) };
+    if ('value' in binding) return binding;
+    return { placeholder: this.variable(binding.environment, field.secret), isVariable: true };
+  }
+
+  variable(name: string, secret = false): string {
+    secret ||= SECRET_NAME.test(name) || Boolean(this.variables.get(name)?.secret);
+    this.variables.set(name, { name, source: 'AGENT', secret });
+    return `{${name}}`;
+  }
+
+  finish(): Inputs {
+    return { arguments: fitArguments(this.drafts, this.context), environment: [...this.variables.values()] };
+  }
+
+  private argument({ place, ...draft }: Field): string {
+    if (this.room === 0) throw new Unsupported(`It has more than ${MAX_ARGUMENTS} parameters`);
+    const plain = legalName(draft.name);
+    const qualified = `${place}_${plain}`;
+    let name = (this.taken.has(plain.slice(0, MAX_NAME_CHARS)) ? qualified : plain).slice(0, MAX_NAME_CHARS);
+    for (let count = 2; this.taken.has(name); count++)
+      name = `${qualified.slice(0, MAX_NAME_CHARS - 4)}_${count}`;
+    this.taken.add(name);
+    this.drafts.push({ ...draft, name });
+    return `{${name}}`;
+  }
+}
+
+/** `page[size]` gives `page_size`, and `DateSent<` gives `DateSent_lt`, which keeps its meaning. */
+function legalName(original: string): string {
+  const name = original
+    .slice(0, MAX_NAME_CHARS * 2)
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/([<>])(=?)$/, (_, sign, equal) => ` ${sign === '<' ? 'lt' : 'gt'}${equal ? 'e' : ''}`)
+    .split(/\W+/)
+    .filter(Boolean)
+    .join('_');
+  // Assigning to `__proto__` would lose the argument in any client written in JavaScript.
+  return name === '__proto__' ? 'proto' : name.replace(/^(?=\d)/, '_') || 'value';
+}
