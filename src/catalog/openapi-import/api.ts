@@ -34,6 +34,6 @@ export function readApi(text: string, url: string | undefined, fetchText: FetchT
     throw new DocumentError('The document has no "paths" object, so no operations', { pointer: '/paths' });
   }
   const effort = new Effort();
-  const references = new References(root, url, fetchText);
+  const references = new References(root, url, fetchText, effort);
   return { root, url, isSwagger, references, effort, shapes: new Shapes(references, effort) };
 }

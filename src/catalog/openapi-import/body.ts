@@ -13,6 +13,8 @@ import { asObject, asText, isTrue, own } from './values.js';
 
 export const FILE_UPLOAD = 'It needs a file upload';
 
+const BYTES = /octet-stream|^(?:image|audio|video)\//;
+
 export interface Body {
   contentType: string;
   body?: string;
@@ -54,12 +56,7 @@ export class BodyWriter {
       case 'xml':
         throw new Unsupported('Its body is XML only, which cannot be filled from a schema');
       case 'other':
-        if (
-          shape.binary ||
-          !media.definition.schema ||
-          /octet-stream|^(?:image|audio|video)\//.test(media.contentType)
-        )
-          throw upload;
+        if (shape.binary || !media.definition.schema || BYTES.test(media.contentType)) throw upload;
         if (isOnly(shape, 'string')) return { body: this.text(shape, media) };
         throw new Unsupported(`Its body is ${media.contentType}, which cannot be filled from a schema`);
     }
@@ -87,7 +84,7 @@ export class BodyWriter {
 
   private text(shape: Shape, { contentType }: Media): string {
     const text = isOnly(shape, 'string') ? shape : { ...ANYTHING, types: ['string'] };
-    const filling = this.inputs.fill(withoutNull({ ...this.whole(text), hint: `Sent as ${contentType}.` }));
+    const filling = this.inputs.fill({ ...this.whole(text), hint: `Sent as ${contentType}.` });
     return 'value' in filling ? toText(filling.value) : filling.placeholder;
   }
 
@@ -100,7 +97,7 @@ export class BodyWriter {
     for (const { name } of files)
       this.context.warn(`Optional file "${name}" cannot be sent, so it is left out`);
     if (all.length === 0 && shape.additional !== false && (kind === 'multipart' || definition.schema)) {
-      const map = withoutNull(this.whole({ ...shape, types: ['object'] }));
+      const map = this.whole({ ...shape, types: ['object'] });
       return { form: toEntries(map, { style: 'form', explode: true }, this.inputs) };
     }
     const sent = all.filter((field) => !files.includes(field) && !this.isSignIn(field));
@@ -145,7 +142,8 @@ export class BodyWriter {
   private whole(shape: Shape): Field {
     const description = asText(this.requestBody.description) || (shape.description ?? '');
     const required = isTrue(this.requestBody.required) || shape.required.size > 0;
-    return { name: 'body', place: 'request', shape, required, description };
+    // Servers take a body of `null` for a missing one.
+    return withoutNull({ name: 'body', place: 'request', shape, required, description });
   }
 
   private isSignIn({ name, description }: Field): boolean {

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../common/json.js';
 import { compileRequest } from '../../templates/compile-request.js';
 import { METHODS, type Inputs, type RequestTemplate } from '../../templates/definition.js';
 import type { Api } from './api.js';
@@ -12,6 +13,9 @@ import { Security } from './security.js';
 import { toSimpleText } from './serialization.js';
 import { originOf, serverUrl } from './servers.js';
 import { ToolInputs } from './tool-inputs.js';
+
+// As JSON writes them. The lookbehind passes over a pattern's own `\u0000`.
+const UNSTORABLE = /(?<!\\)\\u(?:0000|d[89a-f])/;
 
 export interface ConvertedOperation {
   template: RequestTemplate & Inputs;
@@ -50,9 +54,16 @@ export function convertOperation(
 
   const [body, form] = [content?.body ?? null, content?.form ?? null];
   const template = { method, url, headers, queryParams, body, form, ...inputs.finish() };
+  requireUsable(template, context);
+  return { template, advice: security.advice(originOf(base), (name) => Boolean(context.binding(name))) };
+}
+
+function requireUsable(template: RequestTemplate & Inputs, { effort }: Context): void {
+  const text = stringifyJson(template);
+  effort.spend(text.length / 20);
+  if (UNSTORABLE.test(text)) throw new Unsupported('A name or value in it holds NUL or invalid Unicode');
   const [issue] = compileRequest(template).issues;
   if (issue) throw new Unsupported(issue.message);
-  return { template, advice: security.advice(originOf(base), (name) => Boolean(context.binding(name))) };
 }
 
 function variableNames({ baseUrl = '', bind = {} }: ConvertOptions): string[] {

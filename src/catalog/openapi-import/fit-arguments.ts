@@ -19,12 +19,11 @@ export interface Draft {
 /** About 3,000 tokens for all of a tool's arguments. */
 export const MAX_SCHEMA_CHARS = 12_000;
 
-const DESCRIPTION_LIMITS = [600, 400, 250, 160, 100, 60, 0];
+const DESCRIPTION_LIMITS = [600, 400, 250, 160, 100, 60];
 const CHARS_AROUND_ARGUMENT = 24;
-const BARE: Detail = { depth: 0, describedDepth: 0, values: 0 };
-const FULL: Detail = { depth: 12, describedDepth: 12, values: 1000 };
+const MAX_OUTLINE_CHARS = 1000;
+const OUTLINE: Detail = { depth: 0, describedDepth: 0, values: 20 };
 const STEPS: Detail[] = [
-  { depth: 0, describedDepth: 0, values: 20 },
   { depth: 1, describedDepth: 0, values: 20 },
   { depth: 2, describedDepth: 0, values: 50 },
   { depth: 3, describedDepth: 0, values: 50 },
@@ -32,7 +31,7 @@ const STEPS: Detail[] = [
   { depth: 6, describedDepth: 0, values: 300 },
   { depth: 12, describedDepth: 0, values: 1000 },
   { depth: 12, describedDepth: 2, values: 1000 },
-  FULL,
+  { depth: 12, describedDepth: 12, values: 1000 },
 ];
 const DATA_TYPES = new Map<string, DataType>([
   ['string', 'STRING'],
@@ -43,57 +42,63 @@ const DATA_TYPES = new Map<string, DataType>([
   ['object', 'OBJECT'],
 ]);
 
+/** An argument, and as much of its schema as there has been room for. */
+interface Slot {
+  draft: Draft;
+  written: WrittenSchema;
+}
+
 /** The arguments with as much detail as fits the budget. Every argument is kept, with its name and type. */
 export function fitArguments(drafts: Draft[], context: Context): Argument[] {
-  const descriptions = fitDescriptions(drafts);
-  const spent = sum(drafts.map(({ name }) => name.length + CHARS_AROUND_ARGUMENT)) + charsOf(descriptions);
-  const budget = MAX_SCHEMA_CHARS - spent;
-  const written = writeInFull(drafts, budget, context) ?? writeInSteps(drafts, budget, context);
-  if (written.some((schema) => schema?.cut)) {
+  const slots = drafts.map((draft) => ({ draft, written: writeOutline(draft.shape, context) }));
+  const spent = slots.map(({ draft, written }) => draft.name.length + CHARS_AROUND_ARGUMENT + written.chars);
+  const room = MAX_SCHEMA_CHARS - sum(spent);
+  const descriptions = fitDescriptions(drafts, Math.min(room, MAX_SCHEMA_CHARS / 2));
+  grow(slots, room - sum(descriptions.map((text) => text.length)), context);
+  if (slots.some(({ written }) => written.cut)) {
     context.warn('Large schemas were shortened for the model. Values below the cut are sent unchecked');
   }
-  return drafts.map((draft, index) => toArgument(draft, descriptions[index], written[index]?.schema ?? {}));
+  return slots.map(({ draft, written }, index) => toArgument(draft, descriptions[index], written.schema));
 }
 
-/** Descriptions take at most half, and the longest give way first. */
-function fitDescriptions(drafts: Draft[]): string[] {
-  const texts = drafts.map(({ description, shape }) => sentences(prose(description, 600), legend(shape)));
-  const limit = DESCRIPTION_LIMITS.find(
-    (limit) => sum(texts.map((text) => Math.min(text.length, limit))) <= MAX_SCHEMA_CHARS / 2,
-  );
-  return texts.map((text, index) => sentences(clip(text, limit ?? 0), drafts[index]?.hint ?? ''));
-}
-
-function writeInFull(drafts: Draft[], budget: number, context: Context): WrittenSchema[] | undefined {
-  const all: WrittenSchema[] = [];
-  for (const { shape } of drafts) {
-    const written = writeSchema(shape, FULL, budget, context);
-    if (!written) return undefined;
-    budget -= written.chars;
-    all.push(written);
-  }
-  return all;
+/** The least that an argument keeps: its type, its limits and a short enumeration. */
+function writeOutline(shape: Shape, context: Context): WrittenSchema {
+  const outline = writeSchema(shape, OUTLINE, context);
+  return outline.chars <= MAX_OUTLINE_CHARS
+    ? outline
+    : writeSchema(shape, { ...OUTLINE, values: 0 }, context);
 }
 
 /** All arguments gain detail a step at a time, so that one huge schema does not starve the rest. */
-function writeInSteps(drafts: Draft[], budget: number, context: Context): (WrittenSchema | undefined)[] {
-  const slots = drafts.map((draft) => ({
-    draft,
-    written: writeSchema(draft.shape, BARE, Infinity, context),
-  }));
-  budget -= sum(slots.map(({ written }) => written?.chars ?? 0));
+function grow(slots: Slot[], room: number, context: Context): void {
   let growing = slots.toSorted((a, b) => Number(b.draft.required) - Number(a.draft.required));
   for (const detail of STEPS) {
     growing = growing.filter((slot) => {
-      const available = budget + (slot.written?.chars ?? 0);
-      const richer = writeSchema(slot.draft.shape, detail, available, context);
-      if (!richer) return false;
-      budget = available - richer.chars;
+      if (slot.written.complete) return false;
+      const available = room + slot.written.chars;
+      const richer = writeSchema(slot.draft.shape, detail, context, available);
+      if (richer.chars > available) return false;
+      room = available - richer.chars;
       slot.written = richer;
       return true;
     });
   }
-  return slots.map(({ written }) => written);
+}
+
+/** The longest give way first. */
+function fitDescriptions(drafts: Draft[], room: number): string[] {
+  const texts = drafts.map(describe);
+  const limit = DESCRIPTION_LIMITS.find(
+    (limit) => sum(texts.map((text) => Math.min(text.length, limit))) <= room,
+  );
+  return texts.map((text, index) => sentences(clip(text, limit ?? 0), drafts[index]?.hint ?? ''));
+}
+
+/** The server applies its own default, so the model is told of it and nothing is sent. */
+function describe({ description, shape, required }: Draft): string {
+  const text = prose(description, 500);
+  const fallback = required || /default/i.test(text) ? '' : prose(shape.fallback ?? '', 80);
+  return sentences(text, fallback && `Default: ${fallback}`, legend(shape));
 }
 
 function toArgument(draft: Draft, description: string | undefined, written: JsonObject): Argument {
@@ -110,10 +115,6 @@ function toArgument(draft: Draft, description: string | undefined, written: Json
     ...(Object.keys(schema).length > 0 && { schema }),
     ...(secret && { secret }),
   };
-}
-
-function charsOf(texts: string[]): number {
-  return sum(texts.map((text) => text.length));
 }
 
 function sum(numbers: number[]): number {

@@ -15,7 +15,7 @@ const KINDS: [RegExp, BodyKind][] = [
   [/^application\/merge-patch\+json$/, 'json'],
   [/[/+]json$/, 'json'],
   [/^application\/x-www-form-urlencoded$/, 'form'],
-  [/^(?:\*|application)\/\*$/, 'json'],
+  [/^(?:\*|application)\/\*$|^[^/]*$/, 'json'],
   [/^multipart\/form-data$/, 'multipart'],
   [/^text\/(?!xml$)|[/+-](?:ndjson|jsonl|yaml|graphql|sql|jwt|sparql-query)$/, 'text'],
   [/[/+]xml$/, 'xml'],
@@ -28,12 +28,13 @@ export function rankMedia(content: JsonObject): Media[] {
     const type = written.replace(/;.*/s, '').trim().toLowerCase();
     const rank = KINDS.findIndex(([pattern]) => pattern.test(type));
     const kind = KINDS[rank]?.[1] ?? 'other';
-    const contentType = type.includes('*') ? concreteType(kind, type) : written.trim();
+    const contentType = /\*|^[^/]*$/.test(type) ? concreteType(kind, type) : written.trim();
     return { rank, kind, contentType, definition: asObject(definition) };
   });
   return ranked.sort((a, b) => a.rank - b.rank);
 }
 
+/** For a range such as `text/*`, or for what is no media type at all. */
 function concreteType(kind: BodyKind, range: string): string {
   if (kind === 'json') return 'application/json';
   return kind === 'text' ? 'text/plain' : range;

@@ -16,12 +16,11 @@ export interface Operation {
   fault?: string;
 }
 
-export async function listOperations({ root, references, effort }: Api): Promise<Operation[]> {
+export async function listOperations({ root, references }: Api): Promise<Operation[]> {
   const read = async (value: Json): Promise<{ definition: JsonObject; fault?: string }> => {
     try {
       if (!isJsonObject(value)) throw new Unsupported('Its definition is not an object');
       const definition = await references.withFiles(() => references.resolve(value));
-      effort.spend(Object.keys(definition).length);
       return { definition };
     } catch (error) {
       if (error instanceof Unsupported) return { definition: {}, fault: error.message };

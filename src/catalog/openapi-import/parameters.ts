@@ -3,6 +3,7 @@ import { HEADER_NAME, SET_BY_TRANSPORT } from '../../templates/compile-headers.j
 import type { Header, Parameter } from '../../templates/definition.js';
 import type { Context } from './context.js';
 import { Unsupported } from './errors.js';
+import { toPathText } from './path-styles.js';
 import type { Security } from './security.js';
 import {
   asJsonField,
@@ -111,15 +112,8 @@ export class ParameterWriter {
   }
 
   private pathValue(parameter: JsonObject): string {
-    const name = asText(parameter.name);
-    const text = this.text(parameter, encodeURIComponent);
-    if (parameter.style === 'label') return `.${text}`;
-    if (parameter.style !== 'matrix') return text;
-    const { shape } = this.field(parameter);
-    if (isTrue(parameter.explode) && (isOnly(shape, 'array') || isOnly(shape, 'object'))) {
-      throw new Unsupported(`Path parameter "${name}" is an exploded matrix, which a template cannot write`);
-    }
-    return `;${encodeURIComponent(name)}=${text}`;
+    if (isJson(parameter)) return this.text(parameter, encodeURIComponent);
+    return toPathText(this.field(parameter), parameter, this.inputs, this.context);
   }
 
   private text(parameter: JsonObject, encode?: (text: string) => string): string {

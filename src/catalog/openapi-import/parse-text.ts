@@ -5,6 +5,7 @@ import { DocumentError } from './errors.js';
 import { asObject } from './values.js';
 
 const MAX_ALIASED_VALUES = 2_000_000;
+const CHARS_PER_VALUE = 50;
 
 /** Reads JSON or YAML, keeping every number's digits. */
 export function parseText(source: string): Json {
@@ -36,7 +37,8 @@ class YamlReader {
   private read(node: ParsedNode | null): Json {
     if (node === null) return null;
     if (isAlias(node)) return this.expand(node.source, node.range[0]);
-    const before = this.written++ + this.aliased;
+    const before = this.written + this.aliased;
+    this.written += isScalar(node) ? 1 + node.source.length / CHARS_PER_VALUE : 1;
     const value = this.valueOf(node);
     // Known only once it is complete, so an anchor cannot hold itself.
     if (node.anchor) this.anchors.set(node.anchor, { value, size: this.written + this.aliased - before });

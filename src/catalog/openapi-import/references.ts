@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
+import type { Effort } from './effort.js';
 import { DocumentError, Unsupported } from './errors.js';
 import { parseText } from './parse-text.js';
 import { asObject, own } from './values.js';
@@ -28,6 +29,7 @@ export class References {
     private readonly root: JsonObject,
     private readonly url: string | undefined,
     private readonly fetchText: FetchText,
+    private readonly effort: Effort,
   ) {
     if (url) this.files.set(new URL('#', url).href.slice(0, -1), root);
   }
@@ -51,6 +53,7 @@ export class References {
       const { $ref, ...siblings } = object;
       if (hops === MAX_HOPS) throw new Unsupported(`The reference ${$ref} leads in a circle`);
       object = { ...asObject(this.target($ref)), ...siblings };
+      this.effort.spend(Object.keys(object).length);
     }
     return object;
   }
@@ -67,7 +70,10 @@ export class References {
     const file = address ? this.file(address) : this.root;
     const pointer = percentDecoded(fragment);
     if (pointer === '' || pointer.startsWith('/')) return pointer.split('/').slice(1).reduce(child, file);
-    for (const object of objectsIn(file)) if (object.$anchor === pointer) return object;
+    for (const object of objectsIn(file)) {
+      if (object.$anchor === pointer) return object;
+      this.effort.spend(1);
+    }
     return undefined;
   }
 

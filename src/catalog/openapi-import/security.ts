@@ -4,7 +4,7 @@ import { Unsupported } from './errors.js';
 import { asList, asObject, asText, own } from './values.js';
 
 const TOKEN_NAME = /^(?:access_|auth_|oauth_)?token$/i;
-const TOKEN_DESCRIPTION = /^(?:\S+ ){0,3}(?:auth\w*|access|oauth|bearer) token/i;
+const TOKEN_DESCRIPTION = /^(?!.*(?:revo[kc]|introspect))(?:\S+ ){0,3}(?:auth\w*|access|oauth|bearer) token/i;
 
 /** The ways to sign in to one operation, as credentials. */
 export class Security {
@@ -41,8 +41,9 @@ export class Security {
     const declared = Object.keys(this.declared).map((key) => this.scheme(key));
     this.api.effort.spend(declared.length);
     if (declared.some((scheme) => isKey(scheme, place, name))) return true;
-    // Elsewhere than in a header, a `token` may as well be a cursor or an invitation.
-    if (!TOKEN_NAME.test(name) || !(place === 'header' || TOKEN_DESCRIPTION.test(description))) return false;
+    // Elsewhere than in a header, a `token` may as well be a cursor, an invitation or one to revoke.
+    if (!TOKEN_NAME.test(name) || !(place === 'header' || TOKEN_DESCRIPTION.test(description.slice(0, 300))))
+      return false;
     return this.alternatives.flat().some(({ scheme }) => isBearer(scheme));
   }
 

@@ -11,6 +11,8 @@ export interface Shape {
   /** What the values of an enumeration stand for, by their JSON text. */
   labels?: Map<string, string>;
   description?: string;
+  /** What the server assumes for an omitted value, as text for a description. */
+  fallback?: string;
   readOnly?: boolean;
   binary?: boolean;
   secret?: boolean;
@@ -23,11 +25,12 @@ export interface Shape {
   alternatives?: Json[];
 }
 
-/** What a schema says by itself, leaving aside `$ref`, `allOf` and unions. */
+/** What a schema says by itself, leaving aside `$ref` and `allOf`. */
 export function ownShape(schema: JsonObject): Shape {
   const types = typesOf(schema);
   const values = allowedValues(schema, types);
   const properties = new Map(Object.entries(asObject(schema.properties)));
+  const alternatives = asList(schema.oneOf ?? schema.anyOf);
   // Draft 3 marked the property itself, and many documents still do.
   const marked = [...properties.keys()].filter((name) => asObject(properties.get(name)).required === true);
   return {
@@ -36,6 +39,8 @@ export function ownShape(schema: JsonObject): Shape {
       isTrue(schema.nullable ?? schema['x-nullable']) || (types?.includes('null') ?? values?.includes(null)),
     values: values?.filter((value) => value !== null),
     description: asText(schema.description) || undefined,
+    fallback:
+      typeof schema.default === 'boolean' ? String(schema.default) : asText(schema.default) || undefined,
     readOnly: isTrue(schema.readOnly),
     binary: isBinary(schema),
     secret: schema.format === 'password',
@@ -44,6 +49,7 @@ export function ownShape(schema: JsonObject): Shape {
     required: new Set([...asTexts(schema.required), ...marked]),
     additional: schema.patternProperties ? true : schema.additionalProperties,
     items: itemsOf(schema),
+    alternatives: alternatives.length > 0 ? alternatives : undefined,
   };
 }
 
@@ -70,6 +76,7 @@ export function mergeShapes(base: Shape, over: Shape): Shape {
     values: common(base.values, over.values, stringifyJson, (value) => value),
     labels: over.labels ?? base.labels,
     description: over.description ?? base.description,
+    fallback: over.fallback ?? base.fallback,
     readOnly: base.readOnly || over.readOnly,
     binary: base.binary || over.binary,
     secret: base.secret || over.secret,

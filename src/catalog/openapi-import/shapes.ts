@@ -6,13 +6,14 @@ import { mergeShapes, ownShape, type Shape } from './shape.js';
 import { asList, asObject, asText } from './values.js';
 
 const MAX_NESTING = 100;
+const MAX_LABEL_CHARS = 80;
 
 export const ANYTHING = ownShape({});
 
 /** Reads schemas as shapes, each once. A bare `$ref` gives its target's very shape, which reveals recursion. */
 export class Shapes {
-  private readonly known = new WeakMap<JsonObject, Shape>();
-  private readonly open = new Set<JsonObject>();
+  private readonly known = new WeakMap<JsonObject | Shape, Shape>();
+  private readonly open = new Set<JsonObject | Shape>();
 
   constructor(
     private readonly references: References,
@@ -20,19 +21,8 @@ export class Shapes {
   ) {}
 
   of(schema: Json | undefined): Shape {
-    this.effort.spend(1);
-    if (!isJsonObject(schema) || this.open.has(schema)) return ANYTHING;
-    const known = this.known.get(schema);
-    if (known) return known;
-    if (this.open.size > MAX_NESTING) throw new Unsupported('A schema is composed too deeply');
-    this.open.add(schema);
-    try {
-      const shape = this.compose(schema);
-      this.known.set(schema, shape);
-      return shape;
-    } finally {
-      this.open.delete(schema);
-    }
+    const shape = this.composed(schema);
+    return shape.alternatives ? this.once(shape, () => this.simplified(shape)) : shape;
   }
 
   /** For a part that a tool can do without: a fault in it is reported, and any value passes. */
@@ -47,40 +37,74 @@ export class Shapes {
     }
   }
 
-  private compose(schema: JsonObject): Shape {
-    const parts = asList(schema.allOf).map((part) => this.of(part));
-    if (typeof schema.$ref === 'string') {
-      const target = this.of(this.references.target(schema.$ref));
-      if (Object.keys(schema).length === 1) return target;
-      parts.unshift(target);
+  private once(key: JsonObject | Shape, make: () => Shape): Shape {
+    const known = this.known.get(key);
+    if (known) return known;
+    // A schema that is a part of itself adds nothing the second time.
+    if (this.open.has(key)) return ANYTHING;
+    if (this.open.size > MAX_NESTING) throw new Unsupported('A schema is composed too deeply');
+    this.open.add(key);
+    try {
+      const shape = make();
+      this.known.set(key, shape);
+      return shape;
+    } finally {
+      this.open.delete(key);
     }
-    const branches = asList(schema.oneOf ?? schema.anyOf);
-    if (branches.length > 0) parts.push(this.union(branches));
-    parts.push(ownShape(schema));
-    return parts.reduce((base, over) => {
-      this.effort.spend(10 + sizeOf(base) + sizeOf(over));
-      return mergeShapes(base, over);
+  }
+
+  /** With `$ref` and `allOf` merged in. */
+  private composed(schema: Json | undefined): Shape {
+    this.effort.spend(1);
+    if (!isJsonObject(schema)) return ANYTHING;
+    return this.once(schema, () => {
+      const parts = asList(schema.allOf).map((part) => this.inherited(this.composed(part), schema));
+      if (typeof schema.$ref === 'string') {
+        const target = this.composed(this.references.target(schema.$ref));
+        if (Object.keys(schema).length === 1) return target;
+        parts.unshift(target);
+      }
+      return [...parts, ownShape(schema)].reduce((base, over) => this.merge(base, over));
     });
   }
 
+  /** A parent often lists its children as alternatives, and a child has made that choice already. */
+  private inherited(parent: Shape, child: JsonObject): Shape {
+    this.effort.spend(parent.alternatives?.length ?? 0);
+    const listsChild = parent.alternatives?.some((branch) => {
+      const { $ref } = asObject(branch);
+      return typeof $ref === 'string' && this.references.target($ref) === child;
+    });
+    return listsChild ? { ...parent, alternatives: undefined } : parent;
+  }
+
   /** Many unions only say "or null", or list constants. Those have a plainer form. */
-  private union(branches: Json[]): Shape {
-    const all = branches.map((schema) => ({ schema, shape: this.of(schema) }));
+  private simplified({ alternatives = [], ...rest }: Shape): Shape {
+    const all = alternatives.map((schema) => ({ schema, shape: this.of(schema) }));
     const nullable = all.some(({ shape }) => shape.nullable) || undefined;
     const real = all.filter(({ shape }) => shape.types?.length !== 0);
-    if (real.length <= 1) return { ...(real[0]?.shape ?? ANYTHING), nullable };
-    if (!real.every(({ shape }) => shape.values)) {
-      return { ...ANYTHING, nullable, alternatives: real.map(({ schema }) => schema) };
-    }
-    this.effort.spend(real.reduce((total, { shape }) => total + sizeOf(shape), 0));
+    if (real.length <= 1) return this.merge({ ...(real[0]?.shape ?? ANYTHING), nullable }, rest);
+    const union = real.every(({ shape }) => shape.values)
+      ? this.enumeration(real)
+      : { alternatives: real.map(({ schema }) => schema) };
+    return this.merge({ ...ANYTHING, nullable, ...union }, rest);
+  }
+
+  private enumeration(branches: { schema: Json; shape: Shape }[]): Pick<Shape, 'values' | 'labels'> {
     const values = new Map<string, Json>();
     const labels = new Map<string, string>();
-    for (const { schema, shape } of real) {
-      const title = asText(asObject(schema).title);
+    for (const { schema, shape } of branches) {
+      this.effort.spend(sizeOf(shape));
+      const title = asText(asObject(schema).title).slice(0, MAX_LABEL_CHARS);
       for (const value of shape.values ?? []) values.set(stringifyJson(value), value);
       if (title && shape.values?.length === 1) labels.set(stringifyJson(shape.values[0]), title);
     }
-    return { ...ANYTHING, nullable, values: [...values.values()], labels };
+    return { values: [...values.values()], labels };
+  }
+
+  private merge(base: Shape, over: Shape): Shape {
+    this.effort.spend(10 + sizeOf(base) + sizeOf(over));
+    return mergeShapes(base, over);
   }
 }
 

@@ -18,6 +18,8 @@ export interface WrittenSchema {
   chars: number;
   /** Whether more detail would check more. */
   cut: boolean;
+  /** Whether more detail would add nothing. */
+  complete: boolean;
 }
 
 const NESTED_DESCRIPTION_CHARS = 160;
@@ -25,23 +27,24 @@ const MAX_LABEL_CHARS = 600;
 const EXAMPLES = 3;
 
 /**
- * A shape as JSON Schema 2020-12 with no `$ref`, or nothing if it is longer than `maxChars`.
+ * A shape as JSON Schema 2020-12 with no `$ref`. Past `maxChars` it stops, and the result is of no use.
  * Whatever is left out only lets more values through, so a cut never refuses what the API accepts.
  */
 export function writeSchema(
   shape: Shape,
   detail: Detail,
-  maxChars: number,
   context: Context,
-): WrittenSchema | undefined {
+  maxChars = Infinity,
+): WrittenSchema {
   const writer = new SchemaWriter(detail, maxChars, context);
   const schema = writer.write(shape, 0);
-  return writer.chars > maxChars ? undefined : { schema, chars: writer.chars, cut: writer.cut };
+  return { schema, chars: writer.chars, cut: writer.cut, complete: !writer.cut && !writer.undescribed };
 }
 
 class SchemaWriter {
   chars = 0;
   cut = false;
+  undescribed = false;
   private readonly ancestors = new Set<Shape>();
 
   constructor(
@@ -73,11 +76,7 @@ class SchemaWriter {
     const types = impliedTypes(shape) ?? [];
     const [type, ...others] = types.length > 0 && shape.nullable ? [...types, 'null'] : types;
     const { pattern, ...constraints } = shape.constraints;
-    const prosaic = depth > 0 && depth <= this.detail.describedDepth ? shape.description : undefined;
-    const description = sentences(
-      prose(prosaic ?? '', NESTED_DESCRIPTION_CHARS),
-      depth > 0 ? legend(shape) : '',
-    );
+    const description = depth > 0 ? this.description(shape, depth) : '';
     return {
       ...(type && { type: others.length > 0 ? [type, ...others] : type }),
       ...(description && { description }),
@@ -86,6 +85,12 @@ class SchemaWriter {
       ...(typeof pattern === 'string' && this.context.isUsablePattern(pattern) && { pattern }),
       ...(types.includes('array') && { items: {} }),
     };
+  }
+
+  private description(shape: Shape, depth: number): string {
+    const wanted = depth <= this.detail.describedDepth;
+    if (shape.description && !wanted) this.undescribed = true;
+    return sentences(wanted ? prose(shape.description ?? '', NESTED_DESCRIPTION_CHARS) : '', legend(shape));
   }
 
   private values({ values, nullable }: Shape): JsonObject {
