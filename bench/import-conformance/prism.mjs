@@ -5,6 +5,8 @@ import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 
 const PRISM = createRequire(import.meta.url).resolve('@stoplight/prism-cli/dist/index.js');
+const START_TIMEOUT_MS = 120_000;
+const REPLY_TIMEOUT_MS = 5000;
 
 /** Prism as a validating proxy on loopback. A request is accepted if it reaches the server behind. */
 export async function startPrism(file) {
@@ -22,10 +24,11 @@ export async function startPrism(file) {
     env: {},
   });
   const stop = () => {
-    prism.kill();
+    prism.kill('SIGKILL');
     upstream.close();
     upstream.closeAllConnections();
   };
+  const giveUp = setTimeout(stop, START_TIMEOUT_MS);
   const origin = await new Promise((resolve, reject) => {
     createInterface(prism.stdout).on('line', (line) => {
       const match = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(line);
@@ -35,19 +38,20 @@ export async function startPrism(file) {
       stop();
       reject(new Error(`Prism could not read ${file}`));
     });
-  });
+  }).finally(() => clearTimeout(giveUp));
 
   /** Gives nothing if the request is accepted, and else why not. One at a time. */
   async function rejection({ method, url, headers, body }) {
     if (new URL(url).origin !== origin) throw new Error(`${url} is not the validator's`);
     const before = arrivals;
     const pairs = headers.map(({ key, value }) => [key, Buffer.from(value).toString('latin1')]);
+    const signal = AbortSignal.timeout(REPLY_TIMEOUT_MS);
     try {
-      const response = await fetch(url, { method, headers: pairs, body, redirect: 'manual' });
+      const response = await fetch(url, { method, headers: pairs, body, redirect: 'manual', signal });
       const text = await response.text();
       return arrivals > before ? undefined : causeOf(response, text);
     } catch (error) {
-      return `not sent: ${error.message}`;
+      return `no answer from Prism: ${error.message}`;
     }
   }
   return { origin, rejection, stop };

@@ -11,7 +11,7 @@ import { startPrism } from './prism.mjs';
 import { generateRequests, signIn } from './requests.mjs';
 
 const TARGET_SHARE = 0.97;
-const TIMED_RUNS = 9;
+const TIMED_RUNS = 15;
 
 const convert = (text, options) =>
   convertDocument(text, options, () => Promise.reject(new Error('the benchmark fetches nothing')));
@@ -28,20 +28,23 @@ function schemaChars(tool) {
   }).length;
 }
 
-async function medianMs(work) {
-  const times = [];
-  for (let run = 0; run < TIMED_RUNS; run++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return median(times);
+async function elapsedMs(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
 }
 
+/** In turns, so that other load on the machine slows both alike. */
 async function reportTime(file, text) {
   const parse = file.endsWith('.json') ? JSON.parse : parseYaml;
-  const baseline = await medianMs(() => RefParser.dereference(parse(text), { resolve: { external: false } }));
-  const own = await medianMs(() => convert(text, { baseUrl: '{BASE_URL}' }));
+  const [resolving, converting] = [[], []];
+  for (let run = 0; run < TIMED_RUNS; run++) {
+    resolving.push(
+      await elapsedMs(() => RefParser.dereference(parse(text), { resolve: { external: false } })),
+    );
+    converting.push(await elapsedMs(() => convert(text, { baseUrl: '{BASE_URL}' })));
+  }
+  const [baseline, own] = [resolving, converting].map(median);
   const ratio = (own / baseline).toFixed(1);
   console.log(
     `  time: ${own.toFixed(0)} ms, ${ratio} times the ${baseline.toFixed(0)} ms to parse and resolve`,

@@ -30,6 +30,15 @@ describe('bodies', () => {
     expect(call(tool, { sku: 'a', qty: 2 }).body).toBe('{"sku":"a","qty":2}');
   });
 
+  it('asks for a property that is required but not described', async () => {
+    const data = object({ a: STRING }, { required: ['project'] });
+    const tool = await only(post(bodyOf(object({ data }, { required: ['id'] }))));
+    expect(problems(tool, { data: {} })).toEqual([
+      `"data" must have required property 'project'`,
+      '"id" is required',
+    ]);
+  });
+
   it('keeps path and body values of one name apart', async () => {
     const patch = {
       parameters: [param('path', 'name')],

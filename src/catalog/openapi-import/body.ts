@@ -6,7 +6,7 @@ import { rankMedia, type Media } from './media-type.js';
 import { signInWarning } from './parameters.js';
 import type { Security } from './security.js';
 import { toEntries, toJsonEntries, withoutNull } from './serialization.js';
-import { isOnly, type Shape } from './shape.js';
+import { isOnly, propertiesOf, type Shape } from './shape.js';
 import { ANYTHING } from './shapes.js';
 import type { Field, ToolInputs } from './tool-inputs.js';
 import { asObject, asText, isTrue, own } from './values.js';
@@ -43,10 +43,10 @@ export class BodyWriter {
   }
 
   private content(media: Media, shape: Shape): Omit<Body, 'contentType'> | undefined {
-    const upload = new Unsupported(`${FILE_UPLOAD} (${media.contentType})`);
+    const upload = `${FILE_UPLOAD} (${media.contentType})`;
     switch (media.kind) {
       case 'json':
-        if (shape.binary) throw upload;
+        if (shape.binary) throw new Unsupported(upload);
         return { body: this.json(shape) };
       case 'form':
       case 'multipart':
@@ -56,7 +56,9 @@ export class BodyWriter {
       case 'xml':
         throw new Unsupported('Its body is XML only, which cannot be filled from a schema');
       case 'other':
-        if (shape.binary || !media.definition.schema || BYTES.test(media.contentType)) throw upload;
+        if (shape.binary || !media.definition.schema || BYTES.test(media.contentType)) {
+          throw new Unsupported(upload);
+        }
         if (isOnly(shape, 'string')) return { body: this.text(shape, media) };
         throw new Unsupported(`Its body is ${media.contentType}, which cannot be filled from a schema`);
     }
@@ -130,12 +132,14 @@ export class BodyWriter {
     return isOnly(shape, 'object') && !isMap && !isUnion;
   }
 
-  private fields({ properties, required }: Shape): Field[] {
-    return [...properties].flatMap(([name, schema]) => {
+  private fields(parent: Shape): Field[] {
+    if (parent.properties.size === 0) return [];
+    this.context.effort.spend(parent.properties.size * 10);
+    return [...propertiesOf(parent)].flatMap(([name, schema]) => {
       const shape = this.context.shapes.orAnything(schema, this.context.warn);
       if (shape.readOnly) return [];
       const { description = '', secret } = shape;
-      return [{ name, place: 'body', shape, required: required.has(name), description, secret }];
+      return [{ name, place: 'body', shape, required: parent.required.has(name), description, secret }];
     });
   }
 

@@ -17,7 +17,7 @@ import {
 } from './spec-support.js';
 
 describe('reading', () => {
-  it('reads YAML with a BOM, CRLF, an unquoted version, merges and 64-bit integers', async () => {
+  it.each(['\r\n', '\r'])('reads YAML with a BOM, %j, merges and exact numbers', async (lineEnd) => {
     const yaml = `\uFEFFswagger: 2.0
 host: api.test
 info: {title: 2024}
@@ -31,7 +31,7 @@ paths:
       parameters:
         - {<<: *id, name: id}
         - {name: zip, in: query, type: string, enum: [01234, 1.10, no]}
-`.replaceAll('\n', '\r\n');
+`.replaceAll('\n', lineEnd);
     const tool = await only(yaml);
     expect(tool.description).toBe('One. Two.');
     expect(stringifyJson(tool.arguments.map(({ schema }) => schema?.enum))).toBe(

@@ -23,6 +23,7 @@ const DESCRIPTION_LIMITS = [600, 400, 250, 160, 100, 60];
 const CHARS_AROUND_ARGUMENT = 24;
 const MAX_OUTLINE_CHARS = 1000;
 const OUTLINE: Detail = { depth: 0, describedDepth: 0, values: 20 };
+const FULL: Detail = { depth: 12, describedDepth: 12, values: 1000 };
 const STEPS: Detail[] = [
   { depth: 1, describedDepth: 0, values: 20 },
   { depth: 2, describedDepth: 0, values: 50 },
@@ -31,7 +32,7 @@ const STEPS: Detail[] = [
   { depth: 6, describedDepth: 0, values: 300 },
   { depth: 12, describedDepth: 0, values: 1000 },
   { depth: 12, describedDepth: 2, values: 1000 },
-  { depth: 12, describedDepth: 12, values: 1000 },
+  FULL,
 ];
 const DATA_TYPES = new Map<string, DataType>([
   ['string', 'STRING'],
@@ -71,18 +72,22 @@ function writeOutline(shape: Shape, context: Context): WrittenSchema {
 
 /** All arguments gain detail a step at a time, so that one huge schema does not starve the rest. */
 function grow(slots: Slot[], room: number, context: Context): void {
-  let growing = slots.toSorted((a, b) => Number(b.draft.required) - Number(a.draft.required));
-  for (const detail of STEPS) {
-    growing = growing.filter((slot) => {
-      if (slot.written.complete) return false;
-      const available = room + slot.written.chars;
-      const richer = writeSchema(slot.draft.shape, detail, context, available);
-      if (richer.chars > available) return false;
-      room = available - richer.chars;
-      slot.written = richer;
-      return true;
-    });
-  }
+  const enrich = (slot: Slot, detail: Detail, share: number): boolean => {
+    if (slot.written.complete) return false;
+    const maxChars = slot.written.chars + share;
+    const richer = writeSchema(slot.draft.shape, detail, context, maxChars);
+    if (richer.chars > maxChars) return false;
+    room -= richer.chars - slot.written.chars;
+    slot.written = richer;
+    return true;
+  };
+  const open = slots
+    .filter(({ written }) => !written.complete)
+    .sort((a, b) => Number(b.draft.required) - Number(a.draft.required));
+  // Most fit an equal share in full, and need no steps.
+  const share = room / open.length;
+  let growing = open.filter((slot) => !enrich(slot, FULL, share));
+  for (const detail of STEPS) growing = growing.filter((slot) => enrich(slot, detail, room));
 }
 
 /** The longest give way first. */

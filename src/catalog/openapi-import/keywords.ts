@@ -1,5 +1,6 @@
-import { isDeeperThan, parseNumber, stringifyJson, type Json, type JsonObject } from '../../common/json.js';
-import { asList, asText, asTexts, isNumber, own } from './values.js';
+import { isDeeperThan, parseNumber, stringifyJson } from '../../common/json.js';
+import type { ExactNumber, Json, JsonObject } from '../../common/json.js';
+import { asList, asText, asTexts, isNumber, isTrue, own } from './values.js';
 
 const TYPES: Record<string, string> = {
   ...Object.fromEntries(
@@ -51,12 +52,12 @@ function asType(value: Json, type: string | undefined): Json {
 export function constraintsOf(schema: JsonObject): JsonObject {
   const kept: JsonObject = {};
   for (const [inclusive, exclusive] of BOUNDS) {
-    const [limit, strict] = [schema[inclusive], schema[exclusive]];
-    if (isFiniteNumber(limit)) kept[strict === true ? exclusive : inclusive] = limit;
-    if (isFiniteNumber(strict)) kept[exclusive] = strict;
+    const [limit, strict] = [numberOf(schema[inclusive]), numberOf(schema[exclusive])];
+    if (limit !== undefined) kept[isTrue(schema[exclusive]) ? exclusive : inclusive] = limit;
+    if (strict !== undefined) kept[exclusive] = strict;
   }
   for (const keyword of COUNTS) {
-    const count = schema[keyword];
+    const count = numberOf(schema[keyword]);
     if (typeof count === 'number' && Number.isInteger(count) && count >= 0) kept[keyword] = count;
   }
   const { multipleOf, uniqueItems, pattern, format } = schema;
@@ -69,6 +70,11 @@ export function constraintsOf(schema: JsonObject): JsonObject {
   return kept;
 }
 
-function isFiniteNumber(value: Json | undefined): value is NonNullable<Json> {
-  return isNumber(value) && Number.isFinite(Number(value));
+/** Also from `"5"` or `5.0`. Only a number too large for a double stays exact. */
+function numberOf(value: Json | undefined): number | ExactNumber | undefined {
+  if (value === undefined) return undefined;
+  const written = parseNumber(asText(value));
+  const double = Number(written);
+  if (!Number.isFinite(double)) return undefined;
+  return Math.abs(double) <= Number.MAX_SAFE_INTEGER ? double : written;
 }

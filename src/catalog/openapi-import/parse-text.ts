@@ -11,7 +11,7 @@ const CHARS_PER_VALUE = 50;
 export function parseText(source: string): Json {
   const text = source.replace(/^\uFEFF/, '');
   // JSON is YAML too, so the slower parser also finds the line and column of a fault in JSON.
-  return tryParseJson(text) ?? new YamlReader().parse(text);
+  return tryParseJson(text) ?? new YamlReader().parse(text.replace(/\r\n?/g, '\n'));
 }
 
 /** The library's `toJS` rounds decimals and limits how often an anchor is used, not how much it expands to. */

@@ -23,12 +23,12 @@ export function toPathText(
     const mark = prefix.charAt(0);
     return mark + pairs.map((pair) => pair.join('=')).join(mark || ',');
   }
-  if (style === 'matrix' && exploded && isOnly(field.shape, 'array')) {
+  if (!isOnly(field.shape, 'array')) return prefix + fill(asSimpleField(field, parameter));
+  const single = style === 'matrix' && exploded;
+  if (single)
     context.warn(`Path parameter "${field.name}" takes one item, since a template cannot repeat its name`);
-    const constraints = { ...field.shape.constraints, maxItems: 1 };
-    return prefix + fill({ ...field, shape: { ...field.shape, constraints } });
-  }
-  return prefix + fill(asSimpleField(field, parameter));
+  const constraints = { minItems: 1, ...field.shape.constraints, ...(single && { maxItems: 1 }) };
+  return prefix + fill(asSimpleField({ ...field, shape: { ...field.shape, constraints } }, parameter));
 }
 
 /** Each becomes an argument, and a path cannot do without any. */

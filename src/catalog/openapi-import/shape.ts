@@ -133,6 +133,14 @@ export function impliedTypes(shape: Shape): string[] | undefined {
   return kinds.length === 1 && kinds[0] !== 'object' ? kinds : undefined;
 }
 
+/** Its properties, and after them those that it requires without describing. */
+export function* propertiesOf({ properties, required, additional }: Shape): Generator<[string, Json]> {
+  yield* properties;
+  if (additional === false) return;
+  for (const name of required)
+    if (!properties.has(name)) yield [name, isJsonObject(additional) ? additional : {}];
+}
+
 export function isOnly(shape: Shape, type: string): boolean {
   return impliedTypes(shape)?.join() === type;
 }

@@ -31,8 +31,8 @@ describe('schemas', () => {
       { type: ['string', 'null'], enum: ['a', '1', null] },
     ],
     [
-      { type: 'array', xml: {}, example: 1, maxItems: '3' },
-      { type: 'array', items: {} },
+      { type: 'array', xml: {}, example: 1, maxItems: '3', minItems: 'few' },
+      { type: 'array', items: {}, maxItems: 3 },
     ],
     [{ oneOf: [{ type: 'null' }, { type: 'boolean' }] }, { type: ['boolean', 'null'] }],
     [{ oneOf: [STRING, { type: 'integer' }] }, { anyOf: [STRING, { type: 'integer' }] }],

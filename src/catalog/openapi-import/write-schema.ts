@@ -1,7 +1,7 @@
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../common/json.js';
 import type { Context } from './context.js';
 import { clip, oneLine, prose, sentences } from './prose.js';
-import { impliedTypes, type Shape } from './shape.js';
+import { impliedTypes, propertiesOf, type Shape } from './shape.js';
 
 /** How much of a schema is spelled out. */
 export interface Detail {
@@ -58,8 +58,7 @@ class SchemaWriter {
     const chars = stringifyJson(schema).length + 1;
     this.chars += chars;
     this.context.effort.spend(chars / 20);
-    if (!(shape.properties.size || shape.items || shape.alternatives || shape.additional !== undefined))
-      return schema;
+    if (isLeaf(shape)) return schema;
     if (this.ancestors.has(shape) || this.chars > this.maxChars) return schema;
     if (depth >= this.detail.depth) {
       this.cut = true;
@@ -102,7 +101,7 @@ class SchemaWriter {
 
   private members(shape: Shape, depth: number): JsonObject {
     const properties = new Map<string, Json>();
-    for (const [name, schema] of shape.properties) {
+    for (const [name, schema] of propertiesOf(shape)) {
       if (this.chars > this.maxChars) break;
       const property = this.shapeOf(schema);
       if (property.readOnly) continue;
@@ -147,6 +146,10 @@ class SchemaWriter {
   private shapeOf(schema: Json | undefined): Shape {
     return this.context.shapes.orAnything(schema, this.context.warn);
   }
+}
+
+function isLeaf({ properties, required, items, alternatives, additional }: Shape): boolean {
+  return properties.size + required.size === 0 && !items && !alternatives && additional === undefined;
 }
 
 /** What the values of an enumeration stand for, where the values do not say. */
