@@ -1,0 +1,1 @@
+"""The process in which Toolyard analyses, installs and runs Python modules."""

@@ -1,0 +1,1 @@
+"""Reads a module's source, without running it."""

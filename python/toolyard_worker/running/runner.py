@@ -1,0 +1,83 @@
+"""Answers call requests for one program."""
+
+import json
+import os
+import shutil
+import site
+import sys
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from ..channel import Message, encode
+from .errors import LimitError, describe
+from .function import load_function
+from .system_values import SystemValues
+from .to_json import to_json
+
+_decode_arguments = json.JSONDecoder(parse_float=Decimal).decode
+
+
+def prepare(setup: Message) -> Callable[[Message], bytes]:
+    return Runner(setup).call
+
+
+class Runner:
+    def __init__(self, setup: Message) -> None:
+        self._setup = setup
+        self._program_dir, *self._package_dirs = setup["importPaths"]
+        self._entered = False
+        # The working folder is the writable one, and these links let `open("rates.csv")` work there too.
+        for entry in os.scandir(self._program_dir):
+            if not entry.name.endswith(".py"):
+                os.symlink(entry.path, entry.name)
+
+    def call(self, request: Message) -> bytes:
+        try:
+            self._enter_program()
+            system = SystemValues(request["system"])
+            function = load_function(self._program_dir, request["file"], request["function"])
+            output = to_json(function.call(_decode_arguments(request["arguments"]), system))
+            reply = b'{%b,"effects":%b}' % (self._encode_output(output), self._encode_effects(system))
+        except BaseException as error:  # Also SystemExit, which ends the call and not the worker.
+            reply = encode({"error": describe(error, self._setup)})
+        self._empty_scratch()
+        return reply
+
+    def _enter_program(self) -> None:
+        """Waits for the first call, so that it is confined: a package's `.pth` file is code."""
+        if self._entered:
+            return
+        self._entered = True
+        os.environ.update(self._setup["environment"])
+        site.setquit()
+        # After the standard library, which a tenant's `json.py` must not displace.
+        sys.path.append(self._program_dir)
+        for folder in self._package_dirs:
+            site.addsitedir(folder)
+
+    def _encode_output(self, output: Any) -> bytes:
+        encoded, limit = encode(output), self._setup["resultBytes"]
+        if len(encoded) <= limit:
+            return b'"output":%b' % encoded
+        # The start of its text, as a string: cut JSON could not be parsed.
+        whole = output.encode(errors="replace") if isinstance(output, str) else encoded
+        text = whole[:limit].decode(errors="ignore")
+        while len(encoded := encode(text)) > 2 * limit + 2:  # Control characters take six bytes each.
+            text = text[: len(text) // 2]
+        return b'"truncated":true,"output":%b' % encoded
+
+    def _encode_effects(self, system: SystemValues) -> bytes:
+        encoded, limit = encode(system.effects()), self._setup["resultBytes"]
+        if len(encoded) > limit:
+            raise LimitError(f"The session's dicts, events and stack hold more than {limit / 2**20:g} MiB")
+        return encoded
+
+    def _empty_scratch(self) -> None:
+        scratch_dir = self._setup["scratchDir"]
+        os.chdir(scratch_dir)
+        for entry in os.scandir(scratch_dir):
+            if entry.is_dir(follow_symlinks=False):
+                shutil.rmtree(entry.path)
+            elif not entry.is_symlink():
+                os.unlink(entry.path)

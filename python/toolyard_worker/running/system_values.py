@@ -1,0 +1,104 @@
+"""Builds what system parameters receive from the service's plain JSON, and collects what changed."""
+
+import json
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from ..channel import Message, encode
+from ..system_parameters import SYSTEM_PARAMETERS
+from .to_json import to_json
+
+SESSION_DICTS = ("heap", "durable_storage", "continuous_heap", "scratchpad")
+
+# What a value holds when the service sends none, as outside a session. The others hold None.
+EMPTY: dict[str, Callable[[], Any]] = {
+    **dict.fromkeys((*SESSION_DICTS, "flow_config", "env_parameters", "data_model"), dict),
+    **dict.fromkeys(("agent_config", "available_skills_dict"), dict),
+    **dict.fromkeys(("chat_history", "stack"), list),
+    "system_parameters": lambda: {"tenant_id": None, "agent_id": None, "session_id": None, "variables": {}},
+    "conversation_memory": lambda: {"turns": [], "records": []},
+    "flags_config": lambda: {"is_first_turn": False, "flags": {}},
+    "turn_kind": lambda: "regular",
+    "tool_call_type": lambda: "function",
+}
+RECORDS = ("system_parameters", "conversation_memory", "flags_config")
+AGENT_ONLY = (
+    "stack",
+    "agent_config",
+    "agent_name",
+    "available_skills_dict",
+    "scratchpad",
+    "automatic_operation",
+    "tool_call_id",
+    "tool_call_type",
+)
+
+
+class Record(dict[str, Any]):
+    """Answers both `memory["turns"]` and `memory.turns`."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+class EventManager:
+    def __init__(self) -> None:
+        self.events: list[Message] = []
+
+    def emit(self, name: str, data: object = None) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"An event's name must be a string, not {type(name).__name__}")
+        self.events.append({"name": name, "data": to_json(data)})
+
+
+class SystemValues:
+    """The values of one call, each built when first asked for."""
+
+    def __init__(self, sent: Message) -> None:
+        self._sent = sent
+        self._by_agent = sent.get("called_by_agent", False)
+        self._built: dict[str, Any] = {}
+        self._before: dict[str, bytes] = {}
+
+    def for_parameter(self, name: str) -> Any:
+        return self._get(SYSTEM_PARAMETERS[name])
+
+    def effects(self) -> Message:
+        dicts = {key: to_json(self._built[key]) for key in self._before}
+        manager = self._built.get("event_manager")
+        return {
+            "changed": {key: value for key, value in dicts.items() if encode(value) != self._before[key]},
+            "events": manager.events if manager else [],
+            "stack": to_json(self._built.get("stack") or []),
+        }
+
+    def _get(self, key: str) -> Any:
+        if key not in self._built:
+            self._built[key] = self._build(key)
+        return self._built[key]
+
+    def _build(self, key: str) -> Any:
+        if key in AGENT_ONLY and not self._by_agent:
+            return None
+        if key == "ctx":
+            return self._context()
+        if key == "event_manager":
+            return EventManager()
+        if key == "environment_json":
+            return json.dumps(self._get("env_parameters") if self._by_agent else {})
+        value = self._sent.get(key)
+        if value is None and key in EMPTY:
+            value = EMPTY[key]()
+        if key in SESSION_DICTS:
+            self._before[key] = encode(value)
+        return Record(value or {}) if key in RECORDS else value
+
+    def _context(self) -> SimpleNamespace:
+        values = {name: self.for_parameter(name) for name in SYSTEM_PARAMETERS if name != "ctx"}
+        # Python mangles `ctx.__chat_history` inside a class, so `ctx.chat_history` works too.
+        plain = {name.lstrip("_"): value for name, value in values.items()}
+        return SimpleNamespace(session_id=self._get("system_parameters").get("session_id"), **values | plain)
