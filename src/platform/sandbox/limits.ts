@@ -1,0 +1,26 @@
+export const MIB = 2 ** 20;
+
+export const DEFAULT_LIMITS = {
+  memoryBytes: 512 * MIB,
+  scratchBytes: 64 * MIB,
+  stdoutBytes: MIB,
+  /** Printing past `stdoutBytes` is dropped. Past this it ends the call, since reading costs the service. */
+  floodBytes: 64 * MIB,
+  resultBytes: 10 * MIB,
+  threads: 64,
+  connections: 64,
+  workers: 32,
+  workersPerAccount: 8,
+  queuedPerAccount: 1000,
+  idleMs: 5 * 60_000,
+  analysisMs: 20_000,
+  installMs: 10 * 60_000,
+  installMemoryBytes: 2048 * MIB,
+  installDiskBytes: 2048 * MIB,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;
+
+export function inMib(bytes: number): string {
+  return `${Number((bytes / MIB).toPrecision(4))} MiB`;
+}

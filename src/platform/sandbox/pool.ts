@@ -1,0 +1,176 @@
+import type { Limits } from './limits.js';
+import { abortedError, closedError, SandboxError } from './sandbox-error.js';
+
+interface Pooled {
+  readonly isAlive: boolean;
+  stop(): void;
+}
+
+/** The right to run one worker. Its holder starts the worker if there is none. */
+export interface Slot<W> {
+  readonly lane: Lane<W>;
+  readonly createdAt: number;
+  worker?: W;
+}
+
+/** The calls of one account and key, which can share workers. */
+interface Lane<W> {
+  id: string;
+  accountId: number;
+  size: number;
+  waiters: Waiter<W>[];
+}
+
+interface Waiter<W> {
+  grant: (slot: Slot<W>) => void;
+  refuse: (error: SandboxError) => void;
+}
+
+type PoolLimits = Pick<Limits, 'workers' | 'workersPerAccount' | 'queuedPerAccount' | 'idleMs'>;
+
+/** How long a worker that is in demand keeps its place against an equal claim. */
+const TURN_MS = 1000;
+
+/** Shares a capped number of workers between accounts. A worker only ever serves one account and key. */
+export class Pool<W extends Pooled> {
+  private readonly lanes = new Map<string, Lane<W>>();
+  private readonly slots = new Set<Slot<W>>();
+  /** With the time each fell idle, oldest first. */
+  private readonly idle = new Map<Slot<W>, number>();
+  /** In the order of their turns. */
+  private readonly waiting = new Set<Lane<W>>();
+  private readonly timer: NodeJS.Timeout;
+  private isClosed = false;
+
+  constructor(private readonly limits: PoolLimits) {
+    this.timer = setInterval(() => this.dispatch(), Math.min(limits.idleMs, TURN_MS) / 2).unref();
+  }
+
+  async use<T>(
+    accountId: number,
+    key: string,
+    signal: AbortSignal | undefined,
+    work: (slot: Slot<W>) => Promise<T>,
+  ): Promise<T> {
+    if (this.isClosed) throw closedError();
+    if (signal?.aborted) throw abortedError();
+    const id = `${accountId} ${key}`;
+    const lane = this.lanes.get(id) ?? { id, accountId, size: 0, waiters: [] };
+    const slot = (this.waiting.has(lane) ? undefined : this.take(lane)) ?? (await this.wait(lane, signal));
+    try {
+      return await work(slot);
+    } finally {
+      this.idle.set(slot, performance.now());
+      this.dispatch();
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearInterval(this.timer);
+    for (const waiter of [...this.waiting].flatMap((lane) => lane.waiters)) waiter.refuse(closedError());
+  }
+
+  private take(lane: Lane<W>): Slot<W> | undefined {
+    this.retireUnused();
+    const idle = [...this.idle.keys()];
+    // The most recently used, so that a surplus stays idle and retires.
+    const warm = idle.findLast((slot) => slot.lane === lane);
+    if (warm && this.idle.delete(warm)) return warm;
+    const isAccountFull = this.heldBy(lane.accountId) >= this.limits.workersPerAccount;
+    if (isAccountFull || this.slots.size >= this.limits.workers) {
+      const eligible = idle.filter((slot) => !isAccountFull || slot.lane.accountId === lane.accountId);
+      const replaced = eligible.find((slot) => this.mayReplace(slot, lane));
+      if (!replaced) return undefined;
+      this.retire(replaced);
+    }
+    const slot = { lane, createdAt: performance.now() };
+    this.slots.add(slot);
+    lane.size += 1;
+    this.track(lane);
+    return slot;
+  }
+
+  /** A new worker costs as much as hundreds of warm calls, so shares only move towards even. */
+  private mayReplace(slot: Slot<W>, claimant: Lane<W>): boolean {
+    const now = performance.now();
+    const [theirs, ours] = [this.heldBy(slot.lane.accountId), this.heldBy(claimant.accountId)];
+    if (now - (this.idle.get(slot) ?? now) >= TURN_MS || ours === 0 || theirs > ours + 1) return true;
+    if (slot.lane.accountId === claimant.accountId && slot.lane.size > claimant.size + 1) return true;
+    return claimant.size === 0 && (!this.waiting.has(slot.lane) || now - slot.createdAt >= TURN_MS);
+  }
+
+  private wait(lane: Lane<W>, signal?: AbortSignal): Promise<Slot<W>> {
+    const own = [...this.waiting].filter(({ accountId }) => accountId === lane.accountId);
+    const queued = own.reduce((sum, { waiters }) => sum + waiters.length, 0);
+    if (queued >= this.limits.queuedPerAccount) {
+      throw new SandboxError('resource_limit', `${queued} requests are already waiting for a Python worker`);
+    }
+    return new Promise((resolve, reject) => {
+      const abort = (): void => waiter.refuse(abortedError());
+      const leave = (): void => {
+        signal?.removeEventListener('abort', abort);
+        lane.waiters.splice(lane.waiters.indexOf(waiter), 1);
+        this.track(lane);
+      };
+      const waiter: Waiter<W> = {
+        grant: (slot) => (leave(), resolve(slot)),
+        refuse: (error) => (leave(), reject(error)),
+      };
+      lane.waiters.push(waiter);
+      this.track(lane);
+      signal?.addEventListener('abort', abort);
+    });
+  }
+
+  private dispatch(): void {
+    this.retireUnused();
+    while (this.inFairOrder().some((lane) => this.serve(lane)));
+  }
+
+  /** The account with the fewest calls running first, and within it the lane with the fewest workers. */
+  private inFairOrder(): Lane<W>[] {
+    const running = (lane: Lane<W>): number =>
+      this.heldBy(lane.accountId) - count(this.idle.keys(), lane.accountId);
+    return [...this.waiting].sort((a, b) => running(a) - running(b) || a.size - b.size);
+  }
+
+  private serve(lane: Lane<W>): boolean {
+    const slot = this.take(lane);
+    if (!slot) return false;
+    this.waiting.delete(lane); // If more of its calls wait, it joins again at the back.
+    lane.waiters[0]?.grant(slot);
+    return true;
+  }
+
+  private heldBy(accountId: number): number {
+    return count(this.slots, accountId);
+  }
+
+  private retireUnused(): void {
+    const oldest = performance.now() - this.limits.idleMs;
+    for (const [slot, since] of this.idle) if (since <= oldest || !slot.worker?.isAlive) this.retire(slot);
+  }
+
+  private retire(slot: Slot<W>): void {
+    this.idle.delete(slot);
+    this.slots.delete(slot);
+    slot.lane.size -= 1;
+    this.track(slot.lane);
+    slot.worker?.stop();
+  }
+
+  /** A lane is remembered only while it has workers or waiters. */
+  private track(lane: Lane<W>): void {
+    if (lane.waiters.length > 0) this.waiting.add(lane);
+    else this.waiting.delete(lane);
+    if (lane.size + lane.waiters.length > 0) this.lanes.set(lane.id, lane);
+    else this.lanes.delete(lane.id);
+  }
+}
+
+function count<W>(slots: Iterable<Slot<W>>, accountId: number): number {
+  let total = 0;
+  for (const slot of slots) if (slot.lane.accountId === accountId) total += 1;
+  return total;
+}

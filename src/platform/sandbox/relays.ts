@@ -1,0 +1,64 @@
+import { connect, type Socket } from 'node:net';
+import { messageOf } from './sandbox-error.js';
+
+const CONNECTED = '+';
+/** A worker cannot hold more descriptors than this, so more requests than this are forged. */
+const MAX_OPEN = 256;
+
+/** A worker's connections. Each joins a Unix socket, which the worker accepts, to one that the guard opened. */
+export class Relays {
+  private readonly sockets = new Set<Socket>();
+  private count = 0;
+
+  constructor(
+    private readonly socketPath: string,
+    private readonly maxConnections: number,
+  ) {}
+
+  get isFlooded(): boolean {
+    return this.count >= MAX_OPEN + this.maxConnections;
+  }
+
+  async open(dial: () => Promise<Socket>): Promise<void> {
+    const inner = connect({ path: this.socketPath, allowHalfOpen: true });
+    const closed = new Promise((resolve) => inner.once('close', resolve));
+    this.sockets.add(inner.on('error', () => inner.destroy()));
+    this.count += 1;
+    try {
+      if (this.count > this.maxConnections) throw this.tooMany();
+      join(inner, await dial());
+    } catch (error) {
+      const { code } = error as { code?: unknown };
+      const failure = JSON.stringify({ code: String(code), message: messageOf(error) });
+      inner.end(`-${failure}`, () => inner.destroy());
+    }
+    await closed;
+    this.sockets.delete(inner);
+    this.count -= 1;
+  }
+
+  close(): void {
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  private tooMany(): Error {
+    const message = `A tool can have at most ${this.maxConnections} connections open`;
+    return Object.assign(new Error(message), { code: 'EMFILE' });
+  }
+}
+
+function join(inner: Socket, outer: Socket): void {
+  outer.on('error', () => outer.destroy());
+  if (inner.destroyed || outer.destroyed) {
+    inner.destroy();
+    outer.destroy();
+    return;
+  }
+  // Whatever one side sent before it closed is still delivered to the other.
+  inner.once('close', () => (inner.readableEnded ? outer.destroySoon() : outer.destroy()));
+  outer.once('close', () => inner.destroySoon());
+  // An empty write tells a full close from a half one: it fails only if the worker no longer listens.
+  inner.once('end', () => inner.writable && inner.write(''));
+  inner.write(CONNECTED);
+  inner.pipe(outer.setNoDelay()).pipe(inner);
+}

@@ -1,0 +1,29 @@
+export type SandboxErrorCode =
+  | 'sandbox_unavailable'
+  | 'resource_limit'
+  | 'aborted'
+  | 'exception'
+  | 'invalid_files'
+  | 'invalid_requirement'
+  | 'install_failed';
+
+/** Its message is fit to show to the tenant. */
+export class SandboxError extends Error {
+  constructor(
+    readonly code: SandboxErrorCode,
+    message: string,
+  ) {
+    super(message);
+    this.name = 'SandboxError';
+  }
+}
+
+export const abortedError = (): SandboxError => new SandboxError('aborted', 'The call was stopped');
+
+export const closedError = (): SandboxError =>
+  new SandboxError('sandbox_unavailable', 'The service is shutting down');
+
+/** Not `instanceof Error`, which fails for Node's own errors inside a VM context. */
+export function messageOf(error: unknown): string {
+  return String((error as Partial<Error> | undefined)?.message ?? error);
+}

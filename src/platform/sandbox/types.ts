@@ -1,0 +1,148 @@
+import type { Socket } from 'node:net';
+import type { Json, JsonObject } from '../../common/json.js';
+import type { Limits } from './limits.js';
+import type { SessionDict, SystemValues } from './system-parameters.js';
+
+export interface SandboxOptions {
+  /** A command or a path. */
+  python: string;
+  /** The folder that holds the `toolyard_worker` package. */
+  workerDir: string;
+  dataDir: string;
+  /** Unset means pip's configured index. */
+  indexUrl?: string;
+  /** Turns confinement off, which leaves Python to trusted tenants. */
+  allowUnconfined: boolean;
+  limits?: Partial<Limits>;
+}
+
+export type SandboxStatus = { available: true } | { available: false; reason: string };
+
+export interface Tenant {
+  accountId: number;
+  trusted: boolean;
+}
+
+export interface SourceFile {
+  name: string;
+  content: string;
+}
+
+export interface AnalysisInput {
+  /** A `requirements.txt` among them adds to `requirements`. */
+  files: SourceFile[];
+  requirements?: string[];
+  /** Named as they are importable. */
+  dependencyFiles?: SourceFile[];
+  dependencyRequirements?: string[];
+  /** If given, a required variable outside this list raises an alert. */
+  declaredEnvironment?: string[];
+}
+
+export interface Analysis {
+  functions: AnalyzedFunction[];
+  /** What the module and its dependencies read. */
+  environment: { name: string; optional: boolean }[];
+  /** The module's own valid requirements, ready for `install`. */
+  requirements: string[];
+  alerts: Alert[];
+}
+
+export interface AnalyzedFunction {
+  name: string;
+  file: string;
+  line: number;
+  description: string;
+  parameters: AnalyzedParameter[];
+}
+
+export interface AnalyzedParameter {
+  name: string;
+  schema: JsonObject;
+  required: boolean;
+  description: string;
+  system: boolean;
+  /** For display. The worker applies the real default. */
+  default?: Json;
+}
+
+export interface Alert {
+  severity: 'ERROR' | 'WARNING';
+  code:
+    | 'syntax_error'
+    | 'invalid_requirement'
+    | 'missing_requirement'
+    | 'undeclared_environment'
+    | 'missing_description'
+    | 'description_shortened'
+    | 'unsupported_type'
+    | 'import_conflict'
+    | 'reserved_name';
+  message: string;
+  file: string;
+  line: number;
+}
+
+/** The version of every package, indirect ones too, by name. */
+export interface Lock {
+  packages: Record<string, string>;
+}
+
+export interface Program {
+  /** Changes whenever `files` does. */
+  key: string;
+  /** Named as they are importable, dependencies included. */
+  files: SourceFile[];
+  lock: Lock;
+}
+
+/** Connects, or rejects. An error whose `code` is `egress_blocked` is a refusal. */
+export type Dial = (host: string, port: number) => Promise<Socket>;
+
+export interface Call {
+  tenant: Tenant;
+  program: Program;
+  environment: Record<string, string>;
+  file: string;
+  function: string;
+  arguments: JsonObject;
+  system: SystemValues;
+  dial: Dial;
+  /** Changes whenever `dial` would answer differently, so that kept-alive connections are left behind. */
+  egressKey: string;
+}
+
+export interface CallError {
+  code:
+    | 'exception'
+    | 'invalid_arguments'
+    | 'resource_limit'
+    | 'egress_blocked'
+    | 'sandbox_unavailable'
+    /** The caller's signal fired; only the caller knows whether that was a timeout. */
+    | 'aborted';
+  message: string;
+  traceback?: string;
+}
+
+export interface CallSuccess {
+  ok: true;
+  output: Json;
+  /** The output was too large, and is now a string that holds its start. */
+  truncated: boolean;
+  changed: Partial<Record<SessionDict, JsonObject>>;
+  events: { name: string; data: Json }[];
+  stack: Json[];
+}
+
+export type CallOutcome = CallSuccess | { ok: false; error: CallError };
+
+export type CallResult = CallOutcome & {
+  /** False if none of the tenant's code can have run for this call. */
+  started: boolean;
+  /** With stderr, in the order written. */
+  stdout: string;
+  stdoutTruncated: boolean;
+  /** The guard's last refusal, even if the code caught it. */
+  egressBlocked?: string;
+};

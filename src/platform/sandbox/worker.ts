@@ -1,0 +1,179 @@
+import type { Socket } from 'node:net';
+import { isJsonObject, stringifyJson, type JsonObject } from '../../common/json.js';
+import { inMib, MIB } from './limits.js';
+import { MessageReader } from './message-reader.js';
+import { newEndMark, PrintedText } from './printed-text.js';
+import { Relays } from './relays.js';
+import { abortedError, messageOf, SandboxError } from './sandbox-error.js';
+import type { Dial } from './types.js';
+import { WorkerProcess, type ProcessSpec } from './worker-process.js';
+
+export interface WorkerSpec extends ProcessSpec {
+  job: 'call' | 'analyze' | 'install' | 'self-test';
+  socketPath: string;
+  readable: string[];
+  importPaths: string[];
+  environment: Record<string, string>;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  dial?: Dial;
+  onText?: (text: string) => void;
+}
+
+export interface Exchange {
+  /** An error here means that the worker has gone. */
+  reply: JsonObject | SandboxError;
+  started: boolean;
+  stdout: string;
+  stdoutTruncated: boolean;
+  egressBlocked?: string;
+}
+
+interface Pending {
+  line: string;
+  printed: PrintedText;
+  dial?: Dial;
+  started: boolean;
+  reply?: JsonObject;
+  egressBlocked?: string;
+  settle: (reply: Exchange['reply']) => void;
+}
+
+/** The conversation with one worker: one request at a time, and any surprise ends it. */
+export class Worker {
+  readonly ended: Promise<void>;
+  private readonly process: WorkerProcess;
+  private readonly relays: Relays;
+  private readonly endMark = Buffer.from(newEndMark());
+  private isReady = false;
+  private hasEnded = false;
+  private failure?: SandboxError;
+  private pending?: Pending;
+
+  constructor(private readonly spec: WorkerSpec) {
+    this.process = new WorkerProcess(spec, (excess) => this.stop(new SandboxError('resource_limit', excess)));
+    this.relays = new Relays(spec.socketPath, spec.limits.connections);
+    this.ended = this.process.ended.then((how) => this.onEnd(how));
+    // Room for an output that doubled when it was cut and quoted, and for the session's dicts.
+    const reader = new MessageReader(3 * spec.limits.resultBytes + MIB);
+    this.process.channel.on('data', (chunk: Buffer) => this.onData(reader, chunk));
+    for (const stream of this.process.printed) stream.on('data', (chunk: Buffer) => this.onPrinted(chunk));
+    const { limits, ...setup } = spec;
+    this.process.channel.write(
+      `${JSON.stringify({ ...setup, ...limits, endMark: this.endMark.toString() })}\n`,
+    );
+  }
+
+  get isAlive(): boolean {
+    return !this.failure;
+  }
+
+  request(message: object, { signal, dial, onText }: RequestOptions): Promise<Exchange> {
+    return new Promise((resolve) => {
+      const abort = (): void => this.stop(abortedError());
+      const printed = new PrintedText(this.endMark, this.spec.limits.stdoutBytes, onText);
+      const settle = (reply: Exchange['reply']): void => {
+        signal?.removeEventListener('abort', abort);
+        this.pending = undefined;
+        this.process.markIdle();
+        resolve({
+          reply,
+          started: pending.started,
+          egressBlocked: pending.egressBlocked,
+          ...printed.finish(),
+        });
+      };
+      const pending: Pending = { line: `${stringifyJson(message)}\n`, printed, dial, started: false, settle };
+      this.pending = pending;
+      if (this.hasEnded && this.failure) return settle(this.failure);
+      if (signal?.aborted) return abort();
+      signal?.addEventListener('abort', abort);
+      this.sendPending();
+    });
+  }
+
+  stop(reason = new SandboxError('sandbox_unavailable', 'The Python worker was retired')): void {
+    this.failure ??= reason;
+    this.process.kill();
+  }
+
+  private sendPending(): void {
+    if (!this.isReady || !this.pending || this.failure) return;
+    this.pending.started = true;
+    this.process.markBusy();
+    this.process.channel.write(this.pending.line);
+  }
+
+  private onData(reader: MessageReader, chunk: Buffer): void {
+    if (this.failure) return;
+    for (const message of reader.read(chunk)) {
+      if (!message || !this.accept(message)) return this.stop(protocolError());
+    }
+  }
+
+  private accept({ type, body, host, port, message }: JsonObject): boolean {
+    if (!this.isReady) {
+      // No tenant code has run yet, so this is the worker's own word.
+      this.isReady = type === 'ready';
+      if (typeof message === 'string') this.stop(new SandboxError('sandbox_unavailable', message));
+      this.sendPending();
+    } else if (type === 'reply' && isJsonObject(body) && this.pending && !this.pending.reply) {
+      this.pending.reply = body;
+      this.settleIfComplete();
+    } else if (type === 'dial' && isHost(host) && isPort(port) && !this.relays.isFlooded) {
+      void this.relays.open(() => this.dial(host, port));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private async dial(host: string, port: number): Promise<Socket> {
+    const { pending } = this;
+    if (!pending?.dial) throw new Error('A tool can connect only while it is being called');
+    try {
+      return await pending.dial(host, port);
+    } catch (error) {
+      if ((error as { code?: unknown }).code === 'egress_blocked') pending.egressBlocked = messageOf(error);
+      throw error;
+    }
+  }
+
+  private onPrinted(chunk: Buffer): void {
+    if (!this.pending) return;
+    this.pending.printed.add(chunk);
+    const { floodBytes } = this.spec.limits;
+    if (this.pending.printed.bytes > floodBytes) {
+      this.stop(new SandboxError('resource_limit', `The call printed more than ${inMib(floodBytes)}`));
+    }
+    this.settleIfComplete();
+  }
+
+  private settleIfComplete(): void {
+    if (this.pending?.reply && this.pending.printed.ended && !this.failure)
+      this.pending.settle(this.pending.reply);
+  }
+
+  private onEnd(how: string): void {
+    this.hasEnded = true;
+    this.failure ??= this.isReady
+      ? new SandboxError('exception', `The Python process ended during the call (${how})`)
+      : new SandboxError('sandbox_unavailable', `The Python worker could not start (${how})`);
+    this.relays.close();
+    this.pending?.settle(this.failure);
+  }
+}
+
+export function protocolError(): SandboxError {
+  return new SandboxError('exception', 'The Python worker sent a message that the service cannot read');
+}
+
+function isHost(value: unknown): value is string {
+  return typeof value === 'string' && /^[^\s\p{Cc}]{1,255}$/u.test(value);
+}
+
+function isPort(value: unknown): value is number {
+  return typeof value === 'number' && Number.isInteger(value) && value > 0 && value < 65536;
+}

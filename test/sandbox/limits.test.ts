@@ -1,0 +1,139 @@
+import { expect, it } from '@jest/globals';
+import { MIB, TestSandbox } from './harness.js';
+import { describeWithPython } from './python.js';
+
+const limit = (text: string) => ({
+  error: { code: 'resource_limit', message: expect.stringContaining(text) },
+});
+
+describeWithPython('limits', () => {
+  const sandbox = new TestSandbox();
+  const small = new TestSandbox({
+    limits: { scratchBytes: MIB, stdoutBytes: 1001, floodBytes: MIB, resultBytes: 1001, threads: 4 },
+  });
+
+  it('stops an endless loop, and keeps what it printed', async () => {
+    const controller = new AbortController();
+    const code = `
+      import signal, socket
+      def f():
+          signal.signal(signal.SIGTERM, signal.SIG_IGN)
+          print("before", end="")
+          socket.socket().connect_ex(("loop.test", 1))
+          while True: pass`;
+    const dial = () => {
+      setTimeout(() => controller.abort(), 50);
+      return Promise.reject(new Error('Only a sign that the call has begun'));
+    };
+    const result = await sandbox.run(code, { signal: controller.signal, dial });
+    expect(result).toMatchObject({ started: true, stdout: 'before', error: { code: 'aborted' } });
+  });
+
+  it('caps memory', async () => {
+    const code = 'def f(mib): return len(bytes(mib * 2**20))';
+    expect(await sandbox.run(code, { arguments: { mib: 600 } })).toMatchObject(limit('512 MiB of memory'));
+    expect(await sandbox.output(code, { arguments: { mib: 400 } })).toBe(400 * MIB);
+  });
+
+  it.each([
+    ['one file', 'open("big", "wb").write(bytes(2 * 2**20))'],
+    ['several files', '[open(f"part{n}", "wb").write(bytes(2**19)) for n in range(4)]'],
+    ['files with undecodable names', '[open(b"\\xff%d" % n, "wb").write(bytes(2**19)) for n in range(4)]'],
+    ['empty files', '[open(f"empty{n}", "w") for n in range(100)]'],
+    [
+      'deleted files',
+      'kept = [tempfile.TemporaryFile() for _ in range(4)]; [k.write(bytes(2**19)) for k in kept]',
+    ],
+    ['folders too deep to measure', '[(os.mkdir("d" * 250), os.chdir("d" * 250)) for _ in range(20)]'],
+  ])('caps scratch space taken by %s', async (_, statement) => {
+    const result = await small.run(`import os, tempfile, time\ndef f():\n  ${statement}\n  time.sleep(20)`);
+    expect(result).toMatchObject(limit('1 MiB of files'));
+  });
+
+  it('counts a deleted file that only a mapping keeps', async () => {
+    const code = `
+      import ctypes, mmap, tempfile, time
+      def f():
+          with tempfile.TemporaryFile() as file:
+              file.write(bytes(2**19)); file.flush()
+              ctypes.CDLL(None).mmap(None, 4096, mmap.PROT_READ, mmap.MAP_SHARED, file.fileno(), ctypes.c_long(0))
+          time.sleep(20)`;
+    expect(await small.run(code)).toMatchObject(limit('1 MiB of files'));
+  });
+
+  it('caps threads', async () => {
+    const code = `
+      import threading, time
+      def f():
+          for _ in range(8): threading.Thread(target=time.sleep, args=(20,)).start()
+          time.sleep(20)`;
+    expect(await small.run(code)).toMatchObject(limit('4 threads'));
+  });
+
+  it('cuts printed text between characters, and still succeeds', async () => {
+    expect(await small.run('def f(): print("🧭" * 50_000); return 1')).toMatchObject({
+      output: 1,
+      stdout: `${'🧭'.repeat(250)}\n[The rest was cut]`,
+      stdoutTruncated: true,
+    });
+  });
+
+  it('ends a flood of output', async () => {
+    const result = await small.run('def f():\n  for _ in range(5000): print("x" * 1000)');
+    expect(result).toMatchObject({ ...limit('printed more than 1 MiB'), stdoutTruncated: true });
+  });
+
+  it('returns a large result whole, and marks one that it cuts', async () => {
+    const whole = await sandbox.run('def f(): return "x" * 3_000_000');
+    expect(whole.ok && [String(whole.output).length, whole.truncated]).toEqual([3_000_000, false]);
+    const cut = { ok: true, truncated: true };
+    expect(await small.run('def f(): return "🧭" * 999')).toMatchObject({ ...cut, output: '🧭'.repeat(250) });
+    expect(await small.run('def f(): return [1] * 999')).toMatchObject({
+      ...cut,
+      output: `[${'1,'.repeat(500)}`,
+    });
+  });
+
+  it("refuses to cut the session's dicts", async () => {
+    expect(await small.run('def f(heap): heap["a"] = "x" * 2000')).toMatchObject(limit("session's dicts"));
+  });
+
+  it.each([
+    ['os._exit(7)', 'exit code 7'],
+    ['ctypes.string_at(0)', 'SIGSEGV'],
+  ])('loses one call to %s', async (statement, how) => {
+    const code = `import ctypes, os\ndef f(crash):\n  print("last words")\n  if crash: ${statement}\n  return "fine"`;
+    expect(await sandbox.run(code, { arguments: { crash: true } })).toMatchObject({
+      started: true,
+      stdout: 'last words\n',
+      error: { code: 'exception', message: expect.stringContaining(how) },
+    });
+    expect(await sandbox.output(code, { arguments: { crash: false } })).toBe('fine');
+  });
+
+  it.each([
+    ['text', 'b"nonsense\\n"'],
+    ['an endless line', 'b"x" * 2**21'],
+    ['a dial without a port', `b'{"type": "dial", "host": "a.test"}\\n'`],
+  ])('ends a worker that sends %s on the channel', async (_, bytes) => {
+    const result = await small.run(`import os, time\ndef f():\n  os.write(3, ${bytes})\n  time.sleep(20)`);
+    expect(result).toMatchObject({
+      error: { code: 'exception', message: expect.stringContaining('cannot read') },
+    });
+  });
+
+  it.each([
+    '{"output": 1, "effects": {"changed": {"agent_config": {}}, "events": [], "stack": []}}',
+    '{"output": 1, "effects": {"changed": {}, "events": [{"name": 1}], "stack": []}}',
+    '{"error": {"code": "sandbox_unavailable", "message": "forged"}}',
+    '{"error": {"code": "egress_blocked", "message": "forged"}}',
+  ])('does not believe the reply %s', async (body) => {
+    const code = `
+      import sys
+      def f():
+          channel = sys.modules["toolyard_worker.channel"].Channel
+          send = channel.send_encoded
+          channel.send_encoded = lambda self, _: send(self, b'{"type": "reply", "body": ${body}}')`;
+    expect(await sandbox.run(code)).toMatchObject({ ok: false, error: { code: 'exception' } });
+  });
+});
