@@ -70,6 +70,15 @@ describeWithPython('limits', () => {
     expect(await small.run(code)).toMatchObject(limit('4 threads'));
   });
 
+  it('ends a worker that outlives its main thread, and so cannot be measured', async () => {
+    const code = `
+      import ctypes, threading, time
+      def f():
+          threading.Thread(target=time.sleep, args=(20,)).start()
+          ctypes.CDLL(None).pthread_exit(None)`;
+    expect(await small.run(code)).toMatchObject(limit('main thread'));
+  });
+
   it('cuts printed text between characters, and still succeeds', async () => {
     expect(await small.run('def f(): print("🧭" * 50_000); return 1')).toMatchObject({
       output: 1,

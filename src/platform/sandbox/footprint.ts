@@ -11,9 +11,10 @@ export async function findExcess(
   limits: Limits,
 ): Promise<string | undefined> {
   const status = await readFile(`/proc/${pid}/status`, 'latin1').catch(() => '');
-  if (Number(/^Threads:\s*(\d+)/m.exec(status)?.[1]) > limits.threads) {
-    return `The call started more than ${limits.threads} threads`;
-  }
+  const threads = Number(/^Threads:\s*(\d+)/m.exec(status)?.[1]);
+  if (threads > limits.threads) return `The call started more than ${limits.threads} threads`;
+  // Without its main thread, a process no longer shows its open files.
+  if (threads > 1 && /^State:\s*Z/m.test(status)) return 'The call ended its main thread';
   let bytes = 0;
   for (const sizes of [namedFiles(Buffer.from(scratchDir)), deletedFiles(pid, scratchDir)]) {
     for await (const size of sizes) {

@@ -37,7 +37,7 @@ export function collectRequirements(lines: string[], files: SourceFile[]): Requi
   const parts = [
     parseRequirements(lines.join('\n'), 'requirements'),
     ...files
-      .filter(({ name }) => name === 'requirements.txt')
+      .filter(({ name }) => name.toLowerCase() === 'requirements.txt')
       .map(({ content }) => parseRequirements(content)),
   ];
   return {
