@@ -4,10 +4,11 @@ import sys
 from collections.abc import Callable
 
 from ..channel import Message, encode
-from .environment import find_environment
+from .environment import find_reads, to_variables
 from .functions import describe_functions
 from .imports import check_imports
 from .program import Program
+from .reach import Reach
 
 # Room to walk any syntax tree that the compiler accepts.
 RECURSION_LIMIT = 5000
@@ -27,7 +28,12 @@ def _analyze(request: Message) -> bytes:
         if not source.is_dependency
         for function in describe_functions(program, source, request["maxDescriptionLength"])
     ]
-    environment = find_environment(program, request.get("declaredEnvironment"))
+    reads = find_reads(program, request.get("declaredEnvironment"))
+    reach = Reach(program)
+    for function in functions:
+        # A tool neither needs nor is given the variables of its neighbours.
+        reached = reach.of(function["name"])
+        function["environment"] = to_variables(read for read in reads if reach.owner(read.node) in reached)
     check_imports(program, [file["name"] for file in (*files, *dependency_files)], request["packages"])
     alerts = sorted(program.alerts, key=lambda alert: (alert["file"], alert["line"]))
-    return encode({"functions": functions, "environment": environment, "alerts": alerts})
+    return encode({"functions": functions, "environment": to_variables(reads), "alerts": alerts})

@@ -1,7 +1,8 @@
 """Finds the environment variables that a program reads."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ..channel import Message
 from .program import Definition, Program, Source
@@ -11,8 +12,14 @@ GETTERS = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefau
 PROVIDED = ("HOME", "TMPDIR", "USER")
 
 
-def find_environment(program: Program, declared: list[str] | None) -> list[Message]:
-    optional: dict[str, bool] = {}
+class Read(NamedTuple):
+    name: str
+    has_default: bool
+    node: ast.expr
+
+
+def find_reads(program: Program, declared: list[str] | None) -> list[Read]:
+    reads = []
     for source in program.sources:
         for key, has_default in sorted(_reads(program, source), key=lambda read: read[0].lineno):
             name = program.constant(source, key)
@@ -22,11 +29,18 @@ def find_environment(program: Program, declared: list[str] | None) -> list[Messa
                 )
                 program.alert("undeclared_environment", message, source.file, key.lineno)
             elif name not in PROVIDED:
-                optional[name] = optional.get(name, True) and has_default
+                reads.append(Read(name, has_default, key))
                 if declared is not None and name not in declared and not has_default:
                     program.alert(
                         "undeclared_environment", f"{name} is read but not declared", source.file, key.lineno
                     )
+    return reads
+
+
+def to_variables(reads: Iterable[Read]) -> list[Message]:
+    optional: dict[str, bool] = {}
+    for name, has_default, _ in reads:
+        optional[name] = optional.get(name, True) and has_default
     return [{"name": name, "optional": is_optional} for name, is_optional in optional.items()]
 
 

@@ -1,8 +1,9 @@
+import { messageOf } from '../../common/errors.js';
 import { isDeeperThan, isJsonObject, type Json, type JsonObject } from '../../common/json.js';
-import { messageOf, SandboxError } from './sandbox-error.js';
+import { SandboxError } from './sandbox-error.js';
 import { SESSION_DICTS } from './system-parameters.js';
 import type { CallError, CallOutcome, CallResult, CallSuccess } from './types.js';
-import { protocolError, type Exchange } from './worker.js';
+import { type Exchange, protocolError } from './worker.js';
 
 /** A little more than the worker allows itself. */
 const MAX_DEPTH = 110;

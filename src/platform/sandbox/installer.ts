@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { messageOf } from '../../common/errors.js';
 import { makeWorkFolder, removeFolder } from './folders.js';
 import { InstallLog } from './install-log.js';
 import { findPip, type Interpreter, type PipSettings } from './interpreter.js';
@@ -10,7 +11,7 @@ import type { Limits } from './limits.js';
 import { PackageIndex } from './package-index.js';
 import { Pool } from './pool.js';
 import { collectRequirements } from './requirements.js';
-import { messageOf, SandboxError } from './sandbox-error.js';
+import { SandboxError } from './sandbox-error.js';
 import type { Lock } from './types.js';
 
 const WATCH_MS = 2000;

@@ -1,14 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { messageOf } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { makeWorkFolder, removeFolder, sweepWorkFolders } from './folders.js';
 import { findInterpreter, type Interpreter } from './interpreter.js';
 import type { Limits } from './limits.js';
 import { writeFiles } from './program-files.js';
-import { closedError, messageOf, SandboxError } from './sandbox-error.js';
+import { closedError, SandboxError } from './sandbox-error.js';
 import type { SandboxOptions, SourceFile, Tenant } from './types.js';
-import { Worker, type RequestOptions, type WorkerSpec } from './worker.js';
+import { type RequestOptions, Worker, type WorkerSpec } from './worker.js';
 
 const WATCH_MS = 100;
 const SELF_TEST_MS = 60_000;

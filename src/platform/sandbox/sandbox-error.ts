@@ -22,8 +22,3 @@ export const abortedError = (): SandboxError => new SandboxError('aborted', 'The
 
 export const closedError = (): SandboxError =>
   new SandboxError('sandbox_unavailable', 'The service is shutting down');
-
-/** Not `instanceof Error`, which fails for Node's own errors inside a VM context. */
-export function messageOf(error: unknown): string {
-  return String((error as Partial<Error> | undefined)?.message ?? error);
-}

@@ -1,3 +1,5 @@
+import { unlessAborted } from '../../common/abort.js';
+import { messageOf } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
 import { notStarted, toCallResult } from './call-result.js';
 import { Installer } from './installer.js';
@@ -6,7 +8,7 @@ import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { Pool } from './pool.js';
 import { checkFileNames } from './program-files.js';
 import { collectRequirements, packageName } from './requirements.js';
-import { abortedError, messageOf, SandboxError } from './sandbox-error.js';
+import { abortedError, SandboxError } from './sandbox-error.js';
 import type {
   Analysis,
   AnalysisInput,
@@ -90,7 +92,7 @@ export class Sandbox {
         return toCallResult(await slot.worker.request(request, { signal, dial }));
       });
     } catch (error) {
-      return notStarted(error);
+      return notStarted(signal.aborted ? abortedError() : error);
     }
   }
 
@@ -121,13 +123,4 @@ function checkEnvironment(environment: Record<string, string>): void {
       throw new SandboxError('exception', message);
     }
   }
-}
-
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(abortedError());
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.finally(() => signal.removeEventListener('abort', abort)).then(resolve, reject);
-  });
 }

@@ -54,6 +54,8 @@ export interface AnalyzedFunction {
   line: number;
   description: string;
   parameters: AnalyzedParameter[];
+  /** What a call of this function may read. */
+  environment: Analysis['environment'];
 }
 
 export interface AnalyzedParameter {

@@ -1,12 +1,13 @@
 import type { Socket } from 'node:net';
-import { isJsonObject, stringifyJson, type JsonObject } from '../../common/json.js';
+import { messageOf } from '../../common/errors.js';
+import { isJsonObject, type JsonObject, stringifyJson } from '../../common/json.js';
 import { inMib, MIB } from './limits.js';
 import { MessageReader } from './message-reader.js';
 import { newEndMark, PrintedText } from './printed-text.js';
 import { Relays } from './relays.js';
-import { abortedError, messageOf, SandboxError } from './sandbox-error.js';
+import { abortedError, SandboxError } from './sandbox-error.js';
 import type { Dial } from './types.js';
-import { WorkerProcess, type ProcessSpec } from './worker-process.js';
+import { type ProcessSpec, WorkerProcess } from './worker-process.js';
 
 export interface WorkerSpec extends ProcessSpec {
   job: 'call' | 'analyze' | 'install' | 'self-test';

@@ -1,0 +1,52 @@
+"""Works out which top-level functions a call may end up in. When in doubt, it may."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .program import Program
+
+
+class Reach:
+    def __init__(self, program: Program) -> None:
+        # By function name. The empty name stands for all that runs on import.
+        self._mentions: dict[str, set[str]] = defaultdict(set)
+        self._owners: dict[ast.AST, str] = {}
+        for source in program.sources:
+            for statement in source.tree.body:
+                owner = _function_name(statement)
+                for node in ast.walk(statement):
+                    self._owners[node] = owner
+                    self._mentions[owner].update(_names(node))
+
+    def owner(self, node: ast.AST) -> str:
+        return self._owners[node]
+
+    def of(self, function: str) -> set[str]:
+        reached: set[str] = set()
+        waiting = ["", function]
+        while waiting:
+            name = waiting.pop()
+            if name not in reached:
+                reached.add(name)
+                waiting.extend(self._mentions.get(name, ()))
+        return reached
+
+
+def _function_name(statement: ast.stmt) -> str:
+    """A decorator may hand its function to anyone, and a default is worked out on import."""
+    if not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef) or statement.decorator_list:
+        return ""
+    defaults = [*statement.args.defaults, *statement.args.kw_defaults]
+    return "" if any(isinstance(d, ast.Call | ast.Subscript) for d in defaults) else statement.name
+
+
+def _names(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name):
+        yield node.id
+    elif isinstance(node, ast.Attribute):
+        yield node.attr
+    elif isinstance(node, ast.alias) and node.asname:
+        yield node.name
+    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value
