@@ -4,3 +4,8 @@ export interface Issue {
   message: string;
   code: string;
 }
+
+/** The same issues, as seen from an input that holds theirs at `path`. */
+export function under(path: Issue['path'], issues: Issue[]): Issue[] {
+  return issues.map((issue) => ({ ...issue, path: [...path, ...issue.path] }));
+}

@@ -110,3 +110,14 @@ export function isWellFormedJson(value: Json): boolean {
     Object.entries(value).every(([key, item]) => key.isWellFormed() && isWellFormedJson(item))
   );
 }
+
+/** Whether two values would be stored alike, whatever the order of their keys. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  return toCanonicalJson(a) === toCanonicalJson(b);
+}
+
+export function toCanonicalJson(value: unknown): string {
+  const sortKeys = (_: string, item: unknown): unknown =>
+    isJsonObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+  return restoreNumbers(JSON.stringify(value ?? null, sortKeys));
+}

@@ -24,8 +24,6 @@ export interface CompiledArguments {
   /** Reasons to refuse the declarations. */
   issues: Issue[];
   check(input: JsonObject): CheckedArguments;
-  /** What is wrong with one value for one declared argument. */
-  checkOne(name: string, value: Json): Issue[];
 }
 
 type Check = (given: Json | undefined) => { value?: Json; problems: string[] };
@@ -63,13 +61,14 @@ export function compileArguments(declared: Argument[]): CompiledArguments {
     try {
       checks.set(argument.name, compileArgument(argument, refuse));
     } catch (error) {
-      refuse('schema', `The schema of "${argument.name}" cannot be used: ${messageOf(error)}`);
+      const problem = ` has a schema that cannot be used: ${messageOf(error)}`;
+      refuse('schema', `Argument "${argument.name}"${problem}`);
+      checks.set(argument.name, () => ({ problems: [problem] }));
     }
   }
 
   return {
     issues,
-    checkOne: (name, value) => toIssues(name, checks.get(name)?.(value).problems ?? []),
     check(input) {
       const checked: CheckedArguments = { values: new Map(), issues: [] };
       for (const [name, check] of checks) {

@@ -1,10 +1,9 @@
-import { parse as parseDomain } from 'tldts';
 import { toText } from '../common/json.js';
-import type { Argument, Parameter } from './definition.js';
 import { compileEncoded, compileParameters, escapeUrlText, toQueryString } from './compile-parameters.js';
+import type { Argument, Parameter } from './definition.js';
 import { cut, isPlaceholder, join, type Part, type Render, sourceOf, split, toList } from './parts.js';
 import type { Scope } from './scope.js';
-import { parseTarget } from './target.js';
+import { isOwnedDomain, parseTarget } from './target.js';
 
 const DNS_LABEL = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/i;
 const HOST_TEXT = /^[\w.:[\]-]+$/;
@@ -101,10 +100,7 @@ function precedesFixedDomain(argument: Argument, host: Part[]): boolean {
     label.some((part) => isPlaceholder(part) && part.name === argument.name),
   );
   const rest = labels.slice(at + 1);
-  if (at < 0 || rest.flat().some(isPlaceholder) || !/^[a-z]/i.test(sourceOf(rest.at(-1) ?? []))) return false;
-  // Before `com` or `co.uk`, the argument would pick the domain itself.
-  const { domain, isIcann } = parseDomain(rest.map(sourceOf).join('.'));
-  return domain !== null || !isIcann;
+  return at >= 0 && !rest.flat().some(isPlaceholder) && isOwnedDomain(rest.map(sourceOf).join('.'));
 }
 
 function compileSegment(segment: Part[]): Render<string> {

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { parse as parseDomain } from 'tldts';
 
 /** Where a request goes. The path stays as rendered, which `URL` would normalise. */
 export interface Target {
@@ -21,4 +22,10 @@ export function parseTarget(url: string): Target | undefined {
 
 export function basicAuthorization(username: string, password: string): string {
   return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+}
+
+/** Whether one party holds every name under this one. Under `com` or `co.uk`, anyone may. */
+export function isOwnedDomain(name: string): boolean {
+  const { domain, isIcann } = parseDomain(name);
+  return /(^|\.)[a-z][^.]*$/i.test(name) && (domain !== null || !isIcann);
 }

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { hash, randomBytes } from 'node:crypto';
+import { MoreThan } from 'typeorm';
+import { Settings } from '../config/settings.js';
+import { CatalogCache } from '../database/catalog-cache.js';
+import { Database, type Scope } from '../database/database.js';
+import { type Page, type PageRequest, paginateById } from '../database/paging.js';
+import { AllowList } from '../egress/allow-list.js';
+import { DomainError, InvalidError, NotFoundError } from '../errors/errors.js';
+import { AccountEntity } from './account.entity.js';
+import { ApiKeyEntity } from './api-key.entity.js';
+import type { Context, Identity, Role } from './context.js';
+
+export interface ApiKeyInput {
+  name: string;
+  role: Role;
+  agentId?: string | null;
+}
+
+export type IssuedKey = ApiKeyEntity & { key: string };
+
+@Injectable()
+export class ApiKeysService {
+  // A key never changes account. Whether it still holds is the catalogue cache's to say.
+  private readonly accountIds = new LRUCache<string, number>({ max: 10_000 });
+
+  constructor(
+    private readonly db: Database,
+    private readonly cache: CatalogCache,
+    private readonly settings: Settings,
+  ) {}
+
+  async create(
+    scope: Scope & { account: { id: number } },
+    { name, role, agentId = null }: ApiKeyInput,
+    key = `ty_${randomBytes(24).toString('hex')}`,
+  ): Promise<IssuedKey> {
+    if (role === 'CLIENT' && !agentId) throw InvalidError.at(['agentId'], 'A CLIENT key needs an agentId');
+    if (agentId && role !== 'CLIENT' && role !== 'RUNNER') {
+      throw InvalidError.at(['agentId'], 'Only a RUNNER or CLIENT key can be tied to an agent');
+    }
+    const row = { accountId: scope.account.id, name, role, agentId, hash: hashOf(key), hint: key.slice(-4) };
+    return { ...(await this.db.table(scope, ApiKeyEntity).save(row)), key };
+  }
+
+  list(ctx: Context, page: PageRequest): Promise<Page<ApiKeyEntity>> {
+    return paginateById(page, (afterId, take) =>
+      this.db
+        .table(ctx, ApiKeyEntity)
+        .find({ where: { accountId: ctx.account.id, id: MoreThan(afterId) }, order: { id: 'ASC' }, take }),
+    );
+  }
+
+  revoke(ctx: Context, id: number): Promise<void> {
+    return this.cache.edit(ctx, async (tx) => {
+      const { affected } = await this.db.table(tx, ApiKeyEntity).delete({ accountId: tx.account.id, id });
+      if (!affected) throw new NotFoundError('API key', id);
+    });
+  }
+
+  async identify(key: string): Promise<Identity> {
+    const keyHash = hashOf(key);
+    const id = this.accountIds.get(keyHash) ?? (await this.getByHash(keyHash)).accountId;
+    return this.cache.get({ account: { id } }, keyHash, () => this.loadIdentity(keyHash));
+  }
+
+  private async loadIdentity(keyHash: string): Promise<Identity> {
+    const { id, name, role, agentId, accountId } = await this.getByHash(keyHash);
+    return { account: await this.loadAccount(accountId), key: { id, name, role, agentId } };
+  }
+
+  /** For work that the service does in an account by itself. */
+  async actAsService(accountId: number): Promise<Context> {
+    return {
+      account: await this.loadAccount(accountId),
+      key: { id: 0, name: 'Toolyard', role: 'EDITOR', agentId: null },
+    };
+  }
+
+  private async loadAccount(id: number): Promise<Identity['account']> {
+    const { name, namespace, isFirst, egressAllow } = await this.db
+      .table({}, AccountEntity)
+      .findOneByOrFail({ id });
+    const allowList = new AllowList([...(isFirst ? this.settings.egressAllow : []), ...egressAllow]);
+    return { id, name, namespace, isFirst, allowList };
+  }
+
+  private async getByHash(keyHash: string): Promise<ApiKeyEntity> {
+    const row = await this.db.table({}, ApiKeyEntity).findOneBy({ hash: keyHash });
+    if (!row) throw new DomainError('unauthorized', 'The API key is not valid, or was revoked');
+    this.accountIds.set(keyHash, row.accountId);
+    return row;
+  }
+}
+
+function hashOf(key: string): string {
+  return hash('sha256', key, 'base64url');
+}

@@ -1,0 +1,33 @@
+import type { Scope } from '../database/database.js';
+import type { AllowList } from '../egress/allow-list.js';
+
+export const ROLES = ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT', 'VIEWER'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const PERMISSIONS = {
+  identify: ROLES,
+  read: ['ADMIN', 'EDITOR', 'VIEWER'],
+  edit: ['ADMIN', 'EDITOR'],
+  sessions: ['ADMIN', 'EDITOR', 'RUNNER'],
+  agentMcp: ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT'],
+  keys: ['ADMIN'],
+  /** In the first account only. */
+  operate: ['ADMIN'],
+} as const satisfies Record<string, readonly Role[]>;
+export type Permission = keyof typeof PERMISSIONS;
+
+export interface Identity {
+  account: { id: number; name: string; namespace: string; isFirst: boolean; allowList: AllowList };
+  key: { id: number; name: string; role: Role; agentId: string | null };
+}
+
+/** Who is calling, and the transaction that the work is in. */
+export interface Context extends Identity, Scope {
+  /** Calls back if the caller goes away before the reply. */
+  onHangUp?(listener: () => void): void;
+}
+
+export function may({ account, key }: Identity, permission: Permission): boolean {
+  const roles: readonly Role[] = PERMISSIONS[permission];
+  return roles.includes(key.role) && (permission !== 'operate' || account.isFirst);
+}

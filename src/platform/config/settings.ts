@@ -1,0 +1,112 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { messageOf } from '../../common/errors.js';
+import { parseAllowEntry } from '../egress/allow-list.js';
+import { StartupError } from '../errors/errors.js';
+
+export type Environment = Record<string, string | undefined>;
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+
+/** The process's environment, over the `.env` file of the current folder. */
+export function readEnvironment(): Environment {
+  const file = existsSync('.env') ? parseEnv(new TextDecoder().decode(readFileSync('.env'))) : {};
+  return { ...file, ...process.env };
+}
+
+export function dataDirOf(environment: Environment): string {
+  return resolve(environment.TOOLYARD_DATA_DIR?.trim() || '.toolyard');
+}
+
+export class Settings {
+  readonly host: string;
+  readonly port: number;
+  readonly databaseUrl?: string;
+  readonly dataDir: string;
+  readonly adminKey?: string;
+  readonly encryptionKey?: Buffer;
+  readonly previousEncryptionKey?: Buffer;
+  readonly egressAllow: string[];
+  readonly rateLimit: number;
+  readonly retentionDays: number;
+  readonly logLevel: (typeof LOG_LEVELS)[number];
+  readonly modelTimeoutSeconds: number;
+  readonly python: string;
+  readonly pythonIndexUrl?: string;
+  readonly pythonSandbox: boolean;
+
+  /** Throws an error that names every bad setting. */
+  constructor(environment: Environment) {
+    const problems: string[] = [];
+    const read = <T>(name: string, parse: (text: string) => T): T | undefined => {
+      const text = environment[name]?.trim();
+      try {
+        return text ? parse(text) : undefined;
+      } catch (error) {
+        problems.push(`${name}: ${messageOf(error)}`);
+      }
+    };
+
+    this.host = read('HOST', String) ?? '127.0.0.1';
+    this.port = read('PORT', wholeNumber(0, 65_535)) ?? 3000;
+    this.databaseUrl = read('DATABASE_URL', url('postgres', 'postgresql'));
+    this.dataDir = dataDirOf(environment);
+    this.adminKey = read('TOOLYARD_ADMIN_KEY', parseAdminKey);
+    this.encryptionKey = read('TOOLYARD_ENCRYPTION_KEY', parseEncryptionKey);
+    this.previousEncryptionKey = read('TOOLYARD_PREVIOUS_ENCRYPTION_KEY', parseEncryptionKey);
+    this.egressAllow = read('TOOLYARD_EGRESS_ALLOW', parseAllowEntries) ?? [];
+    this.rateLimit = read('TOOLYARD_RATE_LIMIT', wholeNumber(0, 1e9)) ?? 60_000;
+    this.retentionDays = read('TOOLYARD_LOG_RETENTION_DAYS', wholeNumber(1, 36_500)) ?? 90;
+    this.logLevel = read('TOOLYARD_LOG_LEVEL', oneOf(LOG_LEVELS)) ?? 'info';
+    this.modelTimeoutSeconds = read('TOOLYARD_MODEL_TIMEOUT_SECONDS', wholeNumber(1, 3600)) ?? 120;
+    this.python = read('TOOLYARD_PYTHON', String) ?? 'python3';
+    this.pythonIndexUrl = read('TOOLYARD_PYTHON_INDEX_URL', url('http', 'https'));
+    this.pythonSandbox = read('TOOLYARD_PYTHON_SANDBOX', oneOf(['on', 'off'])) !== 'off';
+
+    if (this.databaseUrl && !environment.TOOLYARD_ENCRYPTION_KEY?.trim()) {
+      problems.push(
+        'TOOLYARD_ENCRYPTION_KEY: required with DATABASE_URL. Make one with: openssl rand -base64 32',
+      );
+    }
+    if (problems.length > 0) throw new StartupError(problems.join('\n'));
+  }
+}
+
+function parseEncryptionKey(text: string): Buffer {
+  if (!/^[\w+/-]{43}=?$/.test(text))
+    throw new Error('must be 32 bytes in base64, as from: openssl rand -base64 32');
+  return Buffer.from(text, 'base64');
+}
+
+function parseAdminKey(text: string): string {
+  if (!/^[\x21-\x7e]{32,}$/.test(text))
+    throw new Error('must be 32 or more ASCII characters, with no spaces');
+  return text;
+}
+
+function parseAllowEntries(text: string): string[] {
+  const entries = text.split(',').flatMap((entry) => entry.trim() || []);
+  entries.forEach(parseAllowEntry);
+  return entries;
+}
+
+const wholeNumber = (min: number, max: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new Error(`must be a whole number from ${min} to ${max}, not "${text}"`);
+};
+
+const oneOf =
+  <T extends string>(choices: readonly T[]) =>
+  (text: string): T => {
+    const choice = choices.find((candidate) => candidate === text.toLowerCase());
+    if (!choice) throw new Error(`must be one of ${choices.join(', ')}, not "${text}"`);
+    return choice;
+  };
+
+const url =
+  (...schemes: string[]) =>
+  (text: string) => {
+    if (schemes.some((scheme) => text.toLowerCase().startsWith(`${scheme}://`))) return text;
+    throw new Error(`must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`);
+  };

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Limiter } from '../../common/limiter.js';
+import { Database, type Scope } from './database.js';
+
+type AccountScope = Scope & { account: { id: number } };
+
+interface Shelf {
+  revision?: string;
+  checkedAt: number;
+  checking?: Promise<void>;
+  entries: Map<string, Promise<unknown>>;
+}
+
+const TRUSTED_FOR_MS = 500;
+const MAX_ENTRIES = 10_000;
+const READ_REVISION = { name: 'account_revision', text: 'SELECT revision FROM accounts WHERE id = $1' };
+
+/**
+ * Keeps what calls read from an account's catalogue. Every edit raises the account's revision, and nothing
+ * is served unless that revision was read in the last half second. So there is no notification to lose.
+ */
+@Injectable()
+export class CatalogCache {
+  private readonly shelves = new LRUCache<number, Shelf>({ max: 1000 });
+  // Queued here, an account's edits do not each hold a connection while they wait for its row.
+  private readonly edits = new Limiter<number>(1, 1000);
+
+  constructor(private readonly db: Database) {}
+
+  /** Runs an edit in a transaction. An account's edits run one at a time, so a check inside one cannot be raced. */
+  async edit<S extends AccountScope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
+    if (scope.manager) return work(scope);
+    const { id } = scope.account;
+    try {
+      return await this.edits.run(id, () =>
+        this.db.transaction(scope, async (tx) => {
+          await this.db.query(tx, 'UPDATE accounts SET revision = revision + 1 WHERE id = $1', [id]);
+          return work(tx);
+        }),
+      );
+    } finally {
+      this.shelves.delete(id);
+    }
+  }
+
+  /** A load that throws is not kept, so what another replica has just created is found at once. */
+  async get<T>(scope: AccountScope, key: string, load: () => Promise<T>): Promise<T> {
+    if (scope.manager) return load();
+    const shelf = this.shelfOf(scope.account.id);
+    if (performance.now() - shelf.checkedAt > TRUSTED_FOR_MS) {
+      await (shelf.checking ??= this.check(scope.account.id, shelf).finally(
+        () => (shelf.checking = undefined),
+      ));
+    }
+
+    const { entries } = shelf;
+    let entry = entries.get(key) as Promise<T> | undefined;
+    if (!entry) {
+      if (entries.size >= MAX_ENTRIES) entries.clear();
+      entries.set(key, (entry = load()));
+      entry.catch(() => entries.delete(key));
+    }
+    return entry;
+  }
+
+  private shelfOf(accountId: number): Shelf {
+    let shelf = this.shelves.get(accountId);
+    if (!shelf) this.shelves.set(accountId, (shelf = { checkedAt: -Infinity, entries: new Map() }));
+    return shelf;
+  }
+
+  private async check(accountId: number, shelf: Shelf): Promise<void> {
+    const askedAt = performance.now();
+    const [row] = await this.db.query<{ revision: string }>({}, READ_REVISION, [accountId]);
+    if (row?.revision !== shelf.revision) shelf.entries = new Map();
+    shelf.revision = row?.revision;
+    shelf.checkedAt = askedAt;
+  }
+}

@@ -1,0 +1,113 @@
+import {
+  Any,
+  type EntityTarget,
+  type FindOptionsOrder,
+  type FindOptionsWhere,
+  MoreThan,
+  type Repository,
+} from 'typeorm';
+import type { Issue } from '../../common/issue.js';
+import type { Context } from '../auth/context.js';
+import { DomainError, InvalidError, NotFoundError } from '../errors/errors.js';
+import { type Database, isUniqueViolation } from './database.js';
+import { type Page, type PageRequest, paginateInOrder } from './paging.js';
+
+interface Owned {
+  id: number | string;
+  accountId: number;
+}
+
+/** A table whose rows belong to accounts. Every query through it is confined to the caller's. */
+export class CatalogTable<Row extends Owned> {
+  constructor(
+    private readonly db: Database,
+    private readonly entity: EntityTarget<Row>,
+    private readonly noun: string,
+    private readonly options: {
+      /** Holds for every row that the API shows. */
+      visible?: FindOptionsWhere<Row>;
+      /** The integer column that orders rows by creation, where that is not `id`. */
+      position?: keyof Row;
+    } = {},
+  ) {}
+
+  find(
+    ctx: Context,
+    where: FindOptionsWhere<Row> | FindOptionsWhere<Row>[] = {},
+    take?: number,
+  ): Promise<Row[]> {
+    const order = { [this.options.position ?? 'id']: 'ASC' } as FindOptionsOrder<Row>;
+    const alternatives = Array.isArray(where) ? where : [where];
+    return this.rows(ctx).find({ where: alternatives.map((one) => this.own(ctx, one)), order, take });
+  }
+
+  async findByIds(ctx: Context, ids: Row['id'][]): Promise<Row[]> {
+    return ids.length === 0 ? [] : this.find(ctx, { id: Any(ids) } as FindOptionsWhere<Row>);
+  }
+
+  async get(ctx: Context, id: Row['id']): Promise<Row> {
+    const [row] = await this.find(ctx, { id } as FindOptionsWhere<Row>);
+    if (!row) throw new NotFoundError(this.noun, id);
+    return row;
+  }
+
+  /** As `get`, for an id that stands at `path` in a body. */
+  async getReferenced(ctx: Context, id: Row['id'], path: Issue['path']): Promise<Row> {
+    const [row] = await this.find(ctx, { id } as FindOptionsWhere<Row>);
+    if (!row) throw InvalidError.reference(path, this.noun, id);
+    return row;
+  }
+
+  page(ctx: Context, page: PageRequest, where: FindOptionsWhere<Row> = {}): Promise<Page<Row>> {
+    const { position = 'id' } = this.options;
+    const fetch = (after: number, take: number): Promise<Row[]> =>
+      this.find(ctx, { ...where, [position]: MoreThan(after) }, take);
+    return paginateInOrder(page, (row) => row[position] as number, fetch);
+  }
+
+  /** Inserts, or updates the given fields of the row with that id. */
+  async save(ctx: Context, id: Row['id'] | undefined, fields: Partial<Row>): Promise<Row> {
+    try {
+      if (id !== undefined)
+        await this.rows(ctx).update(this.own(ctx, { id } as FindOptionsWhere<Row>), fields as never);
+      const [inserted] = id === undefined ? await this.insert(ctx, [fields]) : [];
+      return await this.get(ctx, inserted ?? (id as Row['id']));
+    } catch (error) {
+      if (!isUniqueViolation(error) || !('name' in fields)) throw error;
+      const message = `The name "${String(fields.name)}" belongs to another ${this.noun}`;
+      throw new DomainError('conflict', message, { issues: [{ path: ['name'], message, code: 'taken' }] });
+    }
+  }
+
+  async insert(ctx: Context, rows: Partial<Row>[]): Promise<Row['id'][]> {
+    const ids: Row['id'][] = [];
+    // In chunks, since a statement takes at most 65,535 parameters.
+    for (let from = 0; from < rows.length; from += 100) {
+      const owned = rows.slice(from, from + 100).map((row) => ({ ...row, accountId: ctx.account.id }));
+      const { identifiers } = await this.rows(ctx).insert(owned as never);
+      ids.push(...identifiers.map(({ id }) => id as Row['id']));
+    }
+    return ids;
+  }
+
+  async update(ctx: Context, where: FindOptionsWhere<Row>, fields: Partial<Row>): Promise<void> {
+    await this.rows(ctx).update(this.own(ctx, where), fields as never);
+  }
+
+  async delete(ctx: Context, where: FindOptionsWhere<Row>): Promise<void> {
+    await this.rows(ctx).delete(this.own(ctx, where));
+  }
+
+  private own(ctx: Context, where: FindOptionsWhere<Row>): FindOptionsWhere<Row> {
+    const given = Object.entries(where).filter(([, value]) => value !== undefined);
+    return {
+      ...Object.fromEntries(given),
+      ...this.options.visible,
+      accountId: ctx.account.id,
+    } as FindOptionsWhere<Row>;
+  }
+
+  private rows(ctx: Context): Repository<Row> {
+    return this.db.table(ctx, this.entity);
+  }
+}

@@ -1,0 +1,17 @@
+import { Column, PrimaryGeneratedColumn } from 'typeorm';
+import { parseJson, stringifyJson } from '../../common/json.js';
+
+export const IdColumn = (): PropertyDecorator =>
+  PrimaryGeneratedColumn('identity', { generatedIdentity: 'BY DEFAULT' });
+
+export const NowColumn = (): PropertyDecorator =>
+  Column({ type: 'timestamptz', precision: 3, default: () => 'now()' });
+
+/** JSON kept as text: `jsonb` refuses NUL, reorders keys and respells numbers. */
+export const JsonColumn = (): PropertyDecorator =>
+  Column('text', {
+    transformer: {
+      to: (value: unknown) => (value === undefined ? undefined : stringifyJson(value)),
+      from: (text: string | undefined) => (text === undefined ? undefined : parseJson(text)),
+    },
+  });

@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Agent, buildConnector } from 'undici';
+import { parseTarget } from '../../templates/target.js';
+import type { AllowList } from './allow-list.js';
+import { dial } from './dial.js';
+import { exchange, type ExchangeOptions, type OutboundRequest, type Reply } from './exchange.js';
+import { followRedirect, MAX_REDIRECTS, RedirectError } from './redirects.js';
+
+const startTls = buildConnector({});
+
+/** The one HTTP client for URLs that users give. */
+@Injectable()
+export class Egress {
+  // One pool for each list, so a connection that one list allowed is never reused under another.
+  private readonly agents = new LRUCache<string, Agent>({ max: 500, dispose: (agent) => void agent.close() });
+
+  async send(allowList: AllowList, first: OutboundRequest, options: ExchangeOptions): Promise<Reply> {
+    let request = first;
+    for (let redirects = 0; ; redirects++) {
+      const reply = await exchange(this.agentFor(allowList), request, options);
+      const next = followRedirect(request, reply);
+      if (!next) return redirects > 0 ? { ...reply, wasRedirected: true } : reply;
+      if (redirects === MAX_REDIRECTS)
+        throw new RedirectError(`More than ${MAX_REDIRECTS} redirects`, reply.status);
+      request = next;
+    }
+  }
+
+  /** Downloads from a URL that someone typed. */
+  async get(allowList: AllowList, url: string, options: ExchangeOptions): Promise<Reply> {
+    const target = parseTarget(URL.parse(url)?.href ?? '');
+    if (!target) throw new Error('It is not an http or https URL');
+    const headers = target.authorization ? [{ key: 'Authorization', value: target.authorization }] : [];
+    return this.send(allowList, { ...target, method: 'GET', headers, body: null }, options);
+  }
+
+  private agentFor(allowList: AllowList): Agent {
+    let agent = this.agents.get(allowList.key);
+    if (!agent) {
+      // The caller's signal is the only clock.
+      agent = new Agent({ connect: guardedConnector(allowList), headersTimeout: 0, bodyTimeout: 0 });
+      this.agents.set(allowList.key, agent);
+    }
+    return agent;
+  }
+}
+
+function guardedConnector(allowList: AllowList): buildConnector.connector {
+  return (options, done) => {
+    const isTls = options.protocol === 'https:';
+    dial(allowList, options.hostname, Number(options.port) || (isTls ? 443 : 80)).then(
+      (socket) => (isTls ? startTls({ ...options, httpSocket: socket }, done) : done(null, socket)),
+      (error: Error) => done(error, null),
+    );
+  };
+}

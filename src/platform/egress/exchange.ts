@@ -1,0 +1,165 @@
+import type { Transform } from 'node:stream';
+import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import type { Dispatcher } from 'undici';
+import { messageOf } from '../../common/errors.js';
+import type { Header, Method } from '../../templates/definition.js';
+import { VERSION } from '../config/package.js';
+
+export interface OutboundRequest {
+  method: Method;
+  origin: string;
+  path: string;
+  headers: Header[];
+  body: string | null;
+}
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  /** Decompressed. */
+  body: Buffer;
+  truncated: boolean;
+  /** It answers a later request than the one given, which may have done its work already. */
+  wasRedirected?: boolean;
+}
+
+export type Delivery = 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
+
+export interface ExchangeOptions {
+  signal: AbortSignal;
+  maxBytes?: number;
+  /** Kept up to date, so that the caller knows how far a failed request got. */
+  progress?: { delivery: Delivery };
+}
+
+export const MAX_REPLY_BYTES = 10 * 1024 * 1024;
+
+const DEFAULT_HEADERS = [
+  ['accept', '*/*'],
+  ['accept-encoding', 'gzip, deflate, br'],
+  ['user-agent', `toolyard/${VERSION}`],
+] as const;
+
+/** One request and its reply, with no redirect followed. */
+export function exchange(
+  dispatcher: Dispatcher,
+  request: OutboundRequest,
+  options: ExchangeOptions,
+): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    options.signal.throwIfAborted();
+    const { origin, path, method, body } = request;
+    const handler = new ReplyReader(options, resolve, reject);
+    dispatcher.dispatch({ origin, path, method, body, headers: toWireHeaders(request.headers) }, handler);
+  });
+}
+
+function toWireHeaders(headers: Header[]): string[] {
+  const wire: string[] = [];
+  // The client writes each character as one byte, so UTF-8 goes in as its bytes.
+  for (const { key, value } of headers) wire.push(key, Buffer.from(value).toString('latin1'));
+  for (const [name, value] of DEFAULT_HEADERS) {
+    if (!headers.some(({ key }) => key.toLowerCase() === name)) wire.push(name, value);
+  }
+  return wire;
+}
+
+class ReplyReader implements Dispatcher.DispatchHandler {
+  private status = 0;
+  private headers: Record<string, string> = {};
+  private readonly chunks: Buffer[] = [];
+  private size = 0;
+  private controller?: Dispatcher.DispatchController;
+  private decoder?: Transform | null;
+  private isSettled = false;
+  private readonly onAbort = (): void => this.fail(this.options.signal.reason as Error);
+
+  constructor(
+    private readonly options: ExchangeOptions,
+    private readonly resolve: (reply: Reply) => void,
+    private readonly reject: (error: Error) => void,
+  ) {
+    options.signal.addEventListener('abort', this.onAbort);
+  }
+
+  // Called once there is a connection, just before the first byte is written.
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.controller = controller;
+    if (this.isSettled) return controller.abort(new Error('Abandoned before it was sent'));
+    if (this.options.progress) this.options.progress.delivery = 'UNKNOWN';
+  }
+
+  onResponseStart(_: unknown, status: number, headers: Record<string, string | string[] | undefined>): void {
+    this.status = status;
+    this.headers = Object.fromEntries(
+      Object.entries(headers).map(([name, value = '']) => [name, [value].flat().join(', ')]),
+    );
+  }
+
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (chunk.length === 0) return;
+    if (this.decoder === undefined) this.decoder = this.createDecoder(chunk);
+    if (!this.decoder) this.keep(chunk);
+    else if (!this.decoder.write(chunk)) controller.pause();
+  }
+
+  onResponseEnd(): void {
+    this.controller = undefined;
+    if (this.decoder) this.decoder.end();
+    else this.finish(false);
+  }
+
+  onResponseError(_: unknown, error: Error): void {
+    this.controller = undefined;
+    this.fail(error);
+  }
+
+  private createDecoder([first = 0]: Buffer): Transform | null {
+    const encoding = this.headers['content-encoding']?.trim().toLowerCase();
+    // Some servers send `deflate` without its zlib header.
+    const inflate = (first & 0x0f) === 8 ? createInflate : createInflateRaw;
+    const create = {
+      gzip: createGunzip,
+      'x-gzip': createGunzip,
+      br: createBrotliDecompress,
+      deflate: inflate,
+    };
+    if (!encoding || !Object.hasOwn(create, encoding)) return null;
+    return create[encoding as keyof typeof create]()
+      .on('data', (chunk: Buffer) => this.keep(chunk))
+      .on('drain', () => this.controller?.resume())
+      .on('end', () => this.finish(false))
+      .on('error', (error) => {
+        if (this.options.progress && !this.isSettled) this.options.progress.delivery = 'ANSWERED';
+        this.fail(
+          new Error(`The ${encoding} body of the HTTP ${this.status} reply is damaged: ${messageOf(error)}`),
+        );
+      });
+  }
+
+  private keep(chunk: Buffer): void {
+    const room = (this.options.maxBytes ?? MAX_REPLY_BYTES) - this.size;
+    this.chunks.push(chunk.length > room ? chunk.subarray(0, room) : chunk);
+    this.size += Math.min(chunk.length, room);
+    if (chunk.length > room) this.finish(true);
+  }
+
+  private finish(truncated: boolean): void {
+    if (!this.settle()) return;
+    if (this.options.progress) this.options.progress.delivery = 'ANSWERED';
+    this.resolve({ status: this.status, headers: this.headers, body: Buffer.concat(this.chunks), truncated });
+  }
+
+  private fail(error: Error): void {
+    if (this.settle()) this.reject(error);
+  }
+
+  private settle(): boolean {
+    if (this.isSettled) return false;
+    this.isSettled = true;
+    this.options.signal.removeEventListener('abort', this.onAbort);
+    this.decoder?.destroy();
+    this.controller?.abort(new Error('The rest of the reply is not wanted'));
+    return true;
+  }
+}

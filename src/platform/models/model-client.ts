@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import type { ModelMessage } from 'ai';
+import { codeOf, messageOf } from '../../common/errors.js';
+import type { Json, JsonObject } from '../../common/json.js';
+import { cutText } from '../../common/text.js';
+import { Settings } from '../config/settings.js';
+import type { AllowList } from '../egress/allow-list.js';
+import { Egress } from '../egress/egress.js';
+import { DomainError } from '../errors/errors.js';
+import { Masker } from '../secrets/masker.js';
+import type { ModelChoice } from './model-choice.js';
+
+export interface ModelAccess extends ModelChoice {
+  apiKey?: string;
+  allowList: AllowList;
+}
+
+export interface Prompt {
+  system?: string;
+  messages: ModelMessage[];
+  tools?: { name: string; description: string; parameters: JsonObject }[];
+  temperature?: number;
+}
+
+/** One reply of a model. */
+export interface Step {
+  text: string;
+  calls: { id: string; name: string; arguments: Json }[];
+  /** The reply, as the model is to be shown it again. */
+  messages: ModelMessage[];
+}
+
+export class ModelError extends DomainError {
+  constructor(
+    readonly reason: 'egress_blocked' | 'network_error' | 'timeout' | 'http_error',
+    message: string,
+  ) {
+    super('upstream_error', message, { reason });
+  }
+}
+
+const DEFAULT_URLS = {
+  OPENAI: 'https://api.openai.com/v1',
+  ANTHROPIC: 'https://api.anthropic.com/v1',
+  GEMINI: 'https://generativelanguage.googleapis.com/v1beta',
+  OPENAI_COMPATIBLE: '',
+};
+
+export function baseUrlOf({ provider, baseUrl }: ModelChoice): string {
+  return baseUrl ?? DEFAULT_URLS[provider];
+}
+
+@Injectable()
+export class ModelClient {
+  constructor(
+    private readonly egress: Egress,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Throws a `ModelError` that says in plain words what went wrong. */
+  async generate(access: ModelAccess, prompt: Prompt, signal?: AbortSignal): Promise<Step> {
+    // Loaded on first use: the SDKs are large, and most installations never call a model.
+    const { generateStep } = await import('./generate-step.js');
+    const seconds = this.settings.modelTimeoutSeconds;
+    const timeout = AbortSignal.timeout(seconds * 1000);
+    try {
+      const limit = signal ? AbortSignal.any([signal, timeout]) : timeout;
+      return await generateStep({ ...access, baseUrl: baseUrlOf(access) }, prompt, this.egress, limit);
+    } catch (error) {
+      if (timeout.aborted)
+        throw new ModelError('timeout', `The model did not answer within ${seconds} seconds`);
+      throw explain(error, access);
+    }
+  }
+}
+
+function explain(error: unknown, { apiKey }: ModelAccess): ModelError {
+  const cause = (error as { lastError?: unknown }).lastError ?? error;
+  const masker = new Masker();
+  masker.add(apiKey);
+  const said = cutText(masker.text(messageOf(cause)), 1000);
+  const { statusCode } = cause as { statusCode?: number };
+  if (codeOf(cause) === 'egress_blocked')
+    return new ModelError('egress_blocked', `The model's address is not allowed: ${said}`);
+  if (statusCode === undefined)
+    return new ModelError('network_error', `The model could not be reached: ${said}`);
+  if (statusCode < 300) return new ModelError('http_error', `The model's reply could not be read: ${said}`);
+  const hint = statusCode === 401 || statusCode === 403 ? " Check the agent's credential." : '';
+  return new ModelError(
+    'http_error',
+    `The model's provider answered HTTP ${statusCode}: ${said}${hint && `.${hint}`}`,
+  );
+}

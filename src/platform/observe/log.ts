@@ -1,0 +1,19 @@
+import { destination, type Logger, pino } from 'pino';
+import { codeOf, messageOf } from '../../common/errors.js';
+
+/** JSON lines on standard error. Drivers hang queries and requests on their errors, so only these fields pass. */
+export const log: Logger = pino(
+  {
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+    serializers: {
+      err: (error: unknown) => ({
+        message: messageOf(error),
+        code: codeOf(error),
+        stack: (error as Error | null)?.stack,
+      }),
+    },
+  },
+  destination({ fd: 2, sync: true }),
+);
