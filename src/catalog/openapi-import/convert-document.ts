@@ -1,10 +1,10 @@
 import type { Inputs, RequestTemplate } from '../../templates/definition.js';
-import { readApi, type Api } from './api.js';
+import { type Api, readApi } from './api.js';
 import type { Context } from './context.js';
-import { convertOperation, type ConvertedOperation } from './convert-operation.js';
+import { type ConvertedOperation, convertOperation } from './convert-operation.js';
 import { labeller, type Labels } from './describe-operation.js';
 import { DocumentError, Unsupported } from './errors.js';
-import { listOperations, requireMatches, selectOperations, type Operation } from './operations.js';
+import { listOperations, type Operation, requireMatches, selectOperations } from './operations.js';
 import { checkOptions, type ConvertOptions } from './options.js';
 import { patternChecker } from './patterns.js';
 import { clip, oneLine } from './prose.js';
@@ -12,12 +12,14 @@ import type { FetchText } from './references.js';
 import { NoServer } from './servers.js';
 import { asObject, asText, own } from './values.js';
 
-export { DocumentError, type ConvertOptions, type FetchText };
+export { type ConvertOptions, DocumentError, type FetchText };
 
 export type ImportedTool = RequestTemplate & Inputs & Labels;
 
 export interface Conversion {
   title: string;
+  /** Every operation of the document, selected or not. */
+  operations: string[];
   tools: ImportedTool[];
   skipped: { operation: string; reason: string }[];
   warnings: string[];
@@ -41,7 +43,7 @@ export async function convertDocument(
   const converter = new Converter(api, options, labeller(all));
   for (const operation of selectOperations(all, options.operations, options.tags))
     await converter.add(operation);
-  return converter.finish();
+  return { ...converter.finish(), operations: all.map(({ key }) => key) };
 }
 
 class Converter {
@@ -76,7 +78,7 @@ class Converter {
     }
   }
 
-  finish(): Conversion {
+  finish(): Omit<Conversion, 'operations'> {
     const noServer = this.skipped.find(({ error }) => error instanceof NoServer);
     if (noServer && this.tools.length === 0) {
       throw new DocumentError(noServer.error.message, { pointer: this.api.isSwagger ? '/host' : '/servers' });

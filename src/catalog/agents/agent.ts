@@ -1,0 +1,21 @@
+import type { ModelChoice } from '../../platform/models/model-choice.js';
+import type { StoredVariable } from '../../platform/secrets/variables.js';
+import type { Workflow } from './workflow.js';
+
+export interface AgentFields {
+  name: string;
+  description: string;
+  environment: StoredVariable[];
+  workflow: Workflow;
+  instructions: string;
+  temperature: number | null;
+  maxIterations: number;
+  llm: (ModelChoice & { credentialId: number | null }) | null;
+}
+
+export interface Agent extends AgentFields {
+  id: string;
+  settingId: number;
+  createdAt: Date;
+  updatedAt: Date;
+}

@@ -1,0 +1,123 @@
+import { Injectable } from '@nestjs/common';
+import { applyChanges, type Changes } from '../../common/changes.js';
+import type { Issue } from '../../common/issue.js';
+import { isSameJson } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { Database } from '../../platform/database/database.js';
+import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
+import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
+import type { ModelChoice } from '../../platform/models/model-choice.js';
+import { Cipher } from '../../platform/secrets/cipher.js';
+import { mergeVariables, type VariableInput } from '../../platform/secrets/variables.js';
+import { parseTarget } from '../../templates/target.js';
+import { CredentialsService } from '../credentials/credentials.service.js';
+import { AgentEntity } from './agent.entity.js';
+import type { Agent, AgentFields } from './agent.js';
+import { checkWorkflow, ONE_STATE, type Transition, type Workflow } from './workflow.js';
+
+type LlmInput = Omit<ModelChoice, 'baseUrl'> & Changes<{ baseUrl: string; credentialId: number }>;
+export type AgentInput = Changes<
+  Omit<AgentFields, 'environment' | 'workflow' | 'llm'> & {
+    environment: VariableInput[];
+    workflow: Omit<Workflow, 'transitions'> & { transitions?: Transition[] | null };
+    llm: LlmInput;
+  }
+>;
+
+const DEFAULTS: AgentFields = {
+  name: '',
+  description: '',
+  environment: [],
+  workflow: ONE_STATE,
+  instructions: '',
+  temperature: null,
+  maxIterations: 10,
+  llm: null,
+};
+
+/** Stores agents. Writes take an open edit, since an agent's connections must be checked in the same one. */
+@Injectable()
+export class AgentsService {
+  private readonly table: CatalogTable<AgentEntity>;
+
+  constructor(
+    db: Database,
+    private readonly cipher: Cipher,
+    private readonly credentials: CredentialsService,
+  ) {
+    this.table = new CatalogTable(db, AgentEntity, 'agent', { position: 'settingId' });
+  }
+
+  async get(ctx: Context, id: string): Promise<Agent> {
+    return this.open(await this.table.get(ctx, id));
+  }
+
+  async getReferenced(ctx: Context, id: string, path: Issue['path']): Promise<Agent> {
+    return this.open(await this.table.getReferenced(ctx, id, path));
+  }
+
+  async findByIds(ctx: Context, ids: string[]): Promise<Agent[]> {
+    return (await this.table.findByIds(ctx, ids)).map((row) => this.open(row));
+  }
+
+  async findUsingCredential(ctx: Context, credentialId: number): Promise<Agent[]> {
+    return (await this.table.find(ctx, { credentialId })).map((row) => this.open(row));
+  }
+
+  async list(ctx: Context, page: PageRequest): Promise<Page<Agent>> {
+    return mapPage(await this.table.page(ctx, page), (row) => this.open(row));
+  }
+
+  async save(tx: Context, current: Agent | undefined, input: AgentInput): Promise<Agent> {
+    const fields = applyChanges(DEFAULTS, current, {
+      ...input,
+      environment: input.environment && mergeVariables(input.environment, current?.environment ?? []),
+      workflow: input.workflow && { ...input.workflow, transitions: input.workflow.transitions ?? [] },
+      llm: input.llm && (await this.toLlm(tx, input.llm)),
+    });
+    refuseIfAny(checkWorkflow(fields.workflow));
+    if (current && isSameJson(fields, applyChanges(DEFAULTS, current, {}))) return current;
+
+    const { llm, environment, ...plain } = fields;
+    const model = llm && { provider: llm.provider, model: llm.model, baseUrl: llm.baseUrl };
+    const row = {
+      ...plain,
+      model,
+      credentialId: llm?.credentialId ?? null,
+      environment: this.cipher.seal(environment),
+    };
+    return this.open(await this.table.save(tx, current?.id, { ...row, updatedAt: new Date() }));
+  }
+
+  /** Its connections, sessions and keys go with it. Its runs stay. */
+  async remove(tx: Context, id: string): Promise<void> {
+    await this.table.get(tx, id);
+    await this.table.delete(tx, { id });
+  }
+
+  private async toLlm(
+    tx: Context,
+    { provider, model, baseUrl = null, credentialId = null }: LlmInput,
+  ): Promise<AgentFields['llm']> {
+    const target = baseUrl === null ? undefined : parseTarget(baseUrl);
+    if (baseUrl === null ? provider === 'OPENAI_COMPATIBLE' : !target || target.authorization) {
+      throw InvalidError.at(['llm', 'baseUrl'], 'llm.baseUrl must be an http or https URL, with no password');
+    }
+    const path = ['llm', 'credentialId'];
+    const credential =
+      credentialId === null ? undefined : await this.credentials.getReferenced(tx, credentialId, path);
+    if (credential && credential.signIn.type !== 'BEARER' && credential.signIn.type !== 'API_KEY') {
+      throw InvalidError.at(path, "A model's credential must be of type BEARER or API_KEY");
+    }
+    return { provider, model, baseUrl, credentialId };
+  }
+
+  private open({ model, credentialId, ...row }: AgentEntity): Agent {
+    return {
+      ...row,
+      environment: this.cipher.open(row.environment),
+      llm: model && { ...model, credentialId },
+    };
+  }
+}

@@ -1,0 +1,164 @@
+import { Injectable } from '@nestjs/common';
+import type { Issue } from '../../common/issue.js';
+import { isSameJson } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { CatalogCache } from '../../platform/database/catalog-cache.js';
+import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { Database } from '../../platform/database/database.js';
+import type { Page, PageRequest } from '../../platform/database/paging.js';
+import { NotFoundError } from '../../platform/errors/errors.js';
+import type { AnalyzedFunction, Lock } from '../../platform/sandbox/index.js';
+import { Cipher } from '../../platform/secrets/cipher.js';
+import type { BuildStatus, BuiltVersion, ModuleSource, Version } from './code-module.js';
+import { ModuleEntity } from './module.entity.js';
+
+export type CodeModule = Omit<ModuleEntity, 'source' | 'serving' | 'pending'>;
+
+export interface Versions {
+  serving: BuiltVersion | null;
+  pending: Version | null;
+  buildStatus: BuildStatus;
+  buildLog: string;
+}
+
+const NO_PACKAGES: Lock = { packages: {} };
+
+/** Stores modules. Writes take an open edit, since a module's tools change in the same one. */
+@Injectable()
+export class ModulesService {
+  private readonly table: CatalogTable<ModuleEntity>;
+
+  constructor(
+    private readonly db: Database,
+    private readonly cache: CatalogCache,
+    private readonly cipher: Cipher,
+  ) {
+    this.table = new CatalogTable(db, ModuleEntity, 'module');
+  }
+
+  get(ctx: Context, id: number): Promise<CodeModule> {
+    return this.table.get(ctx, id);
+  }
+
+  getReferenced(ctx: Context, id: number, path: Issue['path']): Promise<CodeModule> {
+    return this.table.getReferenced(ctx, id, path);
+  }
+
+  findAll(ctx: Context): Promise<CodeModule[]> {
+    return this.table.find(ctx);
+  }
+
+  list(ctx: Context, page: PageRequest): Promise<Page<CodeModule>> {
+    return this.table.page(ctx, page);
+  }
+
+  /** Of every account. */
+  findInstalling(): Promise<Pick<CodeModule, 'id' | 'accountId'>[]> {
+    return this.db
+      .table({}, ModuleEntity)
+      .find({ select: { id: true, accountId: true }, where: { buildStatus: 'INSTALLING' } });
+  }
+
+  async readSource(ctx: Context, id: number): Promise<ModuleSource> {
+    const { name, isolated, dependencyIds, source } = await this.read(ctx, id, [
+      'name',
+      'isolated',
+      'dependencyIds',
+      'source',
+    ]);
+    return { name, isolated, dependencyIds, ...this.cipher.open(source) };
+  }
+
+  async readVersions(ctx: Context, id: number): Promise<Versions> {
+    const { serving, pending, ...build } = await this.read(ctx, id, [
+      'serving',
+      'pending',
+      'buildStatus',
+      'buildLog',
+    ]);
+    return {
+      ...build,
+      serving: serving ? this.cipher.open(serving) : null,
+      pending: pending ? this.cipher.open(pending) : null,
+    };
+  }
+
+  getServing(ctx: Context, id: number): Promise<BuiltVersion | null> {
+    return this.cache.get(ctx, `module ${id}`, async () => (await this.readVersions(ctx, id)).serving);
+  }
+
+  /** The functions of the newest code, each as it is served now where it is. */
+  async readFunctions(ctx: Context, id: number): Promise<AnalyzedFunction[]> {
+    const { serving, pending } = await this.readVersions(ctx, id);
+    return ((pending ?? serving)?.functions ?? []).map(
+      (newest) => findFunction(serving, newest.file, newest.name) ?? newest,
+    );
+  }
+
+  save(
+    tx: Context,
+    current: CodeModule | undefined,
+    { files, requirements, ...fields }: ModuleSource,
+  ): Promise<CodeModule> {
+    return this.table.save(tx, current?.id, {
+      ...(current ? {} : { buildStatus: 'INSTALLING', buildLog: '' }),
+      ...fields,
+      source: this.cipher.seal({ files, requirements }),
+      fileCount: files.length,
+      revision: (current?.revision ?? 0) + 1,
+      updatedAt: new Date(),
+    });
+  }
+
+  /** Serves the version at once where it needs no new packages, and says whether it does. */
+  async offer(tx: Context, id: number, version: Version): Promise<boolean> {
+    const { serving, pending, buildLog } = await this.readVersions(tx, id);
+    const isLocked = serving && isSameJson(serving.requirements, version.requirements);
+    const lock = isLocked ? serving.lock : version.requirements.length === 0 ? NO_PACKAGES : undefined;
+    if (lock) await this.serve(tx, id, { ...version, lock }, isLocked && !pending ? buildLog : '');
+    else
+      await this.table.update(
+        tx,
+        { id },
+        { pending: this.cipher.seal(version), buildStatus: 'INSTALLING', buildLog: '' },
+      );
+    return lock !== undefined;
+  }
+
+  serve(tx: Context, id: number, version: BuiltVersion, buildLog: string): Promise<void> {
+    return this.table.update(
+      tx,
+      { id },
+      { serving: this.cipher.seal(version), pending: null, buildStatus: 'READY', buildLog },
+    );
+  }
+
+  reportBuild(ctx: Context, id: number, buildStatus: BuildStatus, buildLog: string): Promise<void> {
+    return this.table.update(ctx, { id, buildStatus: 'INSTALLING' }, { buildStatus, buildLog });
+  }
+
+  remove(tx: Context, id: number): Promise<void> {
+    return this.table.delete(tx, { id });
+  }
+
+  private async read<Field extends keyof ModuleEntity>(
+    ctx: Context,
+    id: number,
+    fields: Field[],
+  ): Promise<Pick<ModuleEntity, Field>> {
+    const select = Object.fromEntries(['id', ...fields].map((field) => [field, true]));
+    const row = await this.db
+      .table(ctx, ModuleEntity)
+      .findOne({ select, where: { id, accountId: ctx.account.id } });
+    if (!row) throw new NotFoundError('module', id);
+    return row;
+  }
+}
+
+export function findFunction(
+  version: Version | null,
+  file: string,
+  name: string,
+): AnalyzedFunction | undefined {
+  return version?.functions.find((candidate) => candidate.file === file && candidate.name === name);
+}

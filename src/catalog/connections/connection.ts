@@ -1,0 +1,25 @@
+import type { Bindings } from '../tools/attachment.js';
+import type { BuiltInName } from '../tools/built-ins.js';
+import type { Trigger } from '../tools/trigger.js';
+
+export const ACCESS = ['ALWAYS_ON', 'BY_NAME', 'BY_SEARCH'] as const;
+export type Access = (typeof ACCESS)[number];
+
+export interface ConnectionFields {
+  agentId: string;
+  toolId: number | null;
+  builtIn: BuiltInName | null;
+  skillId: number | null;
+  /** Null for a skill, whose tools have their own. */
+  trigger: Trigger | null;
+  parameters: Bindings;
+  access: Access;
+  /** For a skill. Null means all. */
+  states: string[] | null;
+}
+
+export interface Connection extends ConnectionFields {
+  id: number;
+  createdAt: Date;
+  updatedAt: Date;
+}

@@ -1,0 +1,162 @@
+import { Injectable } from '@nestjs/common';
+import { Any, IsNull, Not } from 'typeorm';
+import { isSameJson } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { CatalogCache } from '../../platform/database/catalog-cache.js';
+import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { Database } from '../../platform/database/database.js';
+import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
+import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
+import { Cipher } from '../../platform/secrets/cipher.js';
+import { AgentsService } from '../agents/agents.service.js';
+import { SkillsService } from '../skills/skills.service.js';
+import { ToolsService } from '../tools/tools.service.js';
+import { DURING_CONVERSATION, isCalledByModel } from '../tools/trigger.js';
+import { type ConnectionInput, endsOf, skillOptions, toolOptions } from './build-connection.js';
+import { ConnectionEntity } from './connection.entity.js';
+import type { Connection, ConnectionFields } from './connection.js';
+import { checkWiring, wire, type Wiring } from './wiring.js';
+
+export interface ConnectionFilter {
+  agentId?: string;
+  toolId?: number;
+  skillId?: number;
+}
+
+@Injectable()
+export class ConnectionsService {
+  private readonly table: CatalogTable<ConnectionEntity>;
+
+  constructor(
+    db: Database,
+    private readonly cache: CatalogCache,
+    private readonly cipher: Cipher,
+    private readonly agents: AgentsService,
+    private readonly skills: SkillsService,
+    private readonly tools: ToolsService,
+  ) {
+    this.table = new CatalogTable(db, ConnectionEntity, 'connection');
+  }
+
+  async get(ctx: Context, id: number): Promise<Connection> {
+    return this.open(await this.table.get(ctx, id));
+  }
+
+  async list(
+    ctx: Context,
+    { agentId, toolId, skillId, ...page }: ConnectionFilter & PageRequest,
+  ): Promise<Page<Connection>> {
+    return mapPage(await this.table.page(ctx, page, { agentId, toolId, skillId }), (row) => this.open(row));
+  }
+
+  /** Those that join any of these to an agent. */
+  async findTo(
+    ctx: Context,
+    { toolIds = [], skillIds = [] }: { toolIds?: number[]; skillIds?: number[] },
+  ): Promise<Connection[]> {
+    return (await this.table.find(ctx, [{ toolId: Any(toolIds) }, { skillId: Any(skillIds) }])).map((row) =>
+      this.open(row),
+    );
+  }
+
+  /** All but the always-on connections to tools, so those that may bring a built-in. */
+  async findBeyondTools(ctx: Context): Promise<Connection[]> {
+    return (await this.table.find(ctx, [{ toolId: IsNull() }, { access: 'BY_SEARCH' }])).map((row) =>
+      this.open(row),
+    );
+  }
+
+  getWiring(ctx: Context, agentId: string): Promise<Wiring> {
+    return this.cache.get(ctx, `wiring ${agentId}`, async () => {
+      const agent = await this.agents.get(ctx, agentId);
+      const connections = (await this.table.find(ctx, { agentId })).map((row) => this.open(row));
+      const skills = await this.skills.findByIds(
+        ctx,
+        connections.flatMap(({ skillId }) => skillId ?? []),
+      );
+      const users = [...connections, ...skills.flatMap(({ tools }) => tools)];
+      return wire(
+        agent,
+        connections,
+        skills,
+        await this.tools.mapByIds(
+          ctx,
+          users.flatMap(({ toolId }) => toolId ?? []),
+        ),
+      );
+    });
+  }
+
+  /** Creates a connection, or updates the one with that id. */
+  save(ctx: Context, id: number | undefined, input: ConnectionInput): Promise<Connection> {
+    return this.cache.edit(ctx, async (tx) => {
+      const current = id === undefined ? undefined : await this.get(tx, id);
+      const fields = await this.build(tx, current, input);
+      if (current && isSameJson(current, { ...current, ...fields })) return current;
+      const row = await this.table.save(tx, id, this.seal(fields));
+      refuseIfAny(checkWiring(await this.getWiring(tx, fields.agentId)));
+      return this.open(row);
+    });
+  }
+
+  /** Makes these the tools that the model gets through connections of their own, and leaves all else. */
+  async setCustomTools(tx: Context, agentId: string, toolIds: number[]): Promise<void> {
+    const known = await this.tools.mapByIds(tx, toolIds);
+    const unknown = toolIds.findIndex((id) => !known.has(id));
+    if (unknown >= 0)
+      throw InvalidError.reference(['customToolIds', unknown], 'tool', toolIds[unknown] as number);
+
+    const rows = await this.table.find(tx, { agentId, toolId: Not(IsNull()) });
+    const direct = rows.filter(({ trigger }) => isCalledByModel(trigger));
+    await this.removeAll(
+      tx,
+      direct.filter(({ toolId }) => !known.has(toolId as number)),
+    );
+    const connected = new Set(direct.map(({ toolId }) => toolId));
+    const added = [...new Set(toolIds)].filter((toolId) => !connected.has(toolId));
+    const plain = {
+      agentId,
+      builtIn: null,
+      skillId: null,
+      trigger: DURING_CONVERSATION,
+      parameters: {},
+      states: null,
+    };
+    await this.table.insert(
+      tx,
+      added.map((toolId) => this.seal({ ...plain, toolId, access: 'ALWAYS_ON' })),
+    );
+    refuseIfAny(checkWiring(await this.getWiring(tx, agentId)));
+  }
+
+  remove(ctx: Context, id: number): Promise<void> {
+    return this.cache.edit(ctx, async (tx) => this.removeAll(tx, [await this.get(tx, id)]));
+  }
+
+  removeAll(tx: Context, connections: { id: number }[]): Promise<void> {
+    return this.table.delete(tx, { id: Any(connections.map(({ id }) => id)) });
+  }
+
+  private async build(
+    tx: Context,
+    current: Connection | undefined,
+    input: ConnectionInput,
+  ): Promise<ConnectionFields> {
+    const ends = endsOf(current, input);
+    await this.agents.getReferenced(tx, ends.agentId, ['agentId']);
+    if (ends.skillId !== null) {
+      await this.skills.getReferenced(tx, ends.skillId, ['skillId']);
+      return { ...ends, ...skillOptions(current, input) };
+    }
+    const target = ends.builtIn ?? (await this.tools.getReferenced(tx, ends.toolId as number, ['toolId']));
+    return { ...ends, ...toolOptions(current, input, target) };
+  }
+
+  private seal(fields: ConnectionFields): Partial<ConnectionEntity> {
+    return { ...fields, parameters: this.cipher.seal(fields.parameters), updatedAt: new Date() };
+  }
+
+  private open(row: ConnectionEntity): Connection {
+    return { ...row, parameters: this.cipher.open(row.parameters) };
+  }
+}

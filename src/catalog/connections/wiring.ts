@@ -1,0 +1,123 @@
+import type { Issue } from '../../common/issue.js';
+import { isSameJson } from '../../common/json.js';
+import type { Agent } from '../agents/agent.js';
+import type { Skill } from '../skills/skill.js';
+import { type Bindings, callNameOf, checkAttachment, type Target } from '../tools/attachment.js';
+import type { Tool } from '../tools/tool.js';
+import { isCalledByModel, statesOf, type Trigger } from '../tools/trigger.js';
+import type { Connection } from './connection.js';
+
+/** One way in which a tool reaches an agent: through a connection of its own, or one trigger of a skill's entry. */
+export interface Attachment {
+  connection: Connection;
+  skill?: Skill;
+  target: Target;
+  trigger: Trigger;
+  parameters: Bindings;
+}
+
+/** An agent with all that is connected to it, in the order of connection. */
+export interface Wiring {
+  agent: Agent;
+  skills: { skill: Skill; connection: Connection }[];
+  attachments: Attachment[];
+}
+
+export function wire(
+  agent: Agent,
+  connections: Connection[],
+  skills: Skill[],
+  tools: ReadonlyMap<number, Tool>,
+): Wiring {
+  const wiring: Wiring = { agent, skills: [], attachments: [] };
+  for (const connection of connections) {
+    const skill = skills.find(({ id }) => id === connection.skillId);
+    if (skill) wiring.skills.push({ skill, connection });
+    const entries = skill?.tools ?? [
+      { ...connection, triggers: connection.trigger ? [connection.trigger] : [] },
+    ];
+    for (const { toolId, builtIn, triggers, parameters } of entries) {
+      const target = builtIn ?? tools.get(toolId ?? 0);
+      if (target)
+        wiring.attachments.push(
+          ...triggers.map((trigger) => ({ connection, skill, target, trigger, parameters })),
+        );
+    }
+  }
+  return wiring;
+}
+
+export function holdsIn(
+  state: string,
+  { connection, trigger }: Pick<Attachment, 'connection'> & { trigger?: Trigger },
+): boolean {
+  return [connection.states, statesOf(trigger ?? null)].every((states) => !states || states.includes(state));
+}
+
+/** Everything that would stop the agent's connections from working as they were set. */
+export function checkWiring(wiring: Wiring): Issue[] {
+  const connections = new Set([...wiring.skills, ...wiring.attachments].map(({ connection }) => connection));
+  const issues = [
+    ...[...connections].flatMap((connection) => checkWorkflowUse(connection, wiring.agent)),
+    ...wiring.attachments.flatMap(({ target, trigger, parameters }) =>
+      checkAttachment(target, [trigger], parameters),
+    ),
+    ...findRivals(wiring),
+  ];
+  return [...new Map(issues.map((issue) => [issue.message, issue])).values()];
+}
+
+function checkWorkflowUse({ states, trigger }: Connection, { workflow }: Agent): Issue[] {
+  const missing = (path: Issue['path'], what: string): Issue => ({
+    path,
+    message: `A connection uses ${what}, which the agent's workflow does not have`,
+    code: 'invalid_attachment',
+  });
+  if (
+    trigger?.type === 'ON_TRANSITION' &&
+    !workflow.transitions.some(({ name }) => name === trigger.transition)
+  ) {
+    return [missing(['trigger', 'transition'], `transition "${trigger.transition}"`)];
+  }
+  return (states ?? statesOf(trigger) ?? [])
+    .filter((state) => !workflow.states.includes(state))
+    .map((state) => missing(states ? ['states'] : ['trigger', 'states'], `state "${state}"`));
+}
+
+// The model knows a tool by one name, so it could not tell two settings of it apart.
+function findRivals({ agent, attachments }: Wiring): Issue[] {
+  const seen = new Map<string, Attachment[]>();
+  return attachments
+    .filter(({ trigger }) => isCalledByModel(trigger))
+    .flatMap((attachment) => {
+      const name = callNameOf(attachment.target);
+      const earlier = seen.get(name) ?? [];
+      seen.set(name, [...earlier, attachment]);
+      const rivals = earlier.filter(({ parameters }) => !isSameJson(parameters, attachment.parameters));
+      const state =
+        rivals.length > 0 &&
+        agent.workflow.states.find(
+          (each) => holdsIn(each, attachment) && rivals.some((rival) => holdsIn(each, rival)),
+        );
+      if (!state) return [];
+      const message = `The model would get ${name} twice with different parameters, in state "${state}"`;
+      return { path: ['parameters'], message, code: 'invalid_attachment' };
+    });
+}
+
+/** Variables that the targets need and the agent lacks. That is no error, since a session may supply them. */
+export function findMissingVariables(targets: Target[], agent: Agent): string[] {
+  const has = (name: string): boolean =>
+    agent.environment.some((own) => own.name === name && own.value !== undefined);
+  return targets.flatMap((target) =>
+    (typeof target === 'string' ? [] : target.definition.environment)
+      .filter(
+        ({ name, source, value, optional }) =>
+          source === 'AGENT' && value === undefined && !optional && !has(name),
+      )
+      .map(
+        ({ name }) =>
+          `${callNameOf(target)} needs ${name}, which the agent lacks. Each session must supply it.`,
+      ),
+  );
+}

@@ -1,0 +1,41 @@
+export const CREDENTIAL_TYPES = ['BEARER', 'API_KEY', 'BASIC', 'OAUTH2'] as const;
+export const KEY_PLACES = ['HEADER', 'QUERY'] as const;
+export const CLIENT_AUTHENTICATIONS = ['BASIC', 'BODY'] as const;
+export type CredentialType = (typeof CREDENTIAL_TYPES)[number];
+
+export interface OAuthSignIn {
+  type: 'OAUTH2';
+  tokenUrl: string;
+  clientId: string;
+  clientSecret: string;
+  scopes?: string[];
+  clientAuthentication?: (typeof CLIENT_AUTHENTICATIONS)[number];
+}
+
+export type SignIn =
+  | { type: 'BEARER'; token: string }
+  | { type: 'API_KEY'; in: (typeof KEY_PLACES)[number]; key: string; value: string }
+  | { type: 'BASIC'; username: string; password: string }
+  | OAuthSignIn;
+
+export interface Credential {
+  id: number;
+  name: string;
+  origins: string[];
+  signIn: SignIn;
+  hasRefreshToken: boolean;
+  createdAt: Date;
+  updatedAt: Date;
+}
+
+/** Which fields each type takes, and the one that is write-only. */
+export const SIGN_IN_FIELDS = {
+  BEARER: { secret: 'token', required: [], optional: [] },
+  API_KEY: { secret: 'value', required: ['in', 'key'], optional: [] },
+  BASIC: { secret: 'password', required: ['username'], optional: [] },
+  OAUTH2: {
+    secret: 'clientSecret',
+    required: ['tokenUrl', 'clientId'],
+    optional: ['scopes', 'clientAuthentication'],
+  },
+} as const;

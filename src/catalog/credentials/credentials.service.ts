@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import type { Issue } from '../../common/issue.js';
+import { isSameJson } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { CatalogCache } from '../../platform/database/catalog-cache.js';
+import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { Database } from '../../platform/database/database.js';
+import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
+import { Cipher } from '../../platform/secrets/cipher.js';
+import { buildCredential, type CredentialInput } from './build-credential.js';
+import { CredentialEntity } from './credential.entity.js';
+import type { Credential } from './credential.js';
+
+@Injectable()
+export class CredentialsService {
+  private readonly table: CatalogTable<CredentialEntity>;
+
+  constructor(
+    db: Database,
+    private readonly cache: CatalogCache,
+    private readonly cipher: Cipher,
+  ) {
+    this.table = new CatalogTable(db, CredentialEntity, 'credential');
+  }
+
+  get(ctx: Context, id: number): Promise<Credential> {
+    return this.cache.get(ctx, `credential ${id}`, async () => this.open(await this.table.get(ctx, id)));
+  }
+
+  async getReferenced(ctx: Context, id: number, path: Issue['path']): Promise<Credential> {
+    return this.open(await this.table.getReferenced(ctx, id, path));
+  }
+
+  async list(ctx: Context, page: PageRequest): Promise<Page<Credential>> {
+    return mapPage(await this.table.page(ctx, page), (row) => this.open(row));
+  }
+
+  /** Creates a credential, or updates the one with that id. */
+  save(ctx: Context, id: number | undefined, input: CredentialInput): Promise<Credential> {
+    return this.cache.edit(ctx, async (tx) => {
+      const current = id === undefined ? undefined : await this.get(tx, id);
+      const { name, origins, signIn } = buildCredential(current, input);
+      const signsInAnew = input.refreshToken !== undefined || !isSameJson(signIn, current?.signIn);
+      if (current && !signsInAnew && isSameJson([name, origins], [current.name, current.origins]))
+        return current;
+
+      const row: Partial<CredentialEntity> = { name, origins, updatedAt: new Date() };
+      if (signsInAnew) Object.assign(row, { signIn: this.cipher.seal(signIn), accessToken: null });
+      if (input.refreshToken !== undefined)
+        row.refreshToken = input.refreshToken && this.cipher.seal(input.refreshToken);
+      return this.open(await this.table.save(tx, id, row));
+    });
+  }
+
+  remove(tx: Context, id: number): Promise<void> {
+    return this.table.delete(tx, { id });
+  }
+
+  private open({
+    id,
+    name,
+    origins,
+    signIn,
+    refreshToken,
+    createdAt,
+    updatedAt,
+  }: CredentialEntity): Credential {
+    const hasRefreshToken = refreshToken !== null;
+    return { id, name, origins, signIn: this.cipher.open(signIn), hasRefreshToken, createdAt, updatedAt };
+  }
+}

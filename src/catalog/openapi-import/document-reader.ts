@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import { MessageChannel } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { codeOf, messageOf } from '../../common/errors.js';
+import { parseJson, stringifyJson } from '../../common/json.js';
+import { Limiter } from '../../common/limiter.js';
+import type { Context } from '../../platform/auth/context.js';
+import { textOf } from '../../platform/egress/decode-reply.js';
+import { EgressBlockedError } from '../../platform/egress/dial.js';
+import { Egress } from '../../platform/egress/egress.js';
+import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import type { Conversion, ConvertOptions } from './convert-document.js';
+import type { ConversionTask, default as convert, Fetched } from './convert.worker.js';
+
+const TIMEOUT_SECONDS = 60;
+const MAX_DOWNLOAD_BYTES = 25 * 1024 * 1024;
+const MAX_TOTAL_CHARS = 4 * MAX_DOWNLOAD_BYTES;
+
+/** Converts documents on other threads, so that calls are answered meanwhile, and fetches for them through the guard. */
+@Injectable()
+export class DocumentReader {
+  private readonly turns = new Limiter<number>(1, 8);
+  private readonly pool = new Piscina<ConversionTask, Awaited<ReturnType<typeof convert>>>({
+    filename: new URL('./convert.worker.js', import.meta.url).href,
+    minThreads: 0,
+    maxThreads: 4,
+    idleTimeout: 60_000,
+    atomics: 'disabled',
+    recordTiming: false,
+    resourceLimits: { maxOldGenerationSizeMb: 1536 },
+  });
+
+  constructor(private readonly egress: Egress) {}
+
+  /** Reads `document`, or else the one at `options.url`. */
+  read(ctx: Context, document: string | undefined, options: ConvertOptions): Promise<Conversion> {
+    const field = document === undefined ? 'url' : 'document';
+    return this.turns.run(ctx.account.id, async () => {
+      const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+      const fetchText = this.fetcher(ctx, signal);
+      const text = document ?? (await fetchText(options.url ?? '').catch(refuseDownload));
+      const result = await this.convert(text, options, fetchText, signal).catch((error: unknown) => {
+        if (signal.aborted) return { error: `The document was not read within ${TIMEOUT_SECONDS} seconds` };
+        if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY')
+          return { error: 'The document needs too much memory to read' };
+        throw error;
+      });
+      if ('error' in result) throw InvalidError.at([field], result.error, 'invalid_document');
+      return parseJson(result.json) as unknown as Conversion;
+    });
+  }
+
+  private convert(
+    text: string,
+    options: ConvertOptions,
+    fetchText: (url: string) => Promise<string>,
+    signal: AbortSignal,
+  ): ReturnType<typeof convert> {
+    const { port1, port2: port } = new MessageChannel();
+    const answer = (fetched: Fetched): void => port1.postMessage(fetched);
+    port1.on('message', (url: string) => {
+      fetchText(url).then(
+        (fetched) => answer({ url, text: fetched }),
+        (error: unknown) => answer({ url, error: messageOf(error) }),
+      );
+    });
+    const task = { text, options: stringifyJson(options), port };
+    return this.pool.run(task, { signal, transferList: [port] as never }).finally(() => port1.close());
+  }
+
+  private fetcher({ account }: Context, signal: AbortSignal): (url: string) => Promise<string> {
+    let totalChars = 0;
+    return async (url) => {
+      if (totalChars > MAX_TOTAL_CHARS)
+        throw new Error('The referenced files are larger than 100 MiB in all');
+      const reply = await this.egress.get(account.allowList, url, { signal, maxBytes: MAX_DOWNLOAD_BYTES });
+      if (reply.status >= 300) throw new Error(`The server answered HTTP ${reply.status}`);
+      if (reply.truncated) throw new Error('The file is larger than 25 MiB');
+      totalChars += reply.body.length;
+      return textOf(reply);
+    };
+  }
+}
+
+function refuseDownload(error: unknown): never {
+  const message = `The document could not be downloaded: ${messageOf(error)}`;
+  if (error instanceof EgressBlockedError) throw InvalidError.at(['url'], message, error.code);
+  throw new DomainError('upstream_error', message);
+}

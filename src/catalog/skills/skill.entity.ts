@@ -1,0 +1,19 @@
+import { Column, Entity, Unique } from 'typeorm';
+import { OwnedEntity } from '../../platform/auth/owned.entity.js';
+import { IdColumn } from '../../platform/database/columns.js';
+import type { Sealed } from '../../platform/secrets/cipher.js';
+import type { SkillTool } from './skill.js';
+
+@Entity('skills')
+@Unique(['accountId', 'name'])
+export class SkillEntity extends OwnedEntity {
+  @IdColumn() id!: number;
+  @Column('text') name!: string;
+  @Column('text') description!: string;
+  @Column('text') instructions!: string;
+  @Column('text', { array: true }) tags!: string[];
+  /** Encrypted, since a parameter may be a secret. */
+  @Column('text') tools!: Sealed<SkillTool[]>;
+  /** Those of `tools`, to find the skills that use a tool. */
+  @Column('int', { array: true }) toolIds!: number[];
+}

@@ -1,0 +1,92 @@
+import type { Issue } from '../../common/issue.js';
+import type { Json } from '../../common/json.js';
+import { InvalidError } from '../../platform/errors/errors.js';
+import { compileArguments } from '../../templates/compile-arguments.js';
+import type { Argument } from '../../templates/definition.js';
+import { BUILT_INS, type BuiltInName } from './built-ins.js';
+import type { Tool } from './tool.js';
+import { isCalledByModel, type Trigger } from './trigger.js';
+
+/** What a connection or a skill attaches to an agent. */
+export type Target = Tool | BuiltInName;
+
+/** How an argument is set without the model: by hand, or from a session variable. */
+export type Binding = { value: Json; secret?: true } | { variable: string };
+export type Bindings = Record<string, Binding>;
+
+export interface BindingInput {
+  value?: Json;
+  variable?: string | null;
+  hasValue?: boolean | null;
+}
+
+export const callNameOf = (target: Target): string => (typeof target === 'string' ? target : target.callName);
+
+export function argumentsOf(target: Target): Argument[] {
+  return typeof target === 'string' ? BUILT_INS[target].arguments : target.definition.arguments;
+}
+
+export function isSecretArgument(target: Target, name: string): boolean {
+  return typeof target !== 'string' && target.definition.secretArguments.includes(name);
+}
+
+/** A read leaves out a secret value, so an entry with neither value nor variable keeps the stored one. */
+export function mergeBindings(
+  given: Record<string, BindingInput>,
+  stored: Bindings,
+  target: Target,
+  path: Issue['path'],
+): Bindings {
+  const merge = (name: string, { value, variable }: BindingInput): Binding => {
+    const kept = Object.hasOwn(stored, name) ? stored[name] : undefined;
+    if (variable && (value ?? null) === null) return { variable };
+    if (!variable && value !== undefined)
+      return isSecretArgument(target, name) ? { value, secret: true } : { value };
+    if (!variable && kept && 'value' in kept) return kept;
+    throw InvalidError.at(
+      [...path, name],
+      `Parameter "${name}" of ${callNameOf(target)} needs either a value or a variable`,
+    );
+  };
+  return Object.fromEntries(Object.entries(given).map(([name, input]) => [name, merge(name, input)]));
+}
+
+export function showBindings(bindings: Bindings, target: Target): Record<string, BindingInput> {
+  const show = (name: string, binding: Binding): BindingInput =>
+    'value' in binding && (binding.secret || isSecretArgument(target, name)) ? { hasValue: true } : binding;
+  return Object.fromEntries(Object.entries(bindings).map(([name, binding]) => [name, show(name, binding)]));
+}
+
+/** Why the target could not run with these triggers and parameters. */
+export function checkAttachment(target: Target, triggers: Trigger[], bindings: Bindings): Issue[] {
+  const issues: Issue[] = [];
+  const name = callNameOf(target);
+  const refuse = (path: Issue['path'], message: string): number =>
+    issues.push({ path, message, code: 'invalid_attachment' });
+  const declared = argumentsOf(target);
+  const runsByItself = !triggers.every(isCalledByModel);
+
+  if (typeof target === 'string' && !BUILT_INS[target].connectable) {
+    refuse(['builtIn'], `${name} is offered by itself wherever something is reached by name or by search`);
+  } else if (target === 'change_state' && runsByItself)
+    refuse(['builtIn'], 'change_state can only be called by the model');
+
+  for (const [key, binding] of Object.entries(bindings)) {
+    const argument = declared.find((candidate) => candidate.name === key);
+    if (!argument) refuse(['parameters', key], `Parameter "${key}" is not an argument of ${name}`);
+    else if ('value' in binding) {
+      for (const { message } of compileArguments([argument]).check({ [key]: binding.value }).issues) {
+        refuse(['parameters', key], `Parameter ${message} (in ${name})`);
+      }
+    }
+  }
+  for (const argument of runsByItself ? declared : []) {
+    if (!argument.required || argument.defaultValue !== undefined || Object.hasOwn(bindings, argument.name))
+      continue;
+    refuse(
+      ['parameters', argument.name],
+      `${name} runs by itself, so its required argument "${argument.name}" needs a parameter`,
+    );
+  }
+  return issues;
+}

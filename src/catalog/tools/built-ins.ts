@@ -1,0 +1,73 @@
+import type { Argument } from '../../templates/definition.js';
+
+export interface BuiltIn {
+  description: string;
+  arguments: Argument[];
+  /** Whether a connection or a skill brings it. The others are offered where they are needed. */
+  connectable: boolean;
+}
+
+const text = (name: string, description: string, required = true): Argument => ({
+  name,
+  dataType: 'STRING',
+  description,
+  required,
+});
+
+const DEFINITIONS = {
+  open_skill: {
+    description: 'Open a skill by its name, to get its instructions and its tools.',
+    arguments: [text('name', 'The name of the skill.')],
+    connectable: false,
+  },
+  search_skills: {
+    description: 'Find skills for a task. Open one with open_skill.',
+    arguments: [text('query', 'What you want to do, in a few words.')],
+    connectable: false,
+  },
+  search_tools: {
+    description: 'Find more tools for a task. Those found can be called from then on.',
+    arguments: [
+      text('query', 'What you want to do, in a few words.'),
+      {
+        name: 'limit',
+        dataType: 'NUMBER',
+        description: 'How many tools to return.',
+        required: false,
+        defaultValue: '5',
+        schema: { type: 'integer', minimum: 1, maximum: 20 },
+      },
+    ],
+    connectable: false,
+  },
+  call_tool: {
+    description: 'Call a tool that search_tools or open_skill returned, if it is not in your list of tools.',
+    arguments: [
+      text('name', 'The name of the tool.'),
+      { name: 'arguments', dataType: 'OBJECT', description: 'Its arguments.', required: false },
+    ],
+    connectable: false,
+  },
+  change_state: {
+    description: 'Move the conversation to its next state by taking a transition.',
+    arguments: [text('transition', 'The name of a transition that leaves the current state.')],
+    connectable: true,
+  },
+  current_time: {
+    description: 'Get the current date and time.',
+    arguments: [text('timeZone', 'An IANA time zone such as Europe/Oslo. The default is UTC.', false)],
+    connectable: true,
+  },
+  describe_image: {
+    description: 'Look at an image, and describe it or answer a question about it.',
+    arguments: [
+      text('url', 'The http or https address of the image.'),
+      text('question', 'What to find out.', false),
+    ],
+    connectable: true,
+  },
+} satisfies Record<string, BuiltIn>;
+
+export type BuiltInName = keyof typeof DEFINITIONS;
+export const BUILT_INS: Record<BuiltInName, BuiltIn> = DEFINITIONS;
+export const BUILT_IN_NAMES = Object.keys(BUILT_INS) as BuiltInName[];

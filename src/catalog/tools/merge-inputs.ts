@@ -1,0 +1,63 @@
+import { mergeVariables } from '../../platform/secrets/variables.js';
+import type { Argument, Variable } from '../../templates/definition.js';
+import type { ArgumentInput, Definition, ToolInput } from './tool.js';
+
+/** A read leaves out a secret default, so an entry without one keeps it. */
+export function mergeArguments(given: ToolInput['arguments'], current?: Definition): Argument[] {
+  if (given === undefined) return current?.arguments ?? [];
+  return (given ?? []).map((input) => {
+    const isHidden = input.defaultValue === undefined && current?.secretArguments.includes(input.name);
+    const kept = isHidden
+      ? current?.arguments.find(({ name }) => name === input.name)?.defaultValue
+      : undefined;
+    return toArgument({ ...input, defaultValue: input.defaultValue ?? kept });
+  });
+}
+
+export function toArgument(input: ArgumentInput): Argument {
+  const dataType = input.dataType === 'DECIMAL' ? 'NUMBER' : input.dataType;
+  // A form's empty field is no default, except where empty text is a value.
+  const isBlank = input.defaultValue === '' && dataType !== 'STRING';
+  return {
+    name: input.name,
+    dataType,
+    description: input.description ?? undefined,
+    required: input.required ?? true,
+    defaultValue: isBlank ? undefined : (input.defaultValue ?? undefined),
+    schema: input.schema ?? undefined,
+    secret: input.secret ?? undefined,
+  };
+}
+
+/** Keeps secret a default that was stored as one, also once its argument has left the place that made it so. */
+export function keepDefaultsSecret(
+  merged: Argument[],
+  secretNames: ReadonlySet<string>,
+  current?: Definition,
+): Argument[] {
+  return merged.map((argument) => {
+    const { name, defaultValue } = argument;
+    const wasHidden =
+      defaultValue !== undefined &&
+      current?.secretArguments.includes(name) &&
+      current.arguments.some((before) => before.name === name && before.defaultValue === defaultValue);
+    return wasHidden && !secretNames.has(name) ? { ...argument, secret: true } : argument;
+  });
+}
+
+export function mergeEnvironment(given: ToolInput['environment'], current: Variable[] = []): Variable[] {
+  if (given === undefined) return current;
+  const entries = (given ?? []).map((entry) => {
+    const before = current.find(({ name }) => name === entry.name);
+    const source = entry.source ?? (typeof entry.value === 'string' ? 'TOOL' : (before?.source ?? 'AGENT'));
+    // A value that the tool held must not linger as a stand-in for a customer's.
+    const isHandedOver =
+      source === 'AGENT' && before?.source === 'TOOL' && (entry.value ?? before.value) === before.value;
+    const value = isHandedOver || (source === 'AGENT' && entry.value === '') ? null : entry.value;
+    return { ...entry, source, value, optional: before?.optional };
+  });
+  return mergeVariables(entries, current).map((variable, index) => {
+    const { source, optional } = entries[index] as (typeof entries)[number];
+    return { ...variable, source, optional };
+  });
+}

@@ -1,0 +1,61 @@
+import {
+  And,
+  Any,
+  ArrayContains,
+  type FindOperator,
+  type FindOptionsWhere,
+  ILike,
+  LessThanOrEqual,
+  MoreThan,
+  MoreThanOrEqual,
+  Not,
+} from 'typeorm';
+import type { ToolEntity } from './tool.entity.js';
+import type { ToolStatus, ToolType } from './tool.js';
+
+export interface ToolFilter {
+  filterText?: string;
+  status?: ToolStatus;
+  type?: ToolType;
+  tag?: string;
+  moduleId?: number;
+  credentialId?: number;
+  importSource?: string;
+  createdFrom?: Date;
+  createdTo?: Date;
+  updatedFrom?: Date;
+  updatedTo?: Date;
+  /** A tool must be in each of these lists. */
+  amongIds?: number[][];
+  exceptIds?: number[];
+}
+
+/** Alternatives, of which a tool must meet one. */
+export function toWhere(filter: ToolFilter, afterId = 0): FindOptionsWhere<ToolEntity>[] {
+  const {
+    filterText,
+    status,
+    type,
+    tag,
+    moduleId,
+    credentialId,
+    importSource,
+    amongIds = [],
+    exceptIds = [],
+  } = filter;
+  const where = {
+    id: And(MoreThan(afterId), Not(Any(exceptIds)), ...amongIds.map((ids) => Any(ids))),
+    tags: tag === undefined ? undefined : ArrayContains([tag]),
+    createdAt: between(filter.createdFrom, filter.createdTo),
+    updatedAt: between(filter.updatedFrom, filter.updatedTo),
+    ...{ status, type, moduleId, credentialId, importSource },
+  };
+  if (!filterText) return [where];
+  const pattern = ILike(`%${filterText.replace(/[\\%_]/g, '\\$&')}%`);
+  return ['name', 'callName', 'description'].map((field) => ({ ...where, [field]: pattern }));
+}
+
+function between(from?: Date, to?: Date): FindOperator<Date> | undefined {
+  const bounds = [...(from ? [MoreThanOrEqual(from)] : []), ...(to ? [LessThanOrEqual(to)] : [])];
+  return bounds.length > 0 ? And(...bounds) : undefined;
+}

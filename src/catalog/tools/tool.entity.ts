@@ -1,0 +1,35 @@
+import { Column, Entity, ForeignKey, Index } from 'typeorm';
+import { OwnedEntity } from '../../platform/auth/owned.entity.js';
+import { IdColumn, JsonColumn } from '../../platform/database/columns.js';
+import type { Sealed } from '../../platform/secrets/cipher.js';
+import { ModuleEntity } from '../code-modules/module.entity.js';
+import { CredentialEntity } from '../credentials/credential.entity.js';
+import type { Definition, ToolSettings, ToolStatus, ToolType } from './tool.js';
+import { type Imported } from './tool.js';
+
+@Entity('tools')
+@Index(['accountId', 'id'])
+@Index(['accountId', 'callName'], { unique: true, where: 'deleted_at IS NULL' })
+export class ToolEntity extends OwnedEntity implements ToolSettings {
+  @IdColumn() id!: number;
+  @Column('text') type!: ToolType;
+  @Column('text') name!: string;
+  @Column({ type: 'text', collation: 'C' }) callName!: string;
+  @Column('text') description!: string;
+  @Column('text') status!: ToolStatus;
+  @Column('text', { array: true }) tags!: string[];
+  /** Null once deleted, so that its secrets go with it. */
+  @Column('text', { nullable: true }) definition!: Sealed<Definition> | null;
+  @Column('int', { nullable: true }) @ForeignKey(() => CredentialEntity) credentialId!: number | null;
+  @Column('int', { nullable: true }) @ForeignKey(() => ModuleEntity) moduleId!: number | null;
+  @Column('int', { nullable: true }) repeatLimit!: number | null;
+  @Column('boolean') allowDuplicateCalls!: boolean;
+  @Column('int') timeoutMs!: number;
+  @Column('int') retries!: number;
+  @Column('text', { nullable: true }) responseFilter!: string | null;
+  @Column('int') maxResultChars!: number;
+  @Column('int') revision!: number;
+  @Column('text', { nullable: true }) importSource!: string | null;
+  @JsonColumn() imported!: Imported | null;
+  @Column('timestamptz', { nullable: true }) deletedAt!: Date | null;
+}

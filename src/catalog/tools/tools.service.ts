@@ -1,0 +1,175 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
+import { applyChanges } from '../../common/changes.js';
+import type { Issue } from '../../common/issue.js';
+import { isSameJson } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { CatalogCache } from '../../platform/database/catalog-cache.js';
+import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { Database } from '../../platform/database/database.js';
+import {
+  CATALOG_PAGE,
+  type Page,
+  type PageRequest,
+  paginate,
+  paginateById,
+} from '../../platform/database/paging.js';
+import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import { Cipher, type Sealed } from '../../platform/secrets/cipher.js';
+import { BUILT_IN_NAMES } from './built-ins.js';
+import { stemOf, takeCallName, toCallName } from './call-name.js';
+import { type Searchable, SearchIndex } from './search-index.js';
+import { type ToolFilter, toWhere } from './tool-filter.js';
+import { ToolEntity } from './tool.entity.js';
+import { DEFAULT_SETTINGS, type Definition, type Imported, type Tool, type ToolDraft } from './tool.js';
+
+export interface NewTool extends ToolDraft {
+  callName?: string | null;
+  importSource?: string;
+  imported?: Imported;
+}
+
+export interface Tag {
+  name: string;
+  toolCount: number;
+}
+
+const NAMES_LIKE = `SELECT call_name FROM tools WHERE account_id = $1 AND deleted_at IS NULL AND call_name ^@ ANY ($2)`;
+const TAGS = `
+  SELECT tag AS name, count(*)::int AS "toolCount" FROM tools, unnest(tags) AS tag
+  WHERE account_id = $1 AND deleted_at IS NULL AND tag > $2 GROUP BY tag ORDER BY tag LIMIT $3`;
+
+/** Stores tools. Writes take an open edit, since what uses a tool must be checked in the same one. */
+@Injectable()
+export class ToolsService {
+  private readonly table: CatalogTable<ToolEntity>;
+
+  constructor(
+    private readonly db: Database,
+    private readonly cache: CatalogCache,
+    private readonly cipher: Cipher,
+  ) {
+    this.table = new CatalogTable(db, ToolEntity, 'tool', { visible: { deletedAt: IsNull() } });
+  }
+
+  get(ctx: Context, id: number): Promise<Tool> {
+    return this.cache.get(ctx, `tool ${id}`, async () => this.open(await this.table.get(ctx, id)));
+  }
+
+  async getReferenced(ctx: Context, id: number, path: Issue['path']): Promise<Tool> {
+    return this.open(await this.table.getReferenced(ctx, id, path));
+  }
+
+  async find(ctx: Context, filter: ToolFilter, afterId?: number, take?: number): Promise<Tool[]> {
+    return (await this.table.find(ctx, toWhere(filter, afterId), take)).map((row) => this.open(row));
+  }
+
+  async mapByIds(ctx: Context, ids: number[]): Promise<Map<number, Tool>> {
+    return new Map((await this.table.findByIds(ctx, ids)).map((row) => [row.id, this.open(row)]));
+  }
+
+  async search(ctx: Context, query: string, limit: number): Promise<Tool[]> {
+    const index = await this.cache.get(ctx, 'tool search', async () =>
+      SearchIndex.of(await this.find(ctx, {}), toSearchable),
+    );
+    return index.search(query, limit);
+  }
+
+  list(ctx: Context, filter: ToolFilter & PageRequest): Promise<Page<Tool>> {
+    return paginateById(filter, (afterId, take) => this.find(ctx, filter, afterId, take));
+  }
+
+  listTags(ctx: Context, page: PageRequest): Promise<Page<Tag>> {
+    const order = { defaultLimit: CATALOG_PAGE, format: /^[^\0]+$/, positionOf: ({ name }: Tag) => name };
+    return paginate(page, order, (after = '', take) =>
+      this.db.query<Tag>(ctx, TAGS, [ctx.account.id, after, take]),
+    );
+  }
+
+  async countByModule(ctx: Context): Promise<Map<number, number>> {
+    const sql =
+      'SELECT module_id AS id, count(*)::int FROM tools WHERE account_id = $1 AND module_id IS NOT NULL GROUP BY 1';
+    const rows = await this.db.query<{ id: number; count: number }>(ctx, sql, [ctx.account.id]);
+    return new Map(rows.map(({ id, count }) => [id, count]));
+  }
+
+  async create(tx: Context, drafts: NewTool[]): Promise<Tool[]> {
+    const callNames = await this.nameAll(tx, drafts);
+    const now = new Date();
+    const rows = drafts.map(({ importSource = null, imported = null, ...draft }, index) => ({
+      ...this.seal(draft),
+      ...{ callName: callNames[index] as string, importSource, imported },
+      ...{ revision: 1, createdAt: now, updatedAt: now },
+    }));
+    const ids = await this.table.insert(tx, rows);
+    return rows.map((row, index) => ({
+      ...row,
+      id: ids[index] as number,
+      definition: (drafts[index] as NewTool).definition,
+    }));
+  }
+
+  async update(tx: Context, current: Tool, draft: NewTool): Promise<Tool> {
+    const callName = draft.callName ?? current.callName;
+    const isRenamed = callName !== current.callName;
+    if (!isRenamed && isSameJson(contentOf(draft), contentOf(current))) return current;
+    if (isRenamed) await this.nameAll(tx, [{ ...draft, callName }]);
+    const row = {
+      ...this.seal(draft),
+      callName,
+      imported: draft.imported ?? current.imported,
+      revision: current.revision + 1,
+      updatedAt: new Date(),
+    };
+    return this.open(await this.table.save(tx, current.id, row));
+  }
+
+  /** Keeps the row, so that its id is never another tool's in the log. */
+  remove(tx: Context, id: number): Promise<void> {
+    return this.table.update(
+      tx,
+      { id },
+      { deletedAt: new Date(), definition: null, credentialId: null, moduleId: null },
+    );
+  }
+
+  /** The call name that each draft asks for, or else the nearest free one. */
+  async nameAll(ctx: Context, drafts: NewTool[]): Promise<string[]> {
+    const stems = drafts.map(({ callName, name }) => stemOf(callName ?? toCallName(name)));
+    const rows = await this.db.query<{ call_name: string }>(ctx, NAMES_LIKE, [ctx.account.id, stems]);
+    const taken = new Set([...BUILT_IN_NAMES, ...rows.map((row) => row.call_name)]);
+    return drafts.map(({ callName, name }) => {
+      if (callName && taken.has(callName)) throw refuseCallName(callName);
+      return takeCallName(callName ?? toCallName(name), taken);
+    });
+  }
+
+  private seal(
+    draft: ToolDraft,
+  ): Omit<ToolDraft, 'definition'> & Pick<ToolEntity, 'type' | 'moduleId' | 'definition'> {
+    const { definition, ...settings } = contentOf(draft);
+    const moduleId = definition.type === 'PYTHON' ? definition.moduleId : null;
+    return { ...settings, type: definition.type, moduleId, definition: this.cipher.seal(definition) };
+  }
+
+  private open(row: ToolEntity): Tool {
+    return { ...row, definition: this.cipher.open(row.definition as Sealed<Definition>) };
+  }
+}
+
+export function toSearchable({ name, callName, description, tags }: Tool): Searchable {
+  return { name: toCallName(name) === callName ? name : `${name} ${callName}`, description, tags };
+}
+
+function contentOf(draft: ToolDraft): ToolDraft {
+  const settings = applyChanges(DEFAULT_SETTINGS, draft, {});
+  return { ...settings, tags: [...new Set(settings.tags)], definition: draft.definition };
+}
+
+function refuseCallName(callName: string): DomainError {
+  if ((BUILT_IN_NAMES as readonly string[]).includes(callName)) {
+    return InvalidError.at(['callName'], `callName "${callName}" belongs to a built-in`);
+  }
+  const message = `callName "${callName}" belongs to another tool`;
+  return new DomainError('conflict', message, { issues: [{ path: ['callName'], message, code: 'taken' }] });
+}
