@@ -1,0 +1,156 @@
+import type { Json } from '../../common/json.js';
+import { cutText, toStorable } from '../../common/text.js';
+import type { Context } from '../../platform/auth/context.js';
+import { isSecretPlace, MASK } from '../../templates/secret-places.js';
+import { type RunDetail, writeDetail } from '../logs/run-detail.js';
+import { type Claim, newRunId, type RunError } from '../logs/run.js';
+import type { RunRow } from '../logs/write-runs.sql.js';
+import { type Job, type Run, Trace } from './job.js';
+import type { RunFailure } from './run-failure.js';
+
+export type Outcome = { output: Json } | { failure: RunFailure };
+
+/** One run from its start to its outcome, and the masked forms in which it leaves the engine. */
+export class ActiveRun {
+  readonly id: string;
+  readonly accountId: number;
+  readonly trace = new Trace();
+  readonly controller = new AbortController();
+  /** Settles once the log has the run as started. Absent where it goes to the log only when it ends. */
+  logged?: Promise<unknown>;
+  /** The claim that it holds. */
+  claim?: Claim;
+  private readonly startedAt: string;
+  private readonly clock = performance.now();
+  private asked?: Pick<RunDetail, 'input' | 'request'>;
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly job: Job,
+  ) {
+    const now = new Date();
+    this.id = newRunId(now);
+    this.startedAt = now.toISOString();
+    this.accountId = ctx.account.id;
+  }
+
+  stop(failure: RunFailure): void {
+    this.controller.abort(failure);
+  }
+
+  toStartRow(): RunRow {
+    return this.toRow('RUNNING', null, this.describeCall());
+  }
+
+  end(outcome: Outcome): { run: Run; row: RunRow } {
+    const { trace } = this;
+    const { masker, httpStatus, truncated, attempts } = trace;
+    const failure = 'failure' in outcome ? outcome.failure : undefined;
+    const given = ('failure' in outcome ? outcome.failure.extra.output : outcome.output) ?? null;
+    const output = trace.isBinary ? given : masker.json(given);
+    const error = failure && this.describeError(failure);
+    const [events, stack] = [trace.events, trace.stack].map((list) => list && masker.json(list));
+    const masked = masker.hits > 0;
+
+    const { input, request } = this.describeCall();
+    const responseHeaders = trace.responseHeaders && this.maskHeaders(trace.responseHeaders);
+    const stdout = trace.stdout ? masker.text(trace.stdout) : undefined;
+    const status = !error
+      ? 'SUCCESS'
+      : error.code === 'cancelled' || error.code === 'interrupted'
+        ? 'CANCELLED'
+        : 'ERROR';
+    const durationMs = Math.round((performance.now() - this.clock) * 10) / 10;
+
+    const detail = {
+      input,
+      request,
+      output,
+      error,
+      stdout,
+      httpStatus,
+      responseHeaders,
+      attempts,
+      truncated,
+      masked,
+    };
+    const row = this.toRow(status, durationMs, detail);
+    const issues = failure?.extra.issues?.map((issue) => ({ ...issue, message: masker.text(issue.message) }));
+    const run: Run = {
+      id: this.id,
+      toolId: row.toolId,
+      toolName: row.toolName,
+      trigger: row.trigger,
+      startedAt: this.startedAt,
+      contentLength: trace.contentLength,
+      isBinary: trace.isBinary,
+      status,
+      durationMs,
+      httpStatus,
+      responseHeaders,
+      request,
+      output,
+      error,
+      issues,
+      truncated,
+      masked,
+      events,
+      stack,
+    };
+    return { run, row };
+  }
+
+  private describeCall(): Pick<RunDetail, 'input' | 'request'> {
+    if (this.asked) return this.asked;
+    const { masker, input = null, request = null } = this.trace;
+    // `masked` speaks of the result alone.
+    const { hits } = masker;
+    this.asked = { input: masker.json(input), request: masker.json(request) };
+    masker.hits = hits;
+    return this.asked;
+  }
+
+  private describeError({ code, message, extra: { traceback } }: RunFailure): RunError {
+    const { masker, delivery } = this.trace;
+    return {
+      code,
+      message: masker.text(message).toWellFormed(),
+      delivery,
+      traceback: traceback && masker.text(traceback),
+    };
+  }
+
+  private maskHeaders(headers: Record<string, string>): Record<string, string> {
+    const masked = { ...headers };
+    for (const name in masked) {
+      masked[name] =
+        name === 'set-cookie' || isSecretPlace(name) ? MASK : this.trace.masker.text(masked[name] ?? '');
+    }
+    return masked;
+  }
+
+  private toRow(status: RunRow['status'], durationMs: number | null, detail: RunDetail): RunRow {
+    const { subject, origin } = this.job;
+    return {
+      accountId: this.accountId,
+      id: this.id,
+      startedAt: this.startedAt,
+      toolId: subject.id ?? null,
+      // A model chooses the name of a tool that does not exist, and the id of its call.
+      toolName: subject.id ? subject.name : toStorable(cutText(subject.name, 256)),
+      toolCallId: origin.toolCallId ? toStorable(cutText(origin.toolCallId, 256)) : null,
+      toolRevision: subject.revision ?? null,
+      agentId: origin.agent?.id ?? null,
+      agentName: origin.agent?.name ?? null,
+      sessionId: origin.sessionId ?? null,
+      connectionId: origin.connectionId ?? null,
+      trigger: origin.trigger,
+      apiKeyId: this.ctx.key.id,
+      timeoutMs: subject.timeoutMs,
+      status,
+      errorCode: detail.error?.code ?? null,
+      durationMs,
+      detail: writeDetail(detail),
+    };
+  }
+}

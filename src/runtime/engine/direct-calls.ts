@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import type { Tool } from '../../catalog/tools/tool.js';
+import { type Issue, under } from '../../common/issue.js';
+import type { Json } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import type { RunErrorCode } from '../logs/run.js';
+import { Engine } from './engine.js';
+import type { Run } from './job.js';
+import { RunFailure } from './run-failure.js';
+import { requireLogged } from './runner.js';
+import type { ToolCall } from './tool-call.js';
+
+export interface DirectInput {
+  arguments?: Json;
+  environment?: Record<string, string> | null;
+}
+
+/** Calls that a person or a script makes, outside any agent. */
+@Injectable()
+export class DirectCalls {
+  constructor(private readonly engine: Engine) {}
+
+  async execute(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    const run = await this.engine.run(ctx, toCall(tool, 'DIRECT', input));
+    requireLogged([run]);
+    return run;
+  }
+
+  /** Gives the run where the other side, or the function, had its say. Otherwise it throws. */
+  async test(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    const run = await this.engine.run(ctx, toCall(tool, 'TEST', input));
+    requireLogged([run]);
+    const { error, issues, id: runId } = run;
+    if (!error || run.responseHeaders || error.code === 'exception') return run;
+    throw toDomainError(error.code, error.message, { issues, runId });
+  }
+
+  /** The masked request, with nothing sent or logged. */
+  render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
+    return this.engine.preview(ctx, toCall(tool, 'TEST', input)).catch((error: unknown) => {
+      throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
+    });
+  }
+
+  /** As `render`, for an editor, where values that would be refused are no failure. */
+  async preview(ctx: Context, tool: Tool, input: DirectInput): Promise<{ request: Json; issues: Issue[] }> {
+    try {
+      return { request: await this.render(ctx, tool, input), issues: [] };
+    } catch (error) {
+      if (!(error instanceof DomainError)) throw error;
+      return {
+        request: null,
+        issues: error.details?.issues ?? [{ path: [], message: error.message, code: error.code }],
+      };
+    }
+  }
+}
+
+function toCall(tool: Tool, trigger: 'DIRECT' | 'TEST', input: DirectInput): ToolCall {
+  const supplied = Object.entries(input.environment ?? {}).map(([name, value]) => {
+    if (
+      tool.definition.environment.some((variable) => variable.name === name && variable.source === 'AGENT')
+    ) {
+      return { name, value, secret: false };
+    }
+    throw InvalidError.at(
+      ['environment', name],
+      `${name} is not one of the tool's variables with source AGENT`,
+    );
+  });
+  return { tool, origin: { trigger }, arguments: input.arguments, supplied };
+}
+
+function toDomainError(
+  reason: RunErrorCode,
+  message: string,
+  { issues, runId }: Pick<Run, 'issues'> & { runId?: string },
+): DomainError {
+  if (reason !== 'invalid_arguments' && reason !== 'missing_environment') {
+    return new DomainError('upstream_error', message, { reason, runId });
+  }
+  const field = reason === 'invalid_arguments' ? 'values' : 'environment';
+  return new DomainError('bad_request', message, { reason, runId, issues: under([field], issues ?? []) });
+}

@@ -1,0 +1,77 @@
+import type { Issue } from '../../common/issue.js';
+import type { Json } from '../../common/json.js';
+import type { Delivery } from '../../platform/egress/exchange.js';
+import { Masker } from '../../platform/secrets/masker.js';
+import type { Alongside } from '../logs/run-writer.js';
+import type { Claim, RunError, RunStatus, RunTrigger } from '../logs/run.js';
+
+/** On whose behalf a run happens. */
+export interface Origin {
+  trigger: RunTrigger;
+  agent?: { id: string; name: string };
+  sessionId?: string;
+  connectionId?: number;
+  toolCallId?: string;
+}
+
+/** Something to run and log: a tool, a built-in, or a call that will be refused. */
+export interface Job {
+  subject: { id?: number; name: string; revision?: number; timeoutMs: number };
+  origin: Origin;
+  /** Checks the call and does nothing else. Throws a `RunFailure` to refuse it. */
+  prepare(trace: Trace): Action | Promise<Action>;
+}
+
+export interface Action {
+  hasSideEffects: boolean;
+  claim?: Claim;
+  /** Gives the output, or throws a `RunFailure`. */
+  perform(signal: AbortSignal): Promise<Json>;
+}
+
+/** What is learnt of a run as it goes. The runner masks all of it on the way out. */
+export class Trace {
+  readonly masker = new Masker();
+  delivery: Delivery = 'NOT_SENT';
+  input?: Json;
+  request?: Json;
+  attempts = 0;
+  httpStatus?: number;
+  responseHeaders?: Record<string, string>;
+  contentLength = 0;
+  /** The output is `{contentType, base64}`, masked as bytes already. */
+  isBinary = false;
+  truncated = false;
+  stdout?: string;
+  events?: Json[];
+  stack?: Json[];
+  /** Committed with the outcome, if that is a success. */
+  onSuccess?: Alongside;
+  /** Called once the outcome is committed. */
+  cleanUp?: () => Promise<void>;
+}
+
+export interface Run extends Pick<
+  Trace,
+  | 'request'
+  | 'httpStatus'
+  | 'responseHeaders'
+  | 'contentLength'
+  | 'isBinary'
+  | 'truncated'
+  | 'events'
+  | 'stack'
+> {
+  id: string;
+  toolId: number | null;
+  toolName: string;
+  trigger: RunTrigger;
+  status: Exclude<RunStatus, 'RUNNING'>;
+  output: Json;
+  error?: RunError;
+  /** The problems behind `invalid_arguments` or `missing_environment`, one by one. */
+  issues?: Issue[];
+  masked: boolean;
+  startedAt: string;
+  durationMs: number;
+}

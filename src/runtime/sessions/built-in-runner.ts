@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { BUILT_INS, type BuiltInName } from '../../catalog/tools/built-ins.js';
+import type { Json } from '../../common/json.js';
+import { DomainError } from '../../platform/errors/errors.js';
+import { compileArguments } from '../../templates/compile-arguments.js';
+import { checkCall } from '../engine/call-values.js';
+import type { Run, Trace } from '../engine/job.js';
+import { RunFailure } from '../engine/run-failure.js';
+import { Runner } from '../engine/runner.js';
+import { type AttachedCall, bind } from './attached-tools.js';
+import type { Conversation } from './conversation.js';
+
+/** What a built-in does with its checked arguments. */
+export type Perform = (
+  values: ReadonlyMap<string, Json>,
+  signal: AbortSignal,
+  trace: Trace,
+) => Json | Promise<Json>;
+
+const TIMEOUT_MS = 120_000;
+
+/** Checks and logs a built-in's call as the engine does a tool's. */
+@Injectable()
+export class BuiltInRunner {
+  constructor(private readonly runner: Runner) {}
+
+  run(conversation: Conversation, name: BuiltInName, call: AttachedCall, perform: Perform): Promise<Run> {
+    const { bound, refusal } = bind(call.parameters, conversation);
+    return this.runner.run(conversation.ctx, {
+      subject: { name, timeoutMs: TIMEOUT_MS },
+      origin: call.origin,
+      prepare: (trace) => {
+        const checked = { arguments: call.arguments, bound, refusal: call.refusal ?? refusal };
+        const values = checkCall(checked, compileArguments(BUILT_INS[name].arguments), [], trace);
+        return {
+          hasSideEffects: name === 'change_state',
+          perform: async (signal) => {
+            try {
+              return await perform(values, signal, trace);
+            } catch (error) {
+              throw error instanceof DomainError ? new RunFailure('tool_unavailable', error.message) : error;
+            }
+          },
+        };
+      },
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { mediaTypeOf } from '../../platform/egress/decode-reply.js';
+import { Egress } from '../../platform/egress/egress.js';
+import { ModelError } from '../../platform/models/model-client.js';
+import { failRun } from '../engine/http/http-executor.js';
+import type { Trace } from '../engine/job.js';
+import { RunFailure } from '../engine/run-failure.js';
+import { AgentModel } from './agent-model.js';
+import type { Conversation } from './conversation.js';
+
+/** `describe_image`. The image is fetched here, through the guard, and the provider gets its bytes. */
+@Injectable()
+export class ImageReader {
+  constructor(
+    private readonly egress: Egress,
+    private readonly model: AgentModel,
+  ) {}
+
+  async describe(
+    conversation: Conversation,
+    url: string,
+    question: string | undefined,
+    signal: AbortSignal,
+    trace: Trace,
+  ): Promise<string> {
+    this.model.require(conversation);
+    if (!/^https?:\/\//i.test(url))
+      throw new RunFailure('invalid_arguments', '"url" must be an http or https URL');
+    const reply = await this.egress
+      .get(conversation.ctx.account.allowList, url, { signal, progress: trace })
+      .catch(failRun(trace));
+
+    const mediaType = mediaTypeOf(reply);
+    if (reply.status >= 300)
+      throw new RunFailure('http_error', `The image's address answered HTTP ${reply.status}`);
+    if (reply.truncated) throw new RunFailure('resource_limit', 'The image is larger than 10 MiB');
+    if (!mediaType.startsWith('image/')) {
+      throw new RunFailure(
+        'invalid_arguments',
+        `"url" leads to ${mediaType || 'something'} that is not an image`,
+      );
+    }
+    const content = [
+      { type: 'text' as const, text: question || 'Describe this image.' },
+      { type: 'image' as const, image: reply.body, mediaType },
+    ];
+    const { text } = await this.model
+      .generate(conversation, { messages: [{ role: 'user', content }] }, signal)
+      .catch((error: unknown) => {
+        throw error instanceof ModelError ? new RunFailure(error.reason, error.message) : error;
+      });
+    return text;
+  }
+}

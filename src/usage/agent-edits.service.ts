@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import type { Agent } from '../catalog/agents/agent.js';
+import { type AgentInput, AgentsService } from '../catalog/agents/agents.service.js';
+import { ConnectionsService } from '../catalog/connections/connections.service.js';
+import type { Skill } from '../catalog/skills/skill.js';
+import { type SkillInput, SkillsService } from '../catalog/skills/skills.service.js';
+import { type ApiKeyInput, ApiKeysService, type IssuedKey } from '../platform/auth/api-keys.service.js';
+import type { Context } from '../platform/auth/context.js';
+import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { DependentsService } from './dependents.service.js';
+
+/** Writes that bear on an agent, each checked against it. A save with no id creates. */
+@Injectable()
+export class AgentEdits {
+  constructor(
+    private readonly cache: CatalogCache,
+    private readonly agents: AgentsService,
+    private readonly skills: SkillsService,
+    private readonly connections: ConnectionsService,
+    private readonly dependents: DependentsService,
+    private readonly keys: ApiKeysService,
+  ) {}
+
+  saveAgent(
+    ctx: Context,
+    id: string | undefined,
+    input: AgentInput & { customToolIds?: number[] | null },
+  ): Promise<Agent> {
+    return this.cache.edit(ctx, async (tx) => {
+      const agent = await this.agents.save(
+        tx,
+        id === undefined ? undefined : await this.agents.get(tx, id),
+        input,
+      );
+      if (input.workflow !== undefined) await this.dependents.checkAgents(tx, [agent]);
+      if (input.customToolIds !== undefined)
+        await this.connections.setCustomTools(tx, agent.id, input.customToolIds ?? []);
+      return agent;
+    });
+  }
+
+  issueKey(ctx: Context, input: ApiKeyInput): Promise<IssuedKey> {
+    return this.cache.edit(ctx, async (tx) => {
+      if (input.agentId) await this.agents.getReferenced(tx, input.agentId, ['agentId']);
+      return this.keys.create(tx, input);
+    });
+  }
+
+  saveSkill(ctx: Context, id: number | undefined, input: SkillInput): Promise<Skill> {
+    return this.cache.edit(ctx, async (tx) => {
+      const skill = await this.skills.save(
+        tx,
+        id === undefined ? undefined : await this.skills.get(tx, id),
+        input,
+      );
+      const connections = await this.connections.findTo(tx, { skillIds: [skill.id] });
+      await this.dependents.checkAgents(tx, await this.dependents.agentsOf(tx, connections));
+      return skill;
+    });
+  }
+}

@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import { tenantOf } from '../catalog/code-modules/module-planner.js';
+import { ModulesService } from '../catalog/code-modules/modules.service.js';
+import { isSameJson } from '../common/json.js';
+import { toStorable } from '../common/text.js';
+import { ApiKeysService } from '../platform/auth/api-keys.service.js';
+import type { Context } from '../platform/auth/context.js';
+import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { Leases } from '../platform/database/leases.js';
+import { DomainError } from '../platform/errors/errors.js';
+import { Chores } from '../platform/observe/chores.js';
+import { type Lock, Sandbox, SandboxError } from '../platform/sandbox/index.js';
+import { ModuleTools } from './module-tools.js';
+
+const PROGRESS_INTERVAL_MS = 300;
+const MAX_LOG_CHARS = 100_000;
+
+/** Installs a pending version's packages, then puts it in service. Until then the last good version serves. */
+@Injectable()
+export class ModuleBuilds {
+  private readonly building = new Set<number>();
+
+  constructor(
+    private readonly modules: ModulesService,
+    private readonly tools: ModuleTools,
+    private readonly sandbox: Sandbox,
+    private readonly cache: CatalogCache,
+    private readonly leases: Leases,
+    private readonly keys: ApiKeysService,
+    private readonly chores: Chores,
+  ) {
+    chores.every(5000, 'resume builds', async () => {
+      for (const { id, accountId } of await modules.findInstalling()) this.start(accountId, id);
+    });
+  }
+
+  start(accountId: number, id: number): void {
+    if (this.building.size === this.building.add(id).size) return;
+    this.chores.once('build a module', async (signal) => {
+      try {
+        const ctx = await this.keys.actAsService(accountId);
+        const release = await this.leases.acquire(`module ${id}`, signal);
+        await this.buildUntilSettled(ctx, id, signal).finally(release);
+      } finally {
+        this.building.delete(id);
+      }
+    });
+  }
+
+  // The module may be edited during an install, and then needs another.
+  private async buildUntilSettled(ctx: Context, id: number, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const { pending, buildStatus } = await this.modules.readVersions(ctx, id);
+      if (!pending || buildStatus !== 'INSTALLING') return;
+      const { lock, log } = await this.install(ctx, id, pending.requirements);
+      if (signal.aborted) return;
+      await this.settle(ctx, id, pending.requirements, lock, log).catch(async (error: unknown) => {
+        if (!(error instanceof DomainError)) throw error;
+        await this.settle(ctx, id, pending.requirements, undefined, `${log}\n${error.message}`);
+      });
+    }
+  }
+
+  private async install(
+    ctx: Context,
+    id: number,
+    requirements: string[],
+  ): Promise<{ lock?: Lock; log: string }> {
+    let log = '';
+    const append = (line: string): void => void (log = toStorable(`${log}${line}\n`.slice(-MAX_LOG_CHARS)));
+    const report = (): void =>
+      void this.modules.reportBuild(ctx, id, 'INSTALLING', log).catch(() => undefined);
+    const progress = setInterval(report, PROGRESS_INTERVAL_MS);
+    try {
+      return { lock: await this.sandbox.install(tenantOf(ctx), requirements, append), log };
+    } catch (error) {
+      if (!(error instanceof SandboxError)) throw error;
+      append(error.message);
+      return { log };
+    } finally {
+      clearInterval(progress);
+    }
+  }
+
+  private settle(
+    ctx: Context,
+    id: number,
+    installed: string[],
+    lock: Lock | undefined,
+    log: string,
+  ): Promise<void> {
+    return this.cache.edit(ctx, async (tx) => {
+      const { pending } = await this.modules.readVersions(tx, id);
+      if (!pending || !isSameJson(pending.requirements, installed)) return;
+      if (!lock) return this.modules.reportBuild(tx, id, 'FAILED', log);
+      await this.modules.serve(tx, id, { ...pending, lock }, log);
+      await this.tools.follow(tx, id, pending.functions);
+    });
+  }
+}
