@@ -1,0 +1,62 @@
+// The SDK's methods: one for each operation that has an `x-sdk` name.
+
+export function writeResources({ paths, components }) {
+  const groups = new Map();
+  for (const [url, methods] of Object.entries(paths)) {
+    for (const [method, operation] of Object.entries(methods)) {
+      const [group, name] = operation['x-sdk']?.split('.') ?? [];
+      if (group)
+        groups.set(group, [
+          ...(groups.get(group) ?? []),
+          writeMethod(name, method, url, operation, components),
+        ]);
+    }
+  }
+  return `
+    import type { List } from '../list.js';
+    import type { RequestOptions, Transport } from '../transport.js';
+    import type { components, operations } from './schema.js';
+
+    type Schemas = components['schemas'];
+
+    export class Resources {
+      constructor(private readonly transport: Transport) {}
+
+      ${[...groups].map(([group, methods]) => `readonly ${group} = {${methods.join(',\n')}};`).join('\n\n')}
+    }`;
+}
+
+function writeMethod(name, method, url, operation, { schemas }) {
+  const nameOf = (schema) => schema.$ref.split('/').at(-1);
+  const path = operation.parameters.filter((parameter) => parameter.in === 'path');
+  const query = operation.parameters.filter((parameter) => parameter.in === 'query');
+  const body = operation.requestBody && nameOf(operation.requestBody.content['application/json'].schema);
+
+  const parameters = path.map(
+    ({ name, schema }) => `${name}: ${schema.type === 'integer' ? 'number' : 'string'}`,
+  );
+  const call = path.length > 0 ? [`path: { ${path.map(({ name }) => name).join(', ')} }`] : [];
+  if (body) {
+    parameters.push(`body: Schemas['${body}']${schemas[body].required ? '' : ' = {}'}`);
+    call.push('body');
+  }
+  if (query.length > 0) {
+    const mark = query.some(({ required }) => required) ? '' : '?';
+    parameters.push(`query${mark}: operations['${operation.operationId}']['parameters']['query']`);
+    call.push('query');
+  }
+
+  const { content } = operation.responses[200] ?? operation.responses[201] ?? {};
+  const reply = content?.['application/json'] && nameOf(content['application/json'].schema);
+  const item = schemas[reply]?.properties.nextCursor && nameOf(schemas[reply].properties.results.items);
+  const [send, returns] = item
+    ? ['list', `List<Schemas['${item}']>`]
+    : content && !reply
+      ? ['stream', 'Promise<Response>']
+      : ['json', reply ? `Promise<Schemas['${reply}']>` : 'Promise<void>'];
+
+  return `
+    /** ${operation.summary}. ${operation.description.split('\n')[0]} */
+    ${name}: (${[...parameters, 'options?: RequestOptions'].join(', ')}): ${returns} =>
+      this.transport.${send}('${method.toUpperCase()}', '${url}', { ${[...call, '...options'].join(', ')} })`;
+}

@@ -1,0 +1,52 @@
+/** A tool's arguments, as JSON Schema. */
+export type ParametersSchema = {
+  type: 'object';
+  properties: Record<string, object>;
+  required: string[];
+};
+
+type Named = { name: string; description: string };
+
+type McpContent =
+  | { type: 'text'; text: string }
+  | { type: 'image'; data: string; mimeType: string }
+  | { type: 'audio'; data: string; mimeType: string }
+  | { type: 'resource'; resource: { uri: string; mimeType: string; blob: string } };
+
+/** Each provider's shapes, which its official SDK takes as they are. */
+export interface Formats {
+  openai: {
+    tool: { type: 'function'; function: Named & { parameters: ParametersSchema } };
+    message: { role: 'tool'; tool_call_id: string; content: string };
+  };
+  'openai-responses': {
+    tool: Named & { type: 'function'; parameters: ParametersSchema; strict: false };
+    message: { type: 'function_call_output'; call_id: string; output: string };
+  };
+  anthropic: {
+    tool: Named & { input_schema: ParametersSchema };
+    message: {
+      role: 'user';
+      content: { type: 'tool_result'; tool_use_id: string; content: string; is_error: boolean }[];
+    };
+  };
+  gemini: {
+    tool: { functionDeclarations: (Named & { parametersJsonSchema?: ParametersSchema })[] };
+    message: {
+      role: 'user';
+      parts: {
+        functionResponse: { id?: string; name: string; response: { output: string } | { error: string } };
+      }[];
+    };
+  };
+  mcp: {
+    tool: Named & {
+      title: string;
+      inputSchema: ParametersSchema;
+      annotations: { readOnlyHint: boolean; destructiveHint?: boolean };
+    };
+    message: { content: McpContent[]; isError: boolean };
+  };
+}
+
+export type Format = keyof Formats;

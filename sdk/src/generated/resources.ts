@@ -1,0 +1,449 @@
+// Generated from openapi/openapi.json by `npm run generate`. Do not edit.
+
+import type { List } from '../list.js';
+import type { RequestOptions, Transport } from '../transport.js';
+import type { components, operations } from './schema.js';
+
+type Schemas = components['schemas'];
+
+export class Resources {
+  constructor(private readonly transport: Transport) {}
+
+  readonly tools = {
+    /** List tools. HTTP and Python tools, oldest first. A tool must meet every filter given. */
+    list: (
+      query?: operations['listTools']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Tool']> => this.transport.list('GET', '/public/v1/tools', { query, ...options }),
+
+    /** Create a tool. A template that could corrupt a request is refused, with its place. Likely mistakes come back as `warnings`. */
+    create: (body: Schemas['CreateTool'] = {}, options?: RequestOptions): Promise<Schemas['Tool']> =>
+      this.transport.json('POST', '/public/v1/tools', { body, ...options }),
+
+    /** Search tools. Ranks the account's tools as `search_tools` does for a model. */
+    search: (
+      query: operations['searchTools']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<Schemas['ToolMatches']> =>
+      this.transport.json('GET', '/public/v1/tools/search', { query, ...options }),
+
+    /** Read a tool. Secrets are left out. Tokens typed into a template are shown only to roles that may edit. */
+    get: (toolId: number, options?: RequestOptions): Promise<Schemas['Tool']> =>
+      this.transport.json('GET', '/public/v1/tools/{toolId}', { path: { toolId }, ...options }),
+
+    /** Update a tool. Changes only the fields given, and an array replaces the old one. A change that would break a connection is a 409. */
+    update: (
+      toolId: number,
+      body: Schemas['UpdateTool'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Tool']> =>
+      this.transport.json('PUT', '/public/v1/tools/{toolId}', { path: { toolId }, body, ...options }),
+
+    /** Delete a tool. Its runs stay in the log. While an agent or skill uses it, this needs `force`. */
+    delete: (
+      toolId: number,
+      query?: operations['deleteTool']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/tools/{toolId}', { path: { toolId }, query, ...options }),
+
+    /** See what uses a tool. The agents and skills that a forced delete would detach it from. */
+    impact: (toolId: number, options?: RequestOptions): Promise<Schemas['Impact']> =>
+      this.transport.json('GET', '/public/v1/tools/{toolId}/impact', { path: { toolId }, ...options }),
+
+    /** Read a tool's usage. Runs, errors and duration, over time and by connection. */
+    usage: (
+      toolId: number,
+      query?: operations['getToolUsage']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<Schemas['ToolUsage']> =>
+      this.transport.json('GET', '/public/v1/tools/{toolId}/usage', { path: { toolId }, query, ...options }),
+
+    /** Import an OpenAPI document. Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place. */
+    import: (body: Schemas['ImportTools'] = {}, options?: RequestOptions): Promise<Schemas['ImportReport']> =>
+      this.transport.json('POST', '/public/v1/tools/import', { body, ...options }),
+
+    /** Run a tool. Answers 200 with the run, whatever became of the call. The run is in the log by then. */
+    execute: (
+      toolId: number,
+      body: Schemas['ExecuteTool'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Run']> =>
+      this.transport.json('POST', '/public/v1/tools/{toolId}/execute', {
+        path: { toolId },
+        body,
+        ...options,
+      }),
+
+    /** Test a tool. Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502. */
+    test: (
+      toolId: number,
+      body: Schemas['TestTool'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['TestResult']> =>
+      this.transport.json('POST', '/public/v1/tools/{toolId}/test', { path: { toolId }, body, ...options }),
+
+    /** Render an unsaved tool. For editors: checks a tool as a save would and renders its request. Nothing is stored or sent. */
+    preview: (body: Schemas['PreviewTool'], options?: RequestOptions): Promise<Schemas['Preview']> =>
+      this.transport.json('POST', '/public/v1/tools/preview', { body, ...options }),
+  };
+
+  readonly tags = {
+    /** List tags. Every tag that a tool has, by name. */
+    list: (
+      query?: operations['listTags']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Tag']> => this.transport.list('GET', '/public/v1/tags', { query, ...options }),
+  };
+
+  readonly logs = {
+    /** List runs. Newest first. Refused calls are logged too. */
+    list: (
+      query?: operations['listLogs']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['LogEntry']> => this.transport.list('GET', '/public/v1/logs', { query, ...options }),
+
+    /** Export runs as CSV. Streams every run that matches, with its input, output and error, in a form that a spreadsheet opens safely. */
+    export: (
+      query?: operations['exportLogs']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<Response> => this.transport.stream('GET', '/public/v1/logs/export', { query, ...options }),
+
+    /** Read a run. With its input, request, output and error, all masked. */
+    get: (runId: string, options?: RequestOptions): Promise<Schemas['LogDetail']> =>
+      this.transport.json('GET', '/public/v1/logs/{runId}', { path: { runId }, ...options }),
+
+    /** Cancel a run. Stops a `RUNNING` run on any replica. A request that was already sent may still take effect. */
+    cancel: (runId: string, options?: RequestOptions): Promise<Schemas['LogDetail']> =>
+      this.transport.json('POST', '/public/v1/logs/{runId}/cancel', { path: { runId }, ...options }),
+  };
+
+  readonly modules = {
+    /** List modules. Oldest first, without their files. */
+    list: (
+      query?: operations['listModules']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['ModuleSummary']> =>
+      this.transport.list('GET', '/public/v1/modules', { query, ...options }),
+
+    /** Create a module. Its requirements install in the background, and a call waits for that. Multipart works too: each file part is a file, and the other fields keep their names. */
+    create: (body: Schemas['CreateModule'], options?: RequestOptions): Promise<Schemas['Module']> =>
+      this.transport.json('POST', '/public/v1/modules', { body, ...options }),
+
+    /** Analyse code. Finds functions, variables and faults. It stores nothing and never runs the code. Multipart works too: each file part is a file, and the other fields keep their names. */
+    analyze: (body: Schemas['AnalyzeModule'], options?: RequestOptions): Promise<Schemas['Analysis']> =>
+      this.transport.json('POST', '/public/v1/modules/analyze', { body, ...options }),
+
+    /** Read a module. With its files, its tools and the state of its build. */
+    get: (moduleId: number, options?: RequestOptions): Promise<Schemas['Module']> =>
+      this.transport.json('GET', '/public/v1/modules/{moduleId}', { path: { moduleId }, ...options }),
+
+    /** Update a module. Its tools follow the code, and keep text that a person changed. Removing a function that a tool uses is a 409. Multipart works too: each file part is a file, and the other fields keep their names. */
+    update: (
+      moduleId: number,
+      body: Schemas['UpdateModule'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Module']> =>
+      this.transport.json('PUT', '/public/v1/modules/{moduleId}', { path: { moduleId }, body, ...options }),
+
+    /** Delete a module. Its tools go with it. A 409 while an agent, a skill or another module uses it. */
+    delete: (moduleId: number, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/modules/{moduleId}', { path: { moduleId }, ...options }),
+  };
+
+  readonly credentials = {
+    /** List credentials. Oldest first, without their secrets. */
+    list: (
+      query?: operations['listCredentials']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Credential']> =>
+      this.transport.list('GET', '/public/v1/credentials', { query, ...options }),
+
+    /** Create a credential. A sign-in that many tools can share. It is sent only to its `origins`. */
+    create: (body: Schemas['CreateCredential'], options?: RequestOptions): Promise<Schemas['Credential']> =>
+      this.transport.json('POST', '/public/v1/credentials', { body, ...options }),
+
+    /** Read a credential. Everything but its secrets. */
+    get: (credentialId: number, options?: RequestOptions): Promise<Schemas['Credential']> =>
+      this.transport.json('GET', '/public/v1/credentials/{credentialId}', {
+        path: { credentialId },
+        ...options,
+      }),
+
+    /** Update a credential. A secret that is left out is kept, unless `origins` or `tokenUrl` changes. */
+    update: (
+      credentialId: number,
+      body: Schemas['UpdateCredential'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Credential']> =>
+      this.transport.json('PUT', '/public/v1/credentials/{credentialId}', {
+        path: { credentialId },
+        body,
+        ...options,
+      }),
+
+    /** Delete a credential. A 409 while a tool or an agent's model uses it. */
+    delete: (credentialId: number, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/credentials/{credentialId}', {
+        path: { credentialId },
+        ...options,
+      }),
+  };
+
+  readonly skills = {
+    /** List skills. Oldest first. */
+    list: (
+      query?: operations['listSkills']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Skill']> => this.transport.list('GET', '/public/v1/skills', { query, ...options }),
+
+    /** Create a skill. Instructions and tools that agents can share. An invalid entry refuses the whole save, and names its tool. */
+    create: (body: Schemas['CreateSkill'], options?: RequestOptions): Promise<Schemas['Skill']> =>
+      this.transport.json('POST', '/public/v1/skills', { body, ...options }),
+
+    /** Read a skill. With its agents and each tool's usage. */
+    get: (skillId: number, options?: RequestOptions): Promise<Schemas['Skill']> =>
+      this.transport.json('GET', '/public/v1/skills/{skillId}', { path: { skillId }, ...options }),
+
+    /** Update a skill. A change that would break an agent's connections is a 409. */
+    update: (
+      skillId: number,
+      body: Schemas['UpdateSkill'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Skill']> =>
+      this.transport.json('PUT', '/public/v1/skills/{skillId}', { path: { skillId }, body, ...options }),
+
+    /** Delete a skill. Its tools stay. While an agent uses it, this needs `force`. */
+    delete: (
+      skillId: number,
+      query?: operations['deleteSkill']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/skills/{skillId}', { path: { skillId }, query, ...options }),
+
+    /** See what uses a skill. The agents that a forced delete would detach it from. */
+    impact: (skillId: number, options?: RequestOptions): Promise<Schemas['Impact']> =>
+      this.transport.json('GET', '/public/v1/skills/{skillId}/impact', { path: { skillId }, ...options }),
+  };
+
+  readonly agents = {
+    /** List agents. Oldest first. */
+    list: (
+      query?: operations['listAgents']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Agent']> => this.transport.list('GET', '/public/v1/agents', { query, ...options }),
+
+    /** Create an agent. It has no tools until you connect some. */
+    create: (body: Schemas['CreateAgent'], options?: RequestOptions): Promise<Schemas['Agent']> =>
+      this.transport.json('POST', '/public/v1/agents', { body, ...options }),
+
+    /** Read an agent. Its workflow, and its environment without the secrets. */
+    get: (agentId: string, options?: RequestOptions): Promise<Schemas['Agent']> =>
+      this.transport.json('GET', '/public/v1/agents/{agentId}', { path: { agentId }, ...options }),
+
+    /** Update an agent. Removing a state or transition that a connection uses is a 409. */
+    update: (
+      agentId: string,
+      body: Schemas['UpdateAgent'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Agent']> =>
+      this.transport.json('PUT', '/public/v1/agents/{agentId}', { path: { agentId }, body, ...options }),
+
+    /** Delete an agent. Its connections, its sessions and the keys tied to it go with it. Its runs stay in the log. */
+    delete: (agentId: string, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/agents/{agentId}', { path: { agentId }, ...options }),
+
+    /** Read an agent's setting. Its instructions and model, and `customToolIds` as a view of its connections. */
+    getSetting: (agentId: string, options?: RequestOptions): Promise<Schemas['AgentSetting']> =>
+      this.transport.json('GET', '/public/v1/agents/{agentId}/agent-setting', {
+        path: { agentId },
+        ...options,
+      }),
+
+    /** Update an agent's setting. Connections that `customToolIds` does not speak of, and those of ids that stay, are left as they are. */
+    updateSetting: (
+      agentId: string,
+      body: Schemas['UpdateAgentSetting'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['AgentSetting']> =>
+      this.transport.json('PUT', '/public/v1/agents/{agentId}/agent-setting', {
+        path: { agentId },
+        body,
+        ...options,
+      }),
+  };
+
+  readonly connections = {
+    /** List connections. Oldest first, which is also the order in which triggered tools run. */
+    list: (
+      query?: operations['listConnections']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Connection']> =>
+      this.transport.list('GET', '/public/v1/connections', { query, ...options }),
+
+    /** Connect a tool, built-in or skill. Refused, with the reason, where the tool could not run as it is set. */
+    create: (body: Schemas['CreateConnection'], options?: RequestOptions): Promise<Schemas['Connection']> =>
+      this.transport.json('POST', '/public/v1/connections', { body, ...options }),
+
+    /** Read a connection. With its recent usage. Secret parameters are left out. */
+    get: (connectionId: number, options?: RequestOptions): Promise<Schemas['Connection']> =>
+      this.transport.json('GET', '/public/v1/connections/{connectionId}', {
+        path: { connectionId },
+        ...options,
+      }),
+
+    /** Update a connection. Its trigger, parameters, access and states can change. What it joins cannot. */
+    update: (
+      connectionId: number,
+      body: Schemas['UpdateConnection'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Connection']> =>
+      this.transport.json('PUT', '/public/v1/connections/{connectionId}', {
+        path: { connectionId },
+        body,
+        ...options,
+      }),
+
+    /** Disconnect. Open sessions lose the tool or skill from their next call. */
+    delete: (connectionId: number, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/connections/{connectionId}', {
+        path: { connectionId },
+        ...options,
+      }),
+  };
+
+  readonly builtIns = {
+    /** List built-ins. The tools that Toolyard brings, each with the agents that have it. */
+    list: (
+      query?: operations['listBuiltIns']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['BuiltIn']> => this.transport.list('GET', '/public/v1/built-ins', { query, ...options }),
+  };
+
+  readonly sessions = {
+    /** List sessions. Newest first. */
+    list: (
+      query?: operations['listSessions']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['SessionSummary']> =>
+      this.transport.list('GET', '/public/v1/sessions', { query, ...options }),
+
+    /** Start a session. One conversation of one agent. It answers after the session-start and state-entered tools have run. */
+    create: (body: Schemas['CreateSession'], options?: RequestOptions): Promise<Schemas['StartedSession']> =>
+      this.transport.json('POST', '/public/v1/sessions', { body, ...options }),
+
+    /** Read a session. Its state, open skills and messages. Its environment is never shown. */
+    get: (sessionId: string, options?: RequestOptions): Promise<Schemas['Session']> =>
+      this.transport.json('GET', '/public/v1/sessions/{sessionId}', { path: { sessionId }, ...options }),
+
+    /** Update a session. Replaces each field given, as after a sign-in. */
+    update: (
+      sessionId: string,
+      body: Schemas['UpdateSession'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Session']> =>
+      this.transport.json('PUT', '/public/v1/sessions/{sessionId}', {
+        path: { sessionId },
+        body,
+        ...options,
+      }),
+
+    /** Get the prompt and tools. What the model may call now, in a provider's shape. More tools than the provider takes is a 409. */
+    tools: (
+      sessionId: string,
+      query?: operations['getSessionTools']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<Schemas['SessionTools']> =>
+      this.transport.json('GET', '/public/v1/sessions/{sessionId}/tools', {
+        path: { sessionId },
+        query,
+        ...options,
+      }),
+
+    /** Run a model's tool calls. The calls run side by side and answer in order. Every call gets a message and a row in the log, a wrong one too. */
+    toolCalls: (
+      sessionId: string,
+      body: Schemas['ToolCalls'],
+      options?: RequestOptions,
+    ): Promise<Schemas['ToolResults']> =>
+      this.transport.json('POST', '/public/v1/sessions/{sessionId}/tool-calls', {
+        path: { sessionId },
+        body,
+        ...options,
+      }),
+
+    /** Report an event. Records a message, takes a transition or ends the session, and runs the tools that wait for that. */
+    event: (
+      sessionId: string,
+      body: Schemas['SessionEvent'],
+      options?: RequestOptions,
+    ): Promise<Schemas['State']> =>
+      this.transport.json('POST', '/public/v1/sessions/{sessionId}/events', {
+        path: { sessionId },
+        body,
+        ...options,
+      }),
+
+    /** Talk to the agent. Runs the agent's `llm` and its tool calls for one turn. If the provider fails, the runs already made stay in the log. */
+    chat: (
+      sessionId: string,
+      body: Schemas['Chat'],
+      options?: RequestOptions,
+    ): Promise<Schemas['ChatReply']> =>
+      this.transport.json('POST', '/public/v1/sessions/{sessionId}/chat', {
+        path: { sessionId },
+        body,
+        ...options,
+      }),
+  };
+
+  readonly me = {
+    /** Identify the caller. The account and role of the key that made the request. */
+    get: (options?: RequestOptions): Promise<Schemas['Me']> =>
+      this.transport.json('GET', '/public/v1/me', { ...options }),
+  };
+
+  readonly apiKeys = {
+    /** List keys. The keys that have not been revoked, without the keys themselves. */
+    list: (
+      query?: operations['listApiKeys']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['ApiKey']> => this.transport.list('GET', '/public/v1/api-keys', { query, ...options }),
+
+    /** Create a key. The key is shown once, and stored only as a hash. */
+    create: (body: Schemas['CreateApiKey'], options?: RequestOptions): Promise<Schemas['IssuedApiKey']> =>
+      this.transport.json('POST', '/public/v1/api-keys', { body, ...options }),
+
+    /** Revoke a key. It stops working at once on this replica, and within a second on the others. */
+    delete: (keyId: number, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/api-keys/{keyId}', { path: { keyId }, ...options }),
+  };
+
+  readonly accounts = {
+    /** List accounts. Every account of this installation, oldest first. */
+    list: (
+      query?: operations['listAccounts']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Account']> => this.transport.list('GET', '/public/v1/accounts', { query, ...options }),
+
+    /** Create an account. Makes a tenant that shares nothing with the others, and its first admin key. */
+    create: (body: Schemas['CreateAccount'], options?: RequestOptions): Promise<Schemas['NewAccount']> =>
+      this.transport.json('POST', '/public/v1/accounts', { body, ...options }),
+
+    /** Read an account. Its name and allow list. */
+    get: (accountId: number, options?: RequestOptions): Promise<Schemas['Account']> =>
+      this.transport.json('GET', '/public/v1/accounts/{accountId}', { path: { accountId }, ...options }),
+
+    /** Update an account. A new allow list holds from the next call. */
+    update: (
+      accountId: number,
+      body: Schemas['UpdateAccount'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Account']> =>
+      this.transport.json('PUT', '/public/v1/accounts/{accountId}', {
+        path: { accountId },
+        body,
+        ...options,
+      }),
+  };
+}

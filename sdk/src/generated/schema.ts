@@ -1,0 +1,9153 @@
+// Generated from openapi/openapi.json by `npm run generate`. Do not edit.
+
+export interface paths {
+  '/public/v1/tools': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List tools
+     * @description HTTP and Python tools, oldest first. A tool must meet every filter given.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listTools'];
+    put?: never;
+    /**
+     * Create a tool
+     * @description A template that could corrupt a request is refused, with its place. Likely mistakes come back as `warnings`.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createTool'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/search': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Search tools
+     * @description Ranks the account's tools as `search_tools` does for a model.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['searchTools'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/{toolId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a tool
+     * @description Secrets are left out. Tokens typed into a template are shown only to roles that may edit.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getTool'];
+    /**
+     * Update a tool
+     * @description Changes only the fields given, and an array replaces the old one. A change that would break a connection is a 409.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateTool'];
+    post?: never;
+    /**
+     * Delete a tool
+     * @description Its runs stay in the log. While an agent or skill uses it, this needs `force`.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteTool'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/{toolId}/impact': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * See what uses a tool
+     * @description The agents and skills that a forced delete would detach it from.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getToolImpact'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/{toolId}/usage': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a tool's usage
+     * @description Runs, errors and duration, over time and by connection.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getToolUsage'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tags': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List tags
+     * @description Every tag that a tool has, by name.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listTags'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/import': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Import an OpenAPI document
+     * @description Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['importTools'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/{toolId}/execute': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Run a tool
+     * @description Answers 200 with the run, whatever became of the call. The run is in the log by then.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['executeTool'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/{toolId}/test': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Test a tool
+     * @description Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['testTool'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Render an unsaved tool
+     * @description For editors: checks a tool as a save would and renders its request. Nothing is stored or sent.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['previewTool'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List runs
+     * @description Newest first. Refused calls are logged too.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listLogs'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs/export': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Export runs as CSV
+     * @description Streams every run that matches, with its input, output and error, in a form that a spreadsheet opens safely.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['exportLogs'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs/{runId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a run
+     * @description With its input, request, output and error, all masked.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getLog'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs/{runId}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Cancel a run
+     * @description Stops a `RUNNING` run on any replica. A request that was already sent may still take effect.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['cancelRun'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/modules': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List modules
+     * @description Oldest first, without their files.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listModules'];
+    put?: never;
+    /**
+     * Create a module
+     * @description Its requirements install in the background, and a call waits for that. Multipart works too: each file part is a file, and the other fields keep their names.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createModule'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/modules/analyze': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Analyse code
+     * @description Finds functions, variables and faults. It stores nothing and never runs the code. Multipart works too: each file part is a file, and the other fields keep their names.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['analyzeModule'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/modules/{moduleId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a module
+     * @description With its files, its tools and the state of its build.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getModule'];
+    /**
+     * Update a module
+     * @description Its tools follow the code, and keep text that a person changed. Removing a function that a tool uses is a 409. Multipart works too: each file part is a file, and the other fields keep their names.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateModule'];
+    post?: never;
+    /**
+     * Delete a module
+     * @description Its tools go with it. A 409 while an agent, a skill or another module uses it.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteModule'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/credentials': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List credentials
+     * @description Oldest first, without their secrets.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listCredentials'];
+    put?: never;
+    /**
+     * Create a credential
+     * @description A sign-in that many tools can share. It is sent only to its `origins`.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createCredential'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/credentials/{credentialId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a credential
+     * @description Everything but its secrets.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getCredential'];
+    /**
+     * Update a credential
+     * @description A secret that is left out is kept, unless `origins` or `tokenUrl` changes.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateCredential'];
+    post?: never;
+    /**
+     * Delete a credential
+     * @description A 409 while a tool or an agent's model uses it.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteCredential'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/skills': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List skills
+     * @description Oldest first.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listSkills'];
+    put?: never;
+    /**
+     * Create a skill
+     * @description Instructions and tools that agents can share. An invalid entry refuses the whole save, and names its tool.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createSkill'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/skills/{skillId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a skill
+     * @description With its agents and each tool's usage.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getSkill'];
+    /**
+     * Update a skill
+     * @description A change that would break an agent's connections is a 409.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateSkill'];
+    post?: never;
+    /**
+     * Delete a skill
+     * @description Its tools stay. While an agent uses it, this needs `force`.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteSkill'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/skills/{skillId}/impact': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * See what uses a skill
+     * @description The agents that a forced delete would detach it from.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getSkillImpact'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/agents': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List agents
+     * @description Oldest first.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listAgents'];
+    put?: never;
+    /**
+     * Create an agent
+     * @description It has no tools until you connect some.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createAgent'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/agents/{agentId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an agent
+     * @description Its workflow, and its environment without the secrets.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getAgent'];
+    /**
+     * Update an agent
+     * @description Removing a state or transition that a connection uses is a 409.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateAgent'];
+    post?: never;
+    /**
+     * Delete an agent
+     * @description Its connections, its sessions and the keys tied to it go with it. Its runs stay in the log.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteAgent'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/agents/{agentId}/agent-setting': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an agent's setting
+     * @description Its instructions and model, and `customToolIds` as a view of its connections.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getAgentSetting'];
+    /**
+     * Update an agent's setting
+     * @description Connections that `customToolIds` does not speak of, and those of ids that stay, are left as they are.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateAgentSetting'];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/connections': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List connections
+     * @description Oldest first, which is also the order in which triggered tools run.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listConnections'];
+    put?: never;
+    /**
+     * Connect a tool, built-in or skill
+     * @description Refused, with the reason, where the tool could not run as it is set.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createConnection'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/connections/{connectionId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a connection
+     * @description With its recent usage. Secret parameters are left out.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getConnection'];
+    /**
+     * Update a connection
+     * @description Its trigger, parameters, access and states can change. What it joins cannot.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateConnection'];
+    post?: never;
+    /**
+     * Disconnect
+     * @description Open sessions lose the tool or skill from their next call.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteConnection'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/built-ins': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List built-ins
+     * @description The tools that Toolyard brings, each with the agents that have it.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listBuiltIns'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List sessions
+     * @description Newest first.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    get: operations['listSessions'];
+    put?: never;
+    /**
+     * Start a session
+     * @description One conversation of one agent. It answers after the session-start and state-entered tools have run.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['createSession'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a session
+     * @description Its state, open skills and messages. Its environment is never shown.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    get: operations['getSession'];
+    /**
+     * Update a session
+     * @description Replaces each field given, as after a sign-in.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    put: operations['updateSession'];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}/tools': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get the prompt and tools
+     * @description What the model may call now, in a provider's shape. More tools than the provider takes is a 409.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    get: operations['getSessionTools'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}/tool-calls': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Run a model's tool calls
+     * @description The calls run side by side and answer in order. Every call gets a message and a row in the log, a wrong one too.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['callSessionTools'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}/events': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Report an event
+     * @description Records a message, takes a transition or ends the session, and runs the tools that wait for that.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['reportSessionEvent'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}/chat': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Talk to the agent
+     * @description Runs the agent's `llm` and its tool calls for one turn. If the provider fails, the runs already made stay in the log.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['chatInSession'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/agents/{agentId}/mcp': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Use an agent's tools over MCP
+     * @description Streamable HTTP: the URL to paste into a client. One that initializes gets a session of its own. A request with no `Mcp-Session-Id` is stateless.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER, CLIENT.
+     */
+    post: operations['speakMcpToAgent'];
+    /**
+     * End an MCP session
+     * @description Ends the session named in `Mcp-Session-Id`, and runs its session-end tools.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER, CLIENT.
+     */
+    delete: operations['endMcpSession'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}/mcp': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Use a session's tools over MCP
+     * @description Streamable HTTP, inside a session that the host made.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['speakMcpInSession'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/me': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Identify the caller
+     * @description The account and role of the key that made the request.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER, CLIENT, VIEWER.
+     */
+    get: operations['getMe'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/api-keys': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List keys
+     * @description The keys that have not been revoked, without the keys themselves.
+     *
+     *     Roles: ADMIN.
+     */
+    get: operations['listApiKeys'];
+    put?: never;
+    /**
+     * Create a key
+     * @description The key is shown once, and stored only as a hash.
+     *
+     *     Roles: ADMIN.
+     */
+    post: operations['createApiKey'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/api-keys/{keyId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Revoke a key
+     * @description It stops working at once on this replica, and within a second on the others.
+     *
+     *     Roles: ADMIN.
+     */
+    delete: operations['deleteApiKey'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/accounts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List accounts
+     * @description Every account of this installation, oldest first.
+     *
+     *     Roles: ADMIN of the first account.
+     */
+    get: operations['listAccounts'];
+    put?: never;
+    /**
+     * Create an account
+     * @description Makes a tenant that shares nothing with the others, and its first admin key.
+     *
+     *     Roles: ADMIN of the first account.
+     */
+    post: operations['createAccount'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/accounts/{accountId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an account
+     * @description Its name and allow list.
+     *
+     *     Roles: ADMIN of the first account.
+     */
+    get: operations['getAccount'];
+    /**
+     * Update an account
+     * @description A new allow list holds from the next call.
+     *
+     *     Roles: ADMIN of the first account.
+     */
+    put: operations['updateAccount'];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/health/live': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Check that the process answers
+     * @description For a liveness probe. It does not touch the database.
+     */
+    get: operations['getLiveness'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/health/ready': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Check that the database answers
+     * @description For a readiness probe or a load balancer.
+     */
+    get: operations['getReadiness'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/metrics': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read metrics
+     * @description This replica's figures, in Prometheus's text format.
+     *
+     *     Roles: ADMIN of the first account.
+     */
+    get: operations['getMetrics'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+  schemas: {
+    ToolPage: {
+      /** @description One page. */
+      results: components['schemas']['Tool'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateTool: {
+      /**
+       * @description It cannot change.
+       * @default API_CALL
+       * @enum {string|null}
+       */
+      type?: 'API_CALL' | 'PYTHON' | null;
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name?: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName?: string | null;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @default ACTIVE
+       * @enum {string|null}
+       */
+      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags?: string[] | null;
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url?: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers?: components['schemas']['Header'][] | null;
+      /** @description Query parameters, after the URL's own. */
+      queryParams?: components['schemas']['Parameter'][] | null;
+      /** @description A template, escaped as `Content-Type` requires. */
+      body?: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form?: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId?: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId?: number | null;
+      /** @description For a Python tool: its function. */
+      function?: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file?: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments?: components['schemas']['Argument'][] | null;
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment?: components['schemas']['ToolVariable'][] | null;
+      /** @description How often it may run in one session. */
+      repeatLimit?: number | null;
+      /**
+       * @description Whether the same arguments may run twice in one session.
+       * @default true
+       */
+      allowDuplicateCalls?: boolean | null;
+      /**
+       * @description The time for a call, waiting and retries included.
+       * @default 30000
+       */
+      timeoutMs?: number | null;
+      /**
+       * @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.
+       * @default 0
+       */
+      retries?: number | null;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter?: string | null;
+      /**
+       * @description The length at which the text for a model is cut.
+       * @default 50000
+       */
+      maxResultChars?: number | null;
+    };
+    Tool: {
+      /**
+       * @description It cannot change.
+       * @example API_CALL
+       * @enum {string}
+       */
+      type: 'API_CALL' | 'PYTHON';
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description: string;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName: string;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @example ACTIVE
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags: string[];
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers: components['schemas']['Header'][];
+      /** @description Query parameters, after the URL's own. */
+      queryParams: components['schemas']['Parameter'][];
+      /** @description A template, escaped as `Content-Type` requires. */
+      body: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId: number | null;
+      /** @description For a Python tool: its function. */
+      function: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments: components['schemas']['Argument'][];
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment: components['schemas']['ToolVariable'][];
+      /** @description How often it may run in one session. */
+      repeatLimit: number | null;
+      /**
+       * @description Whether the same arguments may run twice in one session.
+       * @example true
+       */
+      allowDuplicateCalls: boolean;
+      /**
+       * @description The time for a call, waiting and retries included.
+       * @example 30000
+       */
+      timeoutMs: number;
+      /**
+       * @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.
+       * @example 0
+       */
+      retries: number;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter: string | null;
+      /**
+       * @description The length at which the text for a model is cut.
+       * @example 50000
+       */
+      maxResultChars: number;
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Counts its edits.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * @description Likely mistakes that did not stop the save.
+       * @example []
+       */
+      warnings: string[];
+      /** @description The agents that have it, directly or through a skill. */
+      agents: components['schemas']['AgentName'][];
+      /** @description Over the last 3 days. */
+      usage: components['schemas']['Usage'];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    ToolMatches: {
+      /** @description The best match first. */
+      results: components['schemas']['Tool'][];
+    };
+    UpdateTool: {
+      /**
+       * @description It cannot change.
+       * @enum {string|null}
+       */
+      type?: 'API_CALL' | 'PYTHON' | null;
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name?: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName?: string | null;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @enum {string|null}
+       */
+      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags?: string[] | null;
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url?: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers?: components['schemas']['Header'][] | null;
+      /** @description Query parameters, after the URL's own. */
+      queryParams?: components['schemas']['Parameter'][] | null;
+      /** @description A template, escaped as `Content-Type` requires. */
+      body?: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form?: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId?: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId?: number | null;
+      /** @description For a Python tool: its function. */
+      function?: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file?: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments?: components['schemas']['Argument'][] | null;
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment?: components['schemas']['ToolVariable'][] | null;
+      /** @description How often it may run in one session. */
+      repeatLimit?: number | null;
+      /** @description Whether the same arguments may run twice in one session. */
+      allowDuplicateCalls?: boolean | null;
+      /** @description The time for a call, waiting and retries included. */
+      timeoutMs?: number | null;
+      /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
+      retries?: number | null;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter?: string | null;
+      /** @description The length at which the text for a model is cut. */
+      maxResultChars?: number | null;
+    };
+    Impact: {
+      /** @description What would lose it. */
+      dependents: components['schemas']['Dependent'][];
+    };
+    ToolUsage: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
+      /**
+       * @description Over the period's latest 1,000 runs.
+       * @example 41.2
+       */
+      medianDurationMs: number | null;
+      /** @description By the hour for up to 7 days, and by the day (UTC) beyond. */
+      series: components['schemas']['UsagePoint'][];
+      /** @description By connection. */
+      connections: components['schemas']['ConnectionUsage'][];
+    };
+    TagPage: {
+      /** @description One page. */
+      results: components['schemas']['Tag'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    ImportTools: {
+      /** @description Swagger 2.0 or OpenAPI 3.0 or 3.1, as JSON or YAML text. Give this or `url`. */
+      document?: string | null;
+      /**
+       * @description Where to download the document. Beside `document`, the base of its relative references.
+       * @example https://api.example.com/openapi.json
+       */
+      url?: string | null;
+      /** @description Importing the same source again updates its tools. By default the document's title. */
+      source?: string | null;
+      /** @description In place of the document's servers. It may be a variable, such as `{BASE_URL}`. */
+      baseUrl?: string | null;
+      /** @description The credential for the tools. */
+      credentialId?: number | null;
+      /** @description Parameters, by name, that every operation takes from a variable or a value and not from the model. */
+      bind?: {
+        [key: string]: components['schemas']['Bind'];
+      } | null;
+      /** @description Only these operations, each by its `operationId` or as `GET /path`. */
+      operations?: string[] | null;
+      /** @description Only operations with one of these tags, and those of `operations`. */
+      tags?: string[] | null;
+      /** @description Report what would happen, and change nothing. */
+      dryRun?: boolean | null;
+    };
+    ImportReport: {
+      /**
+       * @description What a later import matches on.
+       * @example CRM API
+       */
+      source: string;
+      /** @description The tools. */
+      tools: components['schemas']['ImportedTool'][];
+      /** @description The operations that were left out. */
+      skipped: components['schemas']['Skipped'][];
+      /**
+       * @description Which credential to create, what was simplified, and which operations have vanished.
+       * @example []
+       */
+      warnings: string[];
+    };
+    ExecuteTool: {
+      /**
+       * @description The arguments: an object, or its JSON text.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      arguments?: unknown;
+      /** @description Values for the variables whose source is `AGENT`. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+    };
+    Run: {
+      /**
+       * @description The run's id in the log.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      id: string;
+      /**
+       * @description Null for a built-in or an unknown tool.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The tool's name.
+       * @example Fetch contact
+       */
+      toolName: string;
+      /**
+       * @description What set it off.
+       * @example DIRECT
+       * @enum {string}
+       */
+      trigger:
+        | 'DIRECT'
+        | 'TEST'
+        | 'AGENT'
+        | 'STATE_ENTERED'
+        | 'STATE_EXITED'
+        | 'TRANSITION'
+        | 'SESSION_START'
+        | 'USER_MESSAGE'
+        | 'SESSION_END';
+      /**
+       * @description How it ended.
+       * @example SUCCESS
+       * @enum {string}
+       */
+      status: 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      /**
+       * @description The other side's status, where it answered.
+       * @example 200
+       */
+      httpStatus: number | null;
+      /**
+       * @description JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.
+       * @example {
+       *       "name": "Ada"
+       *     }
+       */
+      output: unknown;
+      /** @description Whether the result was cut at 10 MiB. */
+      truncated: boolean;
+      /** @description Whether a secret was masked in the result. */
+      masked: boolean;
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       */
+      error: components['schemas']['RunError'] | null;
+      /** @description What a Python tool emitted through `__event_manager`. */
+      events?: unknown[];
+      /** @description What a Python tool appended to `stack`. */
+      stack?: unknown[];
+      /**
+       * Format: date-time
+       * @description When it started.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      startedAt: string;
+      /**
+       * @description How long it took.
+       * @example 41.2
+       */
+      durationMs: number;
+    };
+    TestTool: {
+      /**
+       * @description The arguments: an object, or its JSON text.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      values?: unknown;
+      /** @description Values for the variables whose source is `AGENT`. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description Render the request, and send nothing. */
+      dryRun?: boolean | null;
+    };
+    TestResult: {
+      /**
+       * @description The other side's status. For a Python tool 200 or 500, and null in a dry run.
+       * @example 200
+       */
+      status: number | null;
+      /**
+       * @description The reply's headers, masked.
+       * @example {
+       *       "content-type": "application/json"
+       *     }
+       */
+      headers: {
+        [key: string]: string;
+      };
+      /**
+       * @description The reply's body, filtered and masked, or a Python tool's output.
+       * @example {
+       *       "name": "Ada"
+       *     }
+       */
+      data: unknown;
+      /**
+       * @description In milliseconds.
+       * @example 41.2
+       */
+      duration: number;
+      /**
+       * @description The body's size in bytes, after decompression.
+       * @example 14
+       */
+      contentLength: number;
+      /** @description The rendered request, masked. Null for a Python tool. */
+      request: components['schemas']['SentRequest'] | null;
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       */
+      error: components['schemas']['RunError'] | null;
+      /**
+       * @description Null in a dry run.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      runId: string | null;
+    };
+    PreviewTool: {
+      /**
+       * @description The arguments: an object, or its JSON text.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      values?: unknown;
+      /** @description Values for the variables whose source is `AGENT`. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description A stored tool to start from, secrets included. */
+      toolId?: number | null;
+      /** @description The unsaved tool, or the unsaved changes to the stored one. */
+      tool: components['schemas']['UpdateTool'];
+    };
+    Preview: {
+      /** @description The request, masked. Null where these values would be refused. */
+      request: components['schemas']['SentRequest'] | null;
+      /**
+       * @description Why the values would be refused.
+       * @example []
+       */
+      issues: components['schemas']['Issue'][];
+      /**
+       * @description The warnings that a save would give.
+       * @example []
+       */
+      warnings: string[];
+    };
+    LogPage: {
+      /** @description One page. */
+      results: components['schemas']['LogEntry'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    LogDetail: {
+      /**
+       * @description The run's id.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      id: string;
+      /**
+       * Format: date-time
+       * @description When it started.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      startedAt: string;
+      /**
+       * @description Null for a built-in or an unknown tool.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The tool's name at the time.
+       * @example Fetch contact
+       */
+      toolName: string;
+      /**
+       * @description The tool's revision at the time.
+       * @example 1
+       */
+      toolRevision: number | null;
+      /**
+       * Format: uuid
+       * @description The agent that it ran for.
+       */
+      agentId: string | null;
+      /** @description That agent's name at the time. */
+      agentName: string | null;
+      /** @description The session that it ran in. */
+      sessionId: string | null;
+      /** @description The connection that it ran through. */
+      connectionId: number | null;
+      /**
+       * @description What set it off.
+       * @example DIRECT
+       * @enum {string}
+       */
+      trigger:
+        | 'DIRECT'
+        | 'TEST'
+        | 'AGENT'
+        | 'STATE_ENTERED'
+        | 'STATE_EXITED'
+        | 'TRANSITION'
+        | 'SESSION_START'
+        | 'USER_MESSAGE'
+        | 'SESSION_END';
+      /** @description The model's own id for the call. */
+      toolCallId: string | null;
+      /**
+       * @description The key that made the request.
+       * @example 1
+       */
+      apiKeyId: number;
+      /**
+       * @description Where it stands.
+       * @example SUCCESS
+       * @enum {string}
+       */
+      status: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       * @enum {string|null}
+       */
+      errorCode:
+        | 'invalid_arguments'
+        | 'missing_environment'
+        | 'tool_unavailable'
+        | 'repeat_limit'
+        | 'duplicate_call'
+        | 'egress_blocked'
+        | 'network_error'
+        | 'timeout'
+        | 'http_error'
+        | 'exception'
+        | 'resource_limit'
+        | 'sandbox_unavailable'
+        | 'cancelled'
+        | 'interrupted'
+        | null;
+      /**
+       * @description Null until it ends.
+       * @example 41.2
+       */
+      durationMs: number | null;
+      /**
+       * @description The arguments, masked.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      input: unknown;
+      /** @description The rendered request, masked. */
+      request: components['schemas']['SentRequest'] | null;
+      /**
+       * @description The result, masked.
+       * @example {
+       *       "name": "Ada"
+       *     }
+       */
+      output: unknown;
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       */
+      error: components['schemas']['RunError'] | null;
+      /** @description What a Python tool printed. */
+      stdout: string | null;
+      /**
+       * @description The other side's status, where it answered.
+       * @example 200
+       */
+      httpStatus: number | null;
+      /** @description The reply's headers, masked. */
+      responseHeaders: {
+        [key: string]: string;
+      } | null;
+      /**
+       * @description How many times the request was tried.
+       * @example 1
+       */
+      attempts: number;
+      /** @description Whether the result was cut at 10 MiB. */
+      truncated: boolean;
+      /** @description Whether a secret was masked in the result. */
+      masked: boolean;
+      /**
+       * @description The fields of which the log holds only the first 256 KiB, as text.
+       * @example []
+       */
+      cut: string[];
+    };
+    ModulePage: {
+      /** @description One page. */
+      results: components['schemas']['ModuleSummary'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name: string;
+      /**
+       * @description Whether modules that depend on it import its files under its name.
+       * @default false
+       */
+      isolated?: boolean | null;
+      /** @description All of its files. */
+      files: components['schemas']['File'][];
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+    };
+    Module: {
+      /**
+       * @description The module's id.
+       * @example 4
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example maths
+       */
+      name: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated: boolean;
+      /** @description The modules that it imports. */
+      dependencyIds: number[];
+      /**
+       * @description How many files it has.
+       * @example 1
+       */
+      fileCount: number;
+      /**
+       * @description How many tools it has.
+       * @example 1
+       */
+      toolCount: number;
+      /** @description The install of its requirements. */
+      build: components['schemas']['Build'];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+      /** @description Its files. */
+      files: components['schemas']['ModuleFile'][];
+      /** @description Its requirements, beside those of `requirements.txt`. */
+      requirements: string[];
+      /** @description Its tools. */
+      tools: components['schemas']['Tool'][];
+      /**
+       * @description Warnings about its code.
+       * @example []
+       */
+      alerts: components['schemas']['Alert'][];
+    };
+    AnalyzeModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name?: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated?: boolean | null;
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+      /** @description All of its files. */
+      files: components['schemas']['File'][];
+    };
+    Analysis: {
+      /** @description The public top-level functions. */
+      functions: components['schemas']['Function'][];
+      /** @description The variables that the code reads. */
+      environment: components['schemas']['ReadVariable'][];
+      /** @description Errors and warnings, by file and line. */
+      alerts: components['schemas']['Alert'][];
+    };
+    UpdateModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name?: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated?: boolean | null;
+      /** @description All of its files. */
+      files?: components['schemas']['File'][];
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+    };
+    CredentialPage: {
+      /** @description One page. */
+      results: components['schemas']['Credential'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateCredential: {
+      /**
+       * @description Unique in the account.
+       * @example CRM
+       */
+      name: string;
+      /**
+       * @description It cannot change.
+       * @example BEARER
+       * @enum {string}
+       */
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      /**
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @example [
+       *       "https://crm.example.com"
+       *     ]
+       */
+      origins: string[];
+      /**
+       * @description `API_KEY`: where the key goes.
+       * @enum {string|null}
+       */
+      in?: 'HEADER' | 'QUERY' | null;
+      /** @description `API_KEY`: the name of the header or query parameter. */
+      key?: string | null;
+      /** @description `BASIC`: the user name. */
+      username?: string | null;
+      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
+      tokenUrl?: string | null;
+      /** @description `OAUTH2`: the client id. */
+      clientId?: string | null;
+      /** @description `OAUTH2`: the scopes to ask for. */
+      scopes?: string[] | null;
+      /**
+       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
+       * @enum {string|null}
+       */
+      clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /**
+       * @description `BEARER`: the token. Write-only.
+       * @example a-token-from-the-crm
+       */
+      token?: string | null;
+      /** @description `API_KEY`: the key. Write-only. */
+      value?: string | null;
+      /** @description `BASIC`: the password. Write-only. */
+      password?: string | null;
+      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
+      clientSecret?: string | null;
+      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
+      refreshToken?: string | null;
+    };
+    Credential: {
+      /**
+       * @description Unique in the account.
+       * @example CRM
+       */
+      name: string;
+      /**
+       * @description It cannot change.
+       * @example BEARER
+       * @enum {string}
+       */
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      /**
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @example [
+       *       "https://crm.example.com"
+       *     ]
+       */
+      origins: string[];
+      /**
+       * @description `API_KEY`: where the key goes.
+       * @enum {string|null}
+       */
+      in?: 'HEADER' | 'QUERY' | null;
+      /** @description `API_KEY`: the name of the header or query parameter. */
+      key?: string | null;
+      /** @description `BASIC`: the user name. */
+      username?: string | null;
+      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
+      tokenUrl?: string | null;
+      /** @description `OAUTH2`: the client id. */
+      clientId?: string | null;
+      /** @description `OAUTH2`: the scopes to ask for. */
+      scopes?: string[] | null;
+      /**
+       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
+       * @enum {string|null}
+       */
+      clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /**
+       * @description The credential's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description Whether its secret is stored.
+       * @example true
+       */
+      hasValue: boolean;
+      /** @description Whether a refresh token is stored. */
+      hasRefreshToken: boolean;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    UpdateCredential: {
+      /**
+       * @description Unique in the account.
+       * @example CRM
+       */
+      name?: string;
+      /**
+       * @description It cannot change.
+       * @example BEARER
+       * @enum {string}
+       */
+      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      /**
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @example [
+       *       "https://crm.example.com"
+       *     ]
+       */
+      origins?: string[];
+      /**
+       * @description `API_KEY`: where the key goes.
+       * @enum {string|null}
+       */
+      in?: 'HEADER' | 'QUERY' | null;
+      /** @description `API_KEY`: the name of the header or query parameter. */
+      key?: string | null;
+      /** @description `BASIC`: the user name. */
+      username?: string | null;
+      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
+      tokenUrl?: string | null;
+      /** @description `OAUTH2`: the client id. */
+      clientId?: string | null;
+      /** @description `OAUTH2`: the scopes to ask for. */
+      scopes?: string[] | null;
+      /**
+       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
+       * @enum {string|null}
+       */
+      clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /**
+       * @description `BEARER`: the token. Write-only.
+       * @example a-token-from-the-crm
+       */
+      token?: string | null;
+      /** @description `API_KEY`: the key. Write-only. */
+      value?: string | null;
+      /** @description `BASIC`: the password. Write-only. */
+      password?: string | null;
+      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
+      clientSecret?: string | null;
+      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
+      refreshToken?: string | null;
+    };
+    SkillPage: {
+      /** @description One page. */
+      results: components['schemas']['Skill'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateSkill: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description?: string | null;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions?: string | null;
+      /** @description For finding it. */
+      tags?: string[] | null;
+      /**
+       * @description Its tools.
+       * @example [
+       *       {
+       *         "toolId": 7
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['SkillToolInput'][] | null;
+    };
+    Skill: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description: string;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions: string;
+      /** @description For finding it. */
+      tags: string[];
+      /**
+       * @description The skill's id.
+       * @example 5
+       */
+      id: number;
+      /** @description Its tools. */
+      tools: components['schemas']['SkillTool'][];
+      /** @description The agents that have it. */
+      agents: components['schemas']['SkillAgent'][];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    UpdateSkill: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name?: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description?: string | null;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions?: string | null;
+      /** @description For finding it. */
+      tags?: string[] | null;
+      /**
+       * @description Its tools.
+       * @example [
+       *       {
+       *         "toolId": 7
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['SkillToolInput'][] | null;
+    };
+    AgentPage: {
+      /** @description One page. */
+      results: components['schemas']['Agent'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateAgent: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description?: string | null;
+      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
+      environment?: components['schemas']['Variable'][] | null;
+      /** @description Its states. The default has one, `main`. */
+      workflow?: components['schemas']['Workflow'] | null;
+    };
+    Agent: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description: string;
+      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
+      environment: components['schemas']['Variable'][];
+      /** @description Its states. The default has one, `main`. */
+      workflow: components['schemas']['Workflow'];
+      /**
+       * Format: uuid
+       * @description The agent's id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      id: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    UpdateAgent: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name?: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description?: string | null;
+      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
+      environment?: components['schemas']['Variable'][] | null;
+      /** @description Its states. The default has one, `main`. */
+      workflow?: components['schemas']['Workflow'] | null;
+    };
+    AgentSetting: {
+      /**
+       * @description The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.
+       * @example [
+       *       7
+       *     ]
+       */
+      customToolIds: number[];
+      /**
+       * @description The start of the prompt.
+       * @example You help customers with their orders.
+       */
+      instructions: string;
+      /** @description For chat. Null leaves it to the provider. */
+      temperature: number | null;
+      /**
+       * @description How many times chat may call the model in one turn.
+       * @example 10
+       */
+      maxIterations: number;
+      /**
+       * @description The model for chat and `describe_image`.
+       * @example null
+       */
+      llm: components['schemas']['Llm'] | null;
+      /**
+       * @description The setting's own id.
+       * @example 1
+       */
+      id: number;
+      /** @description The tools of `customToolIds`. */
+      customTools: components['schemas']['CustomTool'][];
+      /**
+       * @description Fields of the request that asked for something and had no effect.
+       * @example []
+       */
+      warnings: string[];
+    };
+    UpdateAgentSetting: {
+      /**
+       * @description The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.
+       * @example [
+       *       7
+       *     ]
+       */
+      customToolIds?: number[] | null;
+      /**
+       * @description The start of the prompt.
+       * @example You help customers with their orders.
+       */
+      instructions?: string | null;
+      /** @description For chat. Null leaves it to the provider. */
+      temperature?: number | null;
+      /** @description How many times chat may call the model in one turn. */
+      maxIterations?: number | null;
+      /**
+       * @description The model for chat and `describe_image`.
+       * @example null
+       */
+      llm?: components['schemas']['Llm'] | null;
+      /** @description Accepted for Frontline's clients, and not used. */
+      aiModelId?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      agentType?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      connectedAccountConfigs?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      systemToolsConfig?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      selectedRecordTypes?: unknown;
+    };
+    ConnectionPage: {
+      /** @description One page. */
+      results: components['schemas']['Connection'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateConnection: {
+      /**
+       * Format: uuid
+       * @description The agent. It cannot change.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
+       * @example 7
+       */
+      toolId?: number | null;
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description The skill to connect. */
+      skillId?: number | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger?: components['schemas']['Trigger'] | null;
+      /**
+       * @description Arguments that the model neither sees nor can override, by name.
+       * @example {
+       *       "contactId": {
+       *         "variable": "customerId"
+       *       }
+       *     }
+       */
+      parameters?: {
+        [key: string]: components['schemas']['Binding'];
+      } | null;
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @default ALWAYS_ON
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
+      /** @description For a skill: the states in which it counts. None means all. */
+      states?: string[] | null;
+    };
+    Connection: {
+      /**
+       * Format: uuid
+       * @description The agent. It cannot change.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description The skill to connect. */
+      skillId: number | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger: components['schemas']['Trigger'] | null;
+      /**
+       * @description Arguments that the model neither sees nor can override, by name.
+       * @example {
+       *       "contactId": {
+       *         "variable": "customerId"
+       *       }
+       *     }
+       */
+      parameters: {
+        [key: string]: components['schemas']['Binding'];
+      };
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @example ALWAYS_ON
+       * @enum {string}
+       */
+      access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
+      /** @description For a skill: the states in which it counts. None means all. */
+      states: string[] | null;
+      /**
+       * @description The connection's id.
+       * @example 3
+       */
+      id: number;
+      /**
+       * @description The name of the tool, built-in or skill.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description The agent's name.
+       * @example Support
+       */
+      agentName: string;
+      /** @description Over the last 3 days. */
+      usage: components['schemas']['Usage'];
+      /**
+       * @description Variables that the agent lacks, and sessions must supply.
+       * @example []
+       */
+      warnings: string[];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    UpdateConnection: {
+      /**
+       * Format: uuid
+       * @description The agent. It cannot change.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId?: string;
+      /**
+       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
+       * @example 7
+       */
+      toolId?: number | null;
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description The skill to connect. */
+      skillId?: number | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger?: components['schemas']['Trigger'] | null;
+      /**
+       * @description Arguments that the model neither sees nor can override, by name.
+       * @example {
+       *       "contactId": {
+       *         "variable": "customerId"
+       *       }
+       *     }
+       */
+      parameters?: {
+        [key: string]: components['schemas']['Binding'];
+      } | null;
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
+      /** @description For a skill: the states in which it counts. None means all. */
+      states?: string[] | null;
+    };
+    BuiltInPage: {
+      /** @description One page. */
+      results: components['schemas']['BuiltIn'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    SessionPage: {
+      /** @description One page. */
+      results: components['schemas']['SessionSummary'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateSession: {
+      /**
+       * @description Values for connections' parameters, such as the signed-in customer's id.
+       * @example {
+       *       "customerId": "c_42"
+       *     }
+       */
+      variables?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Overrides the agent's environment. Write-only. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description For a credential's id, the id of the one to use in its place. */
+      credentials?: {
+        [key: string]: number;
+      } | null;
+      /** @description For Python tools' `flags_config`. */
+      flags?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description For Python tools' `__data_model`. */
+      dataModel?: unknown;
+      /** @description For Python tools' `automatic_operation`. */
+      automatic?: boolean | null;
+      /**
+       * Format: uuid
+       * @description The agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+    };
+    StartedSession: {
+      /**
+       * @description The workflow state that the session is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * @description The tools that ran by themselves, in order.
+       * @example []
+       */
+      runs: components['schemas']['Run'][];
+      /**
+       * @description The session's id.
+       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
+       */
+      id: string;
+    };
+    Session: {
+      /**
+       * @description The session's id.
+       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
+       */
+      id: string;
+      /**
+       * Format: uuid
+       * @description Its agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description An ended session can only be read.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'ENDED';
+      /**
+       * @description The workflow state that it is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it was last used, to the minute.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      activeAt: string;
+      /**
+       * @description Values for connections' parameters, such as the signed-in customer's id.
+       * @example {
+       *       "customerId": "c_42"
+       *     }
+       */
+      variables: {
+        [key: string]: unknown;
+      };
+      /** @description For a credential's id, the id of the one to use in its place. */
+      credentials: {
+        [key: string]: number;
+      };
+      /** @description For Python tools' `flags_config`. */
+      flags: {
+        [key: string]: unknown;
+      };
+      /** @description For Python tools' `__data_model`. */
+      dataModel: unknown;
+      /** @description For Python tools' `automatic_operation`. */
+      automatic: boolean;
+      /**
+       * @description The names of the skills that the model has opened.
+       * @example [
+       *       "returns"
+       *     ]
+       */
+      openSkills: string[];
+      /** @description The latest 1,000 messages, oldest first. */
+      messages: components['schemas']['Message'][];
+    };
+    UpdateSession: {
+      /**
+       * @description Values for connections' parameters, such as the signed-in customer's id.
+       * @example {
+       *       "customerId": "c_42"
+       *     }
+       */
+      variables?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Overrides the agent's environment. Write-only. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description For a credential's id, the id of the one to use in its place. */
+      credentials?: {
+        [key: string]: number;
+      } | null;
+      /** @description For Python tools' `flags_config`. */
+      flags?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description For Python tools' `__data_model`. */
+      dataModel?: unknown;
+      /** @description For Python tools' `automatic_operation`. */
+      automatic?: boolean | null;
+    };
+    SessionTools: {
+      /**
+       * @description The prompt: the agent's instructions, its active skills', and the skills that it can open.
+       * @example You help customers with their orders.
+       */
+      instructions: string;
+      /**
+       * @description Goes into the provider's request unchanged.
+       * @example [
+       *       {
+       *         "type": "function",
+       *         "function": {
+       *           "name": "list_orders",
+       *           "description": "The customer's orders.",
+       *           "parameters": {
+       *             "type": "object",
+       *             "properties": {}
+       *           }
+       *         }
+       *       }
+       *     ]
+       */
+      tools: {
+        [key: string]: unknown;
+      }[];
+    };
+    ToolCalls: {
+      /**
+       * @description The provider whose shapes to use.
+       * @default openai
+       * @enum {string|null}
+       */
+      format?: 'openai' | 'openai-responses' | 'anthropic' | 'gemini' | 'mcp' | null;
+      /**
+       * @description Up to 64 tool calls, as the model returned them. Its text and reasoning items are passed over.
+       * @example [
+       *       {
+       *         "id": "call_1",
+       *         "type": "function",
+       *         "function": {
+       *           "name": "list_orders",
+       *           "arguments": "{}"
+       *         }
+       *       }
+       *     ]
+       */
+      calls: {
+        [key: string]: unknown;
+      }[];
+    };
+    ToolResults: {
+      /**
+       * @description Append these to the model's history unchanged.
+       * @example [
+       *       {
+       *         "role": "tool",
+       *         "tool_call_id": "call_1",
+       *         "content": "[]"
+       *       }
+       *     ]
+       */
+      messages: {
+        [key: string]: unknown;
+      }[];
+      /** @description One for each call, in order, then any that a change of state set off. */
+      runs: components['schemas']['Run'][];
+      /** @description Whether to read the tools and instructions again. */
+      toolsChanged: boolean;
+    };
+    SessionEvent: {
+      /**
+       * @description What happened.
+       * @example USER_MESSAGE
+       * @enum {string}
+       */
+      type: 'USER_MESSAGE' | 'AGENT_MESSAGE' | 'TRANSITION' | 'SESSION_END';
+      /**
+       * @description For a message: its text.
+       * @example Where is my order?
+       */
+      text?: string | null;
+      /** @description For `AGENT_MESSAGE`: the agent spoke first, which starts a turn. */
+      proactive?: boolean | null;
+      /** @description For `TRANSITION`: its name. */
+      transition?: string | null;
+    };
+    State: {
+      /**
+       * @description The workflow state that the session is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * @description The tools that ran by themselves, in order.
+       * @example []
+       */
+      runs: components['schemas']['Run'][];
+    };
+    Chat: {
+      /**
+       * @description What the user says.
+       * @example Where is my order?
+       */
+      message: string;
+    };
+    ChatReply: {
+      /**
+       * @description What the model answered.
+       * @example It ships tomorrow.
+       */
+      reply: string;
+      /** @description Every run of the turn, in order. */
+      runs: components['schemas']['Run'][];
+      /**
+       * @description Whether the model replied, or was still calling tools at `maxIterations`.
+       * @enum {string}
+       */
+      finishReason: 'REPLIED' | 'MAX_ITERATIONS';
+    };
+    Me: {
+      /**
+       * @description Always true.
+       * @example true
+       */
+      ok: boolean;
+      /** @description Who is calling. */
+      data: components['schemas']['Identity'];
+    };
+    ApiKeyPage: {
+      /** @description One page. */
+      results: components['schemas']['ApiKey'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateApiKey: {
+      /**
+       * @description What the key is for.
+       * @example Production host
+       */
+      name: string;
+      /**
+       * @description What the key may do.
+       * @example RUNNER
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * Format: uuid
+       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
+       */
+      agentId?: string | null;
+    };
+    IssuedApiKey: {
+      /**
+       * @description What the key is for.
+       * @example Production host
+       */
+      name: string;
+      /**
+       * @description What the key may do.
+       * @example RUNNER
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * Format: uuid
+       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
+       */
+      agentId: string | null;
+      /**
+       * @description The key's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description The key's last four characters.
+       * @example 9f3a
+       */
+      hint: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * @description The key itself. It is shown only here.
+       * @example ty_(shown once)
+       */
+      key: string;
+    };
+    AccountPage: {
+      /** @description One page. */
+      results: components['schemas']['Account'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    CreateAccount: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow?: string[] | null;
+    };
+    NewAccount: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow: string[];
+      /**
+       * @description The account's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description A stable identifier that no other account has.
+       * @example ns_5f1c0a9e7b3d2c44
+       */
+      namespace: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * @description The account's first admin key. It is shown only here.
+       * @example ty_(shown once)
+       */
+      apiKey: string;
+    };
+    Account: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow: string[];
+      /**
+       * @description The account's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description A stable identifier that no other account has.
+       * @example ns_5f1c0a9e7b3d2c44
+       */
+      namespace: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    UpdateAccount: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name?: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow?: string[] | null;
+    };
+    Health: {
+      /**
+       * @description Always `ok`.
+       * @example ok
+       * @enum {string}
+       */
+      status: 'ok';
+    };
+    ErrorReply: {
+      /** @description Always false. */
+      ok: boolean;
+      /** @description What went wrong. */
+      error: components['schemas']['ErrorBody'];
+    };
+    Dependent: {
+      /**
+       * @description `agent`, `skill`, `tool` or `module`.
+       * @example agent
+       */
+      type: string;
+      /**
+       * @description Its id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      id: string | number;
+      /**
+       * @description Its name.
+       * @example Support
+       */
+      name: string;
+    };
+    Issue: {
+      /**
+       * @description Where in the input the problem lies.
+       * @example [
+       *       "name"
+       *     ]
+       */
+      path: (string | number)[];
+      /**
+       * @description What is wrong.
+       * @example name is required
+       */
+      message: string;
+      /**
+       * @description The kind of problem.
+       * @example required
+       */
+      code: string;
+    };
+    ErrorDetails: {
+      /** @description Every problem with the input. */
+      issues?: components['schemas']['Issue'][];
+      /** @description What stands in the way. */
+      dependents?: components['schemas']['Dependent'][];
+      /** @description The run that the request made. */
+      runId?: string;
+      /** @description A narrower cause, such as a run's error code, `in_progress`, `interrupted` or `not_sent`. */
+      reason?: string;
+    };
+    ErrorBody: {
+      /**
+       * @description A stable code.
+       * @enum {string}
+       */
+      code:
+        | 'bad_request'
+        | 'unauthorized'
+        | 'forbidden'
+        | 'not_found'
+        | 'conflict'
+        | 'payload_too_large'
+        | 'idempotency_mismatch'
+        | 'rate_limited'
+        | 'internal_error'
+        | 'upstream_error'
+        | 'unavailable';
+      /** @description The cause, in words. */
+      message: string;
+      /** @description More, where there is more. */
+      details?: components['schemas']['ErrorDetails'];
+      /** @description Also in the `X-Request-Id` header and the server log. */
+      requestId: string;
+    };
+    Header: {
+      /**
+       * @description Its name, which may repeat.
+       * @example Authorization
+       */
+      key: string;
+      /**
+       * @description A template for its value.
+       * @example Bearer {apiKey}
+       */
+      value: string;
+    };
+    Parameter: {
+      /**
+       * @description Its name, which may repeat.
+       * @example fields
+       */
+      key: string;
+      /**
+       * @description A template for its value.
+       * @example name,email
+       */
+      value: string;
+      /**
+       * @description How an array or object is written, as in OpenAPI.
+       * @enum {string|null}
+       */
+      style?: 'form' | 'spaceDelimited' | 'pipeDelimited' | 'deepObject' | null;
+      /** @description Whether each item is a parameter of its own, as in OpenAPI. */
+      explode?: boolean | null;
+    };
+    Argument: {
+      /**
+       * @description What `{name}` in a template refers to.
+       * @example contactId
+       */
+      name: string;
+      /**
+       * @description `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
+       * @example STRING
+       * @enum {string}
+       */
+      dataType: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'ANY' | 'DECIMAL';
+      /**
+       * @description Shown to the model.
+       * @example The contact's id in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description Whether a call must give it.
+       * @default true
+       */
+      required?: boolean | null;
+      /** @description Sent when a call leaves it out: text, read as `dataType`. A secret argument's is write-only. */
+      defaultValue?: string | null;
+      /** @description JSON Schema 2020-12 constraints, enforced on each call. */
+      schema?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Masks it in the log, and makes its stored values write-only. */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a secret argument has a default. */
+      hasValue?: boolean | null;
+    };
+    ToolVariable: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.
+       * @example true
+       */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a value is stored. */
+      hasValue?: boolean | null;
+      /**
+       * @description `TOOL` holds its own value. `AGENT` takes it from the agent, the session or the call. By default `TOOL` where a value is given.
+       * @example AGENT
+       * @enum {string|null}
+       */
+      source?: 'TOOL' | 'AGENT' | null;
+      /** @description Read-only. Whether the Python code reads it with a default. */
+      optional?: boolean | null;
+    };
+    AgentName: {
+      /**
+       * Format: uuid
+       * @description The agent's id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      id: string;
+      /**
+       * @description Its name.
+       * @example Support
+       */
+      name: string;
+    };
+    Usage: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
+    };
+    Transition: {
+      /**
+       * @description What an event or the model calls it.
+       * @example verified
+       */
+      name: string;
+      /**
+       * @description The state that it leaves.
+       * @example greeting
+       */
+      from: string;
+      /**
+       * @description The state that it enters.
+       * @example helping
+       */
+      to: string;
+    };
+    Variable: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.
+       * @example true
+       */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a value is stored. */
+      hasValue?: boolean | null;
+    };
+    Workflow: {
+      /**
+       * @description Where a session starts.
+       * @example greeting
+       */
+      initialState: string;
+      /**
+       * @description The names of the states.
+       * @example [
+       *       "greeting",
+       *       "helping"
+       *     ]
+       */
+      states: string[];
+      /** @description The ways from one state to another. */
+      transitions?: components['schemas']['Transition'][] | null;
+    };
+    Llm: {
+      /**
+       * @description Whose API it speaks.
+       * @example OPENAI
+       * @enum {string}
+       */
+      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
+      /**
+       * @description The provider's name for the model.
+       * @example gpt-5-mini
+       */
+      model: string;
+      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
+      baseUrl?: string | null;
+      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
+      credentialId?: number | null;
+    };
+    CustomTool: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description Its description.
+       * @example Look up one contact in the CRM.
+       */
+      description: string;
+      /**
+       * @description Its status.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
+       * @description Its type.
+       * @enum {string}
+       */
+      type: 'API_CALL' | 'PYTHON';
+    };
+    RunError: {
+      /**
+       * @description A stable code.
+       * @example http_error
+       * @enum {string}
+       */
+      code:
+        | 'invalid_arguments'
+        | 'missing_environment'
+        | 'tool_unavailable'
+        | 'repeat_limit'
+        | 'duplicate_call'
+        | 'egress_blocked'
+        | 'network_error'
+        | 'timeout'
+        | 'http_error'
+        | 'exception'
+        | 'resource_limit'
+        | 'sandbox_unavailable'
+        | 'cancelled'
+        | 'interrupted';
+      /**
+       * @description The cause, in words that a model can act on.
+       * @example HTTP 422
+       */
+      message: string;
+      /**
+       * @description How far the call got. With `UNKNOWN` it may have taken effect.
+       * @example ANSWERED
+       * @enum {string}
+       */
+      delivery: 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
+      /** @description For a Python exception. */
+      traceback?: string;
+    };
+    SentRequest: {
+      /**
+       * @description The method.
+       * @example GET
+       */
+      method: string;
+      /**
+       * @description The whole URL.
+       * @example https://crm.example.com/contacts/42
+       */
+      url: string;
+      /**
+       * @description The configured headers, by name.
+       * @example {
+       *       "Authorization": "Bearer ***"
+       *     }
+       */
+      headers: unknown;
+      /** @description The body. */
+      body: string | null;
+    };
+    SessionSummary: {
+      /**
+       * @description The session's id.
+       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
+       */
+      id: string;
+      /**
+       * Format: uuid
+       * @description Its agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description An ended session can only be read.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'ENDED';
+      /**
+       * @description The workflow state that it is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it was last used, to the minute.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      activeAt: string;
+    };
+    Message: {
+      /**
+       * @description Who wrote it.
+       * @enum {string}
+       */
+      role: 'user' | 'assistant';
+      /**
+       * @description What they wrote.
+       * @example Where is my order?
+       */
+      text: string;
+      /** @description Whether the agent spoke first. */
+      proactive: boolean;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    AccountName: {
+      /**
+       * @description The account's id.
+       * @example 1
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Default
+       */
+      name: string;
+      /**
+       * @description A stable identifier that no other account has.
+       * @example ns_5f1c0a9e7b3d2c44
+       */
+      namespace: string;
+    };
+    KeyName: {
+      /**
+       * @description The key's id.
+       * @example 1
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Admin
+       */
+      name: string;
+      /**
+       * @description Its role.
+       * @example ADMIN
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+    };
+    Identity: {
+      /** @description The account that the key belongs to. */
+      account: components['schemas']['AccountName'];
+      /**
+       * @description Always null: keys belong to no person.
+       * @example null
+       */
+      user: null;
+      /** @description The key. */
+      key: components['schemas']['KeyName'];
+    };
+    ApiKey: {
+      /**
+       * @description What the key is for.
+       * @example Production host
+       */
+      name: string;
+      /**
+       * @description What the key may do.
+       * @example RUNNER
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * Format: uuid
+       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
+       */
+      agentId: string | null;
+      /**
+       * @description The key's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description The key's last four characters.
+       * @example 9f3a
+       */
+      hint: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    Trigger: {
+      /**
+       * @description The kind of trigger.
+       * @example IN_STATE
+       * @enum {string}
+       */
+      type: 'IN_STATE' | 'ON_TRANSITION' | 'ON_EVENT';
+      /**
+       * @description `IN_STATE`: when the model calls it, or by itself as a state is entered or left.
+       * @example DURING_CONVERSATION
+       * @enum {string|null}
+       */
+      when?: 'DURING_CONVERSATION' | 'STATE_ENTERED' | 'STATE_EXITED' | null;
+      /** @description `IN_STATE`: the states in which it holds. None means all. */
+      states?: string[] | null;
+      /** @description `ON_TRANSITION`: the transition's name. */
+      transition?: string | null;
+      /**
+       * @description `ON_EVENT`: the event.
+       * @enum {string|null}
+       */
+      event?: 'SESSION_START' | 'USER_MESSAGE' | 'SESSION_END' | null;
+    };
+    Binding: {
+      /** @description A fixed value. Write-only for a secret argument. */
+      value?: unknown;
+      /**
+       * @description The session variable that holds the value. A run fails where it is missing or empty.
+       * @example customerId
+       */
+      variable?: string | null;
+      /** @description Read-only. A secret value is stored, and sending this back keeps it. */
+      hasValue?: boolean | null;
+    };
+    BuiltIn: {
+      /**
+       * @description What the model calls it.
+       * @example current_time
+       * @enum {string}
+       */
+      name:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image';
+      /**
+       * @description What it does.
+       * @example Get the current date and time.
+       */
+      description: string;
+      /**
+       * @description What it takes.
+       * @example []
+       */
+      arguments: components['schemas']['Argument'][];
+      /**
+       * @description Whether a connection brings it. The others are offered wherever something is by name or by search.
+       * @example true
+       */
+      connectable: boolean;
+      /** @description The agents that have it. */
+      enabledFor: components['schemas']['AgentName'][];
+    };
+    Bind: {
+      /**
+       * @description The environment variable that fills the parameter.
+       * @example TWILIO_SID
+       */
+      environment?: string | null;
+      /** @description Or a fixed value. */
+      value?: unknown;
+    };
+    ImportedTool: {
+      /**
+       * @description It cannot change.
+       * @example API_CALL
+       * @enum {string}
+       */
+      type: 'API_CALL' | 'PYTHON';
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description: string;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName: string;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @example ACTIVE
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags: string[];
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers: components['schemas']['Header'][];
+      /** @description Query parameters, after the URL's own. */
+      queryParams: components['schemas']['Parameter'][];
+      /** @description A template, escaped as `Content-Type` requires. */
+      body: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId: number | null;
+      /** @description For a Python tool: its function. */
+      function: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments: components['schemas']['Argument'][];
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment: components['schemas']['ToolVariable'][];
+      /** @description How often it may run in one session. */
+      repeatLimit: number | null;
+      /**
+       * @description Whether the same arguments may run twice in one session.
+       * @example true
+       */
+      allowDuplicateCalls: boolean;
+      /**
+       * @description The time for a call, waiting and retries included.
+       * @example 30000
+       */
+      timeoutMs: number;
+      /**
+       * @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.
+       * @example 0
+       */
+      retries: number;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter: string | null;
+      /**
+       * @description The length at which the text for a model is cut.
+       * @example 50000
+       */
+      maxResultChars: number;
+      /**
+       * @description Counts its edits.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * @description Likely mistakes that did not stop the save.
+       * @example []
+       */
+      warnings: string[];
+      /** @description The agents that have it, directly or through a skill. */
+      agents: components['schemas']['AgentName'][];
+      /** @description Over the last 3 days. */
+      usage: components['schemas']['Usage'];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+      /**
+       * @description Null for a tool that a dry run would create.
+       * @example 7
+       */
+      id: number | null;
+      /**
+       * @description The operation that it came from.
+       * @example GET /contacts/{contactId}
+       */
+      operation: string;
+      /**
+       * @description What the import did to it.
+       * @enum {string}
+       */
+      change: 'CREATED' | 'UPDATED' | 'UNCHANGED';
+    };
+    Skipped: {
+      /**
+       * @description The operation.
+       * @example POST /files
+       */
+      operation: string;
+      /**
+       * @description Why it did not become a tool.
+       * @example It needs a file upload
+       */
+      reason: string;
+    };
+    LogEntry: {
+      /**
+       * @description The run's id.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      id: string;
+      /**
+       * Format: date-time
+       * @description When it started.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      startedAt: string;
+      /**
+       * @description Null for a built-in or an unknown tool.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The tool's name at the time.
+       * @example Fetch contact
+       */
+      toolName: string;
+      /**
+       * @description The tool's revision at the time.
+       * @example 1
+       */
+      toolRevision: number | null;
+      /**
+       * Format: uuid
+       * @description The agent that it ran for.
+       */
+      agentId: string | null;
+      /** @description That agent's name at the time. */
+      agentName: string | null;
+      /** @description The session that it ran in. */
+      sessionId: string | null;
+      /** @description The connection that it ran through. */
+      connectionId: number | null;
+      /**
+       * @description What set it off.
+       * @example DIRECT
+       * @enum {string}
+       */
+      trigger:
+        | 'DIRECT'
+        | 'TEST'
+        | 'AGENT'
+        | 'STATE_ENTERED'
+        | 'STATE_EXITED'
+        | 'TRANSITION'
+        | 'SESSION_START'
+        | 'USER_MESSAGE'
+        | 'SESSION_END';
+      /** @description The model's own id for the call. */
+      toolCallId: string | null;
+      /**
+       * @description The key that made the request.
+       * @example 1
+       */
+      apiKeyId: number;
+      /**
+       * @description Where it stands.
+       * @example SUCCESS
+       * @enum {string}
+       */
+      status: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       * @enum {string|null}
+       */
+      errorCode:
+        | 'invalid_arguments'
+        | 'missing_environment'
+        | 'tool_unavailable'
+        | 'repeat_limit'
+        | 'duplicate_call'
+        | 'egress_blocked'
+        | 'network_error'
+        | 'timeout'
+        | 'http_error'
+        | 'exception'
+        | 'resource_limit'
+        | 'sandbox_unavailable'
+        | 'cancelled'
+        | 'interrupted'
+        | null;
+      /**
+       * @description Null until it ends.
+       * @example 41.2
+       */
+      durationMs: number | null;
+    };
+    File: {
+      /**
+       * @description Its path inside the module. `.py` files are code, others are data, and `requirements.txt` adds to `requirements`.
+       * @example maths.py
+       */
+      name: string;
+      /**
+       * @description Its text.
+       * @example def add(a: int, b: int) -> int:
+       *         """Add two numbers."""
+       *         return a + b
+       */
+      content: string;
+    };
+    ModuleTool: {
+      /**
+       * @description It cannot change.
+       * @enum {string|null}
+       */
+      type?: 'API_CALL' | 'PYTHON' | null;
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name?: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName?: string | null;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @enum {string|null}
+       */
+      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags?: string[] | null;
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url?: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers?: components['schemas']['Header'][] | null;
+      /** @description Query parameters, after the URL's own. */
+      queryParams?: components['schemas']['Parameter'][] | null;
+      /** @description A template, escaped as `Content-Type` requires. */
+      body?: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form?: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId?: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId?: number | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file?: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments?: components['schemas']['Argument'][] | null;
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment?: components['schemas']['ToolVariable'][] | null;
+      /** @description How often it may run in one session. */
+      repeatLimit?: number | null;
+      /** @description Whether the same arguments may run twice in one session. */
+      allowDuplicateCalls?: boolean | null;
+      /** @description The time for a call, waiting and retries included. */
+      timeoutMs?: number | null;
+      /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
+      retries?: number | null;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter?: string | null;
+      /** @description The length at which the text for a model is cut. */
+      maxResultChars?: number | null;
+      /**
+       * @description The function.
+       * @example add
+       */
+      function: string;
+      /** @description One of the module's tools to update. By default the one that has this function, if any does. */
+      id?: number | null;
+    };
+    Build: {
+      /**
+       * @description While a rebuild installs, or after it fails, the last good version serves.
+       * @example READY
+       * @enum {string}
+       */
+      status: 'INSTALLING' | 'READY' | 'FAILED';
+      /** @description pip's output, and the reason for a failure. */
+      log: string;
+    };
+    ModuleSummary: {
+      /**
+       * @description The module's id.
+       * @example 4
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example maths
+       */
+      name: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated: boolean;
+      /** @description The modules that it imports. */
+      dependencyIds: number[];
+      /**
+       * @description How many files it has.
+       * @example 1
+       */
+      fileCount: number;
+      /**
+       * @description How many tools it has.
+       * @example 1
+       */
+      toolCount: number;
+      /** @description The install of its requirements. */
+      build: components['schemas']['Build'];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    ToolName: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example add
+       */
+      name: string;
+    };
+    ModuleFile: {
+      /**
+       * @description Its path inside the module. `.py` files are code, others are data, and `requirements.txt` adds to `requirements`.
+       * @example maths.py
+       */
+      name: string;
+      /**
+       * @description Its text.
+       * @example def add(a: int, b: int) -> int:
+       *         """Add two numbers."""
+       *         return a + b
+       */
+      content: string;
+      /**
+       * @description Whether it is Python.
+       * @enum {string}
+       */
+      type: 'CODE' | 'DATA';
+      /** @description The tools whose function it defines. */
+      usedByTools: components['schemas']['ToolName'][];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    Alert: {
+      /**
+       * @description An error blocks saving.
+       * @example WARNING
+       * @enum {string}
+       */
+      severity: 'ERROR' | 'WARNING';
+      /**
+       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
+       * @example missing_requirement
+       */
+      code: string;
+      /**
+       * @description What is wrong.
+       * @example yaml is imported, but PyYAML is not in the requirements
+       */
+      message: string;
+      /**
+       * @description The file.
+       * @example maths.py
+       */
+      file: string;
+      /**
+       * @description The line.
+       * @example 2
+       */
+      line: number;
+    };
+    FunctionParameter: {
+      /**
+       * @description Its name.
+       * @example a
+       */
+      name: string;
+      /**
+       * @description JSON Schema, from its hint.
+       * @example {
+       *       "type": "integer"
+       *     }
+       */
+      schema: {
+        [key: string]: unknown;
+      };
+      /**
+       * @description Whether it has neither a default nor an `Optional` hint.
+       * @example true
+       */
+      required: boolean;
+      /** @description From the docstring. */
+      description: string;
+      /** @description Whether the platform fills it, unseen by the model. */
+      system: boolean;
+      /** @description Its default, where that is a plain value. */
+      default?: unknown;
+    };
+    ReadVariable: {
+      /**
+       * @description Its name.
+       * @example SHOP_TOKEN
+       */
+      name: string;
+      /**
+       * @description Whether its name makes it a secret.
+       * @example true
+       */
+      secret: boolean;
+      /** @description Present where the code reads it with a default. */
+      optional?: boolean;
+    };
+    Function: {
+      /**
+       * @description Its name.
+       * @example add
+       */
+      name: string;
+      /**
+       * @description Its file.
+       * @example maths.py
+       */
+      file: string;
+      /**
+       * @description Its line.
+       * @example 1
+       */
+      line: number;
+      /**
+       * @description From its docstring.
+       * @example Add two numbers.
+       */
+      description: string;
+      /** @description Its parameters. */
+      parameters: components['schemas']['FunctionParameter'][];
+      /** @description The variables that a call of it may read. */
+      environment: components['schemas']['ReadVariable'][];
+    };
+    SkillToolInput: {
+      /**
+       * @description The tool. Give either this or `builtIn`.
+       * @example 7
+       */
+      toolId?: number | null;
+      /**
+       * @description The built-in.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description `IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it. */
+      triggers?: components['schemas']['Trigger'][] | null;
+      /** @description Arguments that the model neither sees nor can override, by name. */
+      parameters?: {
+        [key: string]: components['schemas']['Binding'];
+      } | null;
+    };
+    SkillTool: {
+      /**
+       * @description The tool. Give either this or `builtIn`.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The built-in.
+       * @enum {string|null}
+       */
+      builtIn:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description `IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it. */
+      triggers: components['schemas']['Trigger'][];
+      /** @description Arguments that the model neither sees nor can override, by name. */
+      parameters: {
+        [key: string]: components['schemas']['Binding'];
+      };
+      /**
+       * @description The tool's name.
+       * @example Fetch contact
+       */
+      name: string;
+      /** @description Its runs through this skill over the last 3 days. */
+      usage: components['schemas']['Usage'];
+    };
+    SkillAgent: {
+      /**
+       * Format: uuid
+       * @description The agent's id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      id: string;
+      /**
+       * @description Its name.
+       * @example Support
+       */
+      name: string;
+      /**
+       * @description The connection to that agent.
+       * @example 4
+       */
+      connectionId: number;
+      /**
+       * @description How the model reaches the skill.
+       * @example BY_NAME
+       * @enum {string}
+       */
+      access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
+      /** @description The states in which it counts. Null means all. */
+      states: string[] | null;
+    };
+    Tag: {
+      /**
+       * @description The tag.
+       * @example crm
+       */
+      name: string;
+      /**
+       * @description How many tools have it.
+       * @example 3
+       */
+      toolCount: number;
+    };
+    UsagePoint: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
+      /**
+       * Format: date-time
+       * @description When the hour or day began.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      start: string;
+    };
+    ConnectionUsage: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
+      /**
+       * @description The connection's id.
+       * @example 3
+       */
+      id: number;
+      /**
+       * Format: uuid
+       * @description Its agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description That agent's name.
+       * @example Support
+       */
+      agentName: string;
+      /** @description The skill through which the agent has the tool. */
+      skillId: number | null;
+      /** @description That skill's name. */
+      skillName: string | null;
+    };
+  };
+  responses: {
+    /** @description The request is not valid. `details.issues` lists every problem. */
+    bad_request: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "bad_request",
+         *         "message": "The request is not valid",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The request clashes with what is stored, or its idempotency key is in use. */
+    conflict: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "conflict",
+         *         "message": "The request clashes with what is stored, or its idempotency key is in use.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The key's role does not allow this. */
+    forbidden: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "forbidden",
+         *         "message": "The key's role does not allow this.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The idempotency key was used with another body. */
+    idempotency_mismatch: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "idempotency_mismatch",
+         *         "message": "The idempotency key was used with another body.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description Nothing in the key's account has that id. */
+    not_found: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "not_found",
+         *         "message": "Nothing in the key's account has that id.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The body is too large. */
+    payload_too_large: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "payload_too_large",
+         *         "message": "The body is too large.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description Too many requests. `Retry-After` says when to try again. */
+    rate_limited: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "rate_limited",
+         *         "message": "Too many requests",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The key is missing, wrong or revoked. */
+    unauthorized: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "unauthorized",
+         *         "message": "The key is missing, wrong or revoked.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The database cannot be reached. Try again shortly. */
+    unavailable: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "unavailable",
+         *         "message": "The database cannot be reached",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The other side gave no usable reply. */
+    upstream_error: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "upstream_error",
+         *         "message": "The other side gave no usable reply.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+  };
+  parameters: never;
+  requestBodies: never;
+  headers: never;
+  pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+  listTools: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Text in the name, call name or description. */
+        filterText?: string;
+        /** @description Only tools with this status. */
+        status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+        /** @description Only tools of this type. */
+        type?: 'API_CALL' | 'PYTHON';
+        /** @description Only tools with this tag. */
+        tag?: string;
+        /** @description Only tools that this agent has. */
+        agentId?: string;
+        /** @description Only this module's tools. */
+        moduleId?: number;
+        /** @description At least this many runs in the last 3 days. */
+        minRuns?: number;
+        /** @description At most this many runs in the last 3 days. */
+        maxRuns?: number;
+        /** @description Created at or after this. */
+        createdFrom?: string;
+        /** @description Created at or before this. */
+        createdTo?: string;
+        /** @description Changed at or after this. */
+        updatedFrom?: string;
+        /** @description Changed at or before this. */
+        updatedTo?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "id": 7,
+           *           "revision": 1,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['ToolPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createTool: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Fetch contact",
+         *       "description": "Look up one contact in the CRM.",
+         *       "callName": "fetch_contact",
+         *       "tags": [
+         *         "crm"
+         *       ],
+         *       "method": "GET",
+         *       "url": "https://crm.example.com/contacts/{contactId}",
+         *       "headers": [
+         *         {
+         *           "key": "Authorization",
+         *           "value": "Bearer {apiKey}"
+         *         }
+         *       ],
+         *       "arguments": [
+         *         {
+         *           "name": "contactId",
+         *           "dataType": "STRING"
+         *         }
+         *       ],
+         *       "environment": [
+         *         {
+         *           "name": "apiKey",
+         *           "source": "AGENT",
+         *           "secret": true
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['CreateTool'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "type": "API_CALL",
+           *       "name": "Fetch contact",
+           *       "description": "Look up one contact in the CRM.",
+           *       "callName": "fetch_contact",
+           *       "status": "ACTIVE",
+           *       "tags": [
+           *         "crm"
+           *       ],
+           *       "method": "GET",
+           *       "url": "https://crm.example.com/contacts/{contactId}",
+           *       "headers": [
+           *         {
+           *           "key": "Authorization",
+           *           "value": "Bearer {apiKey}"
+           *         }
+           *       ],
+           *       "queryParams": [
+           *         {
+           *           "key": "fields",
+           *           "value": "name,email"
+           *         }
+           *       ],
+           *       "body": null,
+           *       "form": null,
+           *       "credentialId": null,
+           *       "moduleId": null,
+           *       "function": null,
+           *       "file": null,
+           *       "arguments": [
+           *         {
+           *           "name": "contactId",
+           *           "dataType": "STRING"
+           *         }
+           *       ],
+           *       "environment": [
+           *         {
+           *           "name": "apiKey",
+           *           "source": "AGENT",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "repeatLimit": null,
+           *       "allowDuplicateCalls": true,
+           *       "timeoutMs": 30000,
+           *       "retries": 0,
+           *       "responseFilter": null,
+           *       "maxResultChars": 50000,
+           *       "id": 7,
+           *       "revision": 1,
+           *       "warnings": [],
+           *       "agents": [
+           *         {
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support"
+           *         }
+           *       ],
+           *       "usage": {
+           *         "runs": 42,
+           *         "errors": 1
+           *       },
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Tool'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  searchTools: {
+    parameters: {
+      query: {
+        /** @description What the tool should do, in a few words. */
+        query: string;
+        /** @description How many to return. */
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "id": 7,
+           *           "revision": 1,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['ToolMatches'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getTool: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "type": "API_CALL",
+           *       "name": "Fetch contact",
+           *       "description": "Look up one contact in the CRM.",
+           *       "callName": "fetch_contact",
+           *       "status": "ACTIVE",
+           *       "tags": [
+           *         "crm"
+           *       ],
+           *       "method": "GET",
+           *       "url": "https://crm.example.com/contacts/{contactId}",
+           *       "headers": [
+           *         {
+           *           "key": "Authorization",
+           *           "value": "Bearer {apiKey}"
+           *         }
+           *       ],
+           *       "queryParams": [
+           *         {
+           *           "key": "fields",
+           *           "value": "name,email"
+           *         }
+           *       ],
+           *       "body": null,
+           *       "form": null,
+           *       "credentialId": null,
+           *       "moduleId": null,
+           *       "function": null,
+           *       "file": null,
+           *       "arguments": [
+           *         {
+           *           "name": "contactId",
+           *           "dataType": "STRING"
+           *         }
+           *       ],
+           *       "environment": [
+           *         {
+           *           "name": "apiKey",
+           *           "source": "AGENT",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "repeatLimit": null,
+           *       "allowDuplicateCalls": true,
+           *       "timeoutMs": 30000,
+           *       "retries": 0,
+           *       "responseFilter": null,
+           *       "maxResultChars": 50000,
+           *       "id": 7,
+           *       "revision": 1,
+           *       "warnings": [],
+           *       "agents": [
+           *         {
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support"
+           *         }
+           *       ],
+           *       "usage": {
+           *         "runs": 42,
+           *         "errors": 1
+           *       },
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Tool'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateTool: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Fetch contact",
+         *       "description": "Look up one contact in the CRM.",
+         *       "callName": "fetch_contact",
+         *       "tags": [
+         *         "crm"
+         *       ],
+         *       "method": "GET",
+         *       "url": "https://crm.example.com/contacts/{contactId}",
+         *       "headers": [
+         *         {
+         *           "key": "Authorization",
+         *           "value": "Bearer {apiKey}"
+         *         }
+         *       ],
+         *       "arguments": [
+         *         {
+         *           "name": "contactId",
+         *           "dataType": "STRING"
+         *         }
+         *       ],
+         *       "environment": [
+         *         {
+         *           "name": "apiKey",
+         *           "source": "AGENT",
+         *           "secret": true
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['UpdateTool'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "type": "API_CALL",
+           *       "name": "Fetch contact",
+           *       "description": "Look up one contact in the CRM.",
+           *       "callName": "fetch_contact",
+           *       "status": "ACTIVE",
+           *       "tags": [
+           *         "crm"
+           *       ],
+           *       "method": "GET",
+           *       "url": "https://crm.example.com/contacts/{contactId}",
+           *       "headers": [
+           *         {
+           *           "key": "Authorization",
+           *           "value": "Bearer {apiKey}"
+           *         }
+           *       ],
+           *       "queryParams": [
+           *         {
+           *           "key": "fields",
+           *           "value": "name,email"
+           *         }
+           *       ],
+           *       "body": null,
+           *       "form": null,
+           *       "credentialId": null,
+           *       "moduleId": null,
+           *       "function": null,
+           *       "file": null,
+           *       "arguments": [
+           *         {
+           *           "name": "contactId",
+           *           "dataType": "STRING"
+           *         }
+           *       ],
+           *       "environment": [
+           *         {
+           *           "name": "apiKey",
+           *           "source": "AGENT",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "repeatLimit": null,
+           *       "allowDuplicateCalls": true,
+           *       "timeoutMs": 30000,
+           *       "retries": 0,
+           *       "responseFilter": null,
+           *       "maxResultChars": 50000,
+           *       "id": 7,
+           *       "revision": 1,
+           *       "warnings": [],
+           *       "agents": [
+           *         {
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support"
+           *         }
+           *       ],
+           *       "usage": {
+           *         "runs": 42,
+           *         "errors": 1
+           *       },
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Tool'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteTool: {
+    parameters: {
+      query?: {
+        /** @description Detach it from whatever uses it, then delete it. */
+        force?: boolean;
+      };
+      header?: never;
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getToolImpact: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "dependents": [
+           *         {
+           *           "type": "agent",
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['Impact'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getToolUsage: {
+    parameters: {
+      query?: {
+        /** @description How far back to look. */
+        days?: number;
+      };
+      header?: never;
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "runs": 42,
+           *       "errors": 1,
+           *       "medianDurationMs": 41.2,
+           *       "series": [
+           *         {
+           *           "runs": 42,
+           *           "errors": 1,
+           *           "start": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "connections": [
+           *         {
+           *           "runs": 42,
+           *           "errors": 1,
+           *           "id": 3,
+           *           "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "agentName": "Support",
+           *           "skillId": null,
+           *           "skillName": null
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['ToolUsage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listTags: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "crm",
+           *           "toolCount": 3
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['TagPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  importTools: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "url": "https://api.example.com/openapi.json"
+         *     }
+         */
+        'application/json': components['schemas']['ImportTools'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "source": "CRM API",
+           *       "tools": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "revision": 1,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z",
+           *           "id": 7,
+           *           "operation": "GET /contacts/{contactId}",
+           *           "change": "CREATED"
+           *         }
+           *       ],
+           *       "skipped": [
+           *         {
+           *           "operation": "POST /files",
+           *           "reason": "It needs a file upload"
+           *         }
+           *       ],
+           *       "warnings": []
+           *     }
+           */
+          'application/json': components['schemas']['ImportReport'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      502: components['responses']['upstream_error'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  executeTool: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "arguments": {
+         *         "contactId": "42"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ExecuteTool'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "toolId": 7,
+           *       "toolName": "Fetch contact",
+           *       "trigger": "DIRECT",
+           *       "status": "SUCCESS",
+           *       "httpStatus": 200,
+           *       "output": {
+           *         "name": "Ada"
+           *       },
+           *       "truncated": false,
+           *       "masked": false,
+           *       "error": null,
+           *       "startedAt": "2030-01-31T09:00:00.000Z",
+           *       "durationMs": 41.2
+           *     }
+           */
+          'application/json': components['schemas']['Run'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  testTool: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The tool's id. */
+        toolId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "values": {
+         *         "contactId": "42"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['TestTool'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "status": 200,
+           *       "headers": {
+           *         "content-type": "application/json"
+           *       },
+           *       "data": {
+           *         "name": "Ada"
+           *       },
+           *       "duration": 41.2,
+           *       "contentLength": 14,
+           *       "request": {
+           *         "method": "GET",
+           *         "url": "https://crm.example.com/contacts/42",
+           *         "headers": {
+           *           "Authorization": "Bearer ***"
+           *         },
+           *         "body": null
+           *       },
+           *       "error": null,
+           *       "runId": "run_01b9a7c3e680000001a1b2c3d4"
+           *     }
+           */
+          'application/json': components['schemas']['TestResult'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      502: components['responses']['upstream_error'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  previewTool: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "values": {
+         *         "contactId": "42"
+         *       },
+         *       "tool": {
+         *         "name": "Fetch contact",
+         *         "description": "Look up one contact in the CRM.",
+         *         "callName": "fetch_contact",
+         *         "tags": [
+         *           "crm"
+         *         ],
+         *         "method": "GET",
+         *         "url": "https://crm.example.com/contacts/{contactId}",
+         *         "headers": [
+         *           {
+         *             "key": "Authorization",
+         *             "value": "Bearer {apiKey}"
+         *           }
+         *         ],
+         *         "arguments": [
+         *           {
+         *             "name": "contactId",
+         *             "dataType": "STRING"
+         *           }
+         *         ],
+         *         "environment": [
+         *           {
+         *             "name": "apiKey",
+         *             "source": "AGENT",
+         *             "secret": true
+         *           }
+         *         ]
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['PreviewTool'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "request": {
+           *         "method": "GET",
+           *         "url": "https://crm.example.com/contacts/42",
+           *         "headers": {
+           *           "Authorization": "Bearer ***"
+           *         },
+           *         "body": null
+           *       },
+           *       "issues": [],
+           *       "warnings": []
+           *     }
+           */
+          'application/json': components['schemas']['Preview'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listLogs: {
+    parameters: {
+      query?: {
+        /** @description Only runs with this status. */
+        status?: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+        /** @description Started at or after this. */
+        from?: string;
+        /** @description Started at or before this. */
+        to?: string;
+        /** @description Only this agent's runs. */
+        agentId?: string;
+        /** @description Only this tool's runs. */
+        toolId?: number;
+        /** @description Only runs set off this way. */
+        trigger?:
+          | 'DIRECT'
+          | 'TEST'
+          | 'AGENT'
+          | 'STATE_ENTERED'
+          | 'STATE_EXITED'
+          | 'TRANSITION'
+          | 'SESSION_START'
+          | 'USER_MESSAGE'
+          | 'SESSION_END';
+        /** @description Only this connection's runs. */
+        connectionId?: number;
+        /** @description Only this session's runs. */
+        sessionId?: string;
+        /** @description Only runs that ended with this error. */
+        errorCode?:
+          | 'invalid_arguments'
+          | 'missing_environment'
+          | 'tool_unavailable'
+          | 'repeat_limit'
+          | 'duplicate_call'
+          | 'egress_blocked'
+          | 'network_error'
+          | 'timeout'
+          | 'http_error'
+          | 'exception'
+          | 'resource_limit'
+          | 'sandbox_unavailable'
+          | 'cancelled'
+          | 'interrupted';
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *           "startedAt": "2030-01-31T09:00:00.000Z",
+           *           "toolId": 7,
+           *           "toolName": "Fetch contact",
+           *           "toolRevision": 1,
+           *           "agentId": null,
+           *           "agentName": null,
+           *           "sessionId": null,
+           *           "connectionId": null,
+           *           "trigger": "DIRECT",
+           *           "toolCallId": null,
+           *           "apiKeyId": 1,
+           *           "status": "SUCCESS",
+           *           "errorCode": null,
+           *           "durationMs": 41.2
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['LogPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  exportLogs: {
+    parameters: {
+      query?: {
+        /** @description Only runs with this status. */
+        status?: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+        /** @description Started at or after this. */
+        from?: string;
+        /** @description Started at or before this. */
+        to?: string;
+        /** @description Only this agent's runs. */
+        agentId?: string;
+        /** @description Only this tool's runs. */
+        toolId?: number;
+        /** @description Only runs set off this way. */
+        trigger?:
+          | 'DIRECT'
+          | 'TEST'
+          | 'AGENT'
+          | 'STATE_ENTERED'
+          | 'STATE_EXITED'
+          | 'TRANSITION'
+          | 'SESSION_START'
+          | 'USER_MESSAGE'
+          | 'SESSION_END';
+        /** @description Only this connection's runs. */
+        connectionId?: number;
+        /** @description Only this session's runs. */
+        sessionId?: string;
+        /** @description Only runs that ended with this error. */
+        errorCode?:
+          | 'invalid_arguments'
+          | 'missing_environment'
+          | 'tool_unavailable'
+          | 'repeat_limit'
+          | 'duplicate_call'
+          | 'egress_blocked'
+          | 'network_error'
+          | 'timeout'
+          | 'http_error'
+          | 'exception'
+          | 'resource_limit'
+          | 'sandbox_unavailable'
+          | 'cancelled'
+          | 'interrupted';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /** @example  */
+          'text/csv': string;
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getLog: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The run's id. */
+        runId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "startedAt": "2030-01-31T09:00:00.000Z",
+           *       "toolId": 7,
+           *       "toolName": "Fetch contact",
+           *       "toolRevision": 1,
+           *       "agentId": null,
+           *       "agentName": null,
+           *       "sessionId": null,
+           *       "connectionId": null,
+           *       "trigger": "DIRECT",
+           *       "toolCallId": null,
+           *       "apiKeyId": 1,
+           *       "status": "SUCCESS",
+           *       "errorCode": null,
+           *       "durationMs": 41.2,
+           *       "input": {
+           *         "contactId": "42"
+           *       },
+           *       "request": {
+           *         "method": "GET",
+           *         "url": "https://crm.example.com/contacts/42",
+           *         "headers": {
+           *           "Authorization": "Bearer ***"
+           *         },
+           *         "body": null
+           *       },
+           *       "output": {
+           *         "name": "Ada"
+           *       },
+           *       "error": null,
+           *       "stdout": null,
+           *       "httpStatus": 200,
+           *       "responseHeaders": null,
+           *       "attempts": 1,
+           *       "truncated": false,
+           *       "masked": false,
+           *       "cut": []
+           *     }
+           */
+          'application/json': components['schemas']['LogDetail'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  cancelRun: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The run's id. */
+        runId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "startedAt": "2030-01-31T09:00:00.000Z",
+           *       "toolId": 7,
+           *       "toolName": "Fetch contact",
+           *       "toolRevision": 1,
+           *       "agentId": null,
+           *       "agentName": null,
+           *       "sessionId": null,
+           *       "connectionId": null,
+           *       "trigger": "DIRECT",
+           *       "toolCallId": null,
+           *       "apiKeyId": 1,
+           *       "status": "SUCCESS",
+           *       "errorCode": null,
+           *       "durationMs": 41.2,
+           *       "input": {
+           *         "contactId": "42"
+           *       },
+           *       "request": {
+           *         "method": "GET",
+           *         "url": "https://crm.example.com/contacts/42",
+           *         "headers": {
+           *           "Authorization": "Bearer ***"
+           *         },
+           *         "body": null
+           *       },
+           *       "output": {
+           *         "name": "Ada"
+           *       },
+           *       "error": null,
+           *       "stdout": null,
+           *       "httpStatus": 200,
+           *       "responseHeaders": null,
+           *       "attempts": 1,
+           *       "truncated": false,
+           *       "masked": false,
+           *       "cut": []
+           *     }
+           */
+          'application/json': components['schemas']['LogDetail'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listModules: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": 4,
+           *           "name": "maths",
+           *           "isolated": false,
+           *           "dependencyIds": [],
+           *           "fileCount": 1,
+           *           "toolCount": 1,
+           *           "build": {
+           *             "status": "READY",
+           *             "log": ""
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['ModulePage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createModule: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "maths",
+         *       "files": [
+         *         {
+         *           "name": "maths.py",
+         *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n"
+         *         }
+         *       ],
+         *       "tools": [
+         *         {
+         *           "function": "add"
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['CreateModule'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": 4,
+           *       "name": "maths",
+           *       "isolated": false,
+           *       "dependencyIds": [],
+           *       "fileCount": 1,
+           *       "toolCount": 1,
+           *       "build": {
+           *         "status": "READY",
+           *         "log": ""
+           *       },
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z",
+           *       "files": [
+           *         {
+           *           "name": "maths.py",
+           *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n",
+           *           "type": "CODE",
+           *           "usedByTools": [
+           *             {
+           *               "id": 7,
+           *               "name": "add"
+           *             }
+           *           ],
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "requirements": [],
+           *       "tools": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "id": 7,
+           *           "revision": 1,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "alerts": []
+           *     }
+           */
+          'application/json': components['schemas']['Module'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  analyzeModule: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "maths",
+         *       "tools": [
+         *         {
+         *           "function": "add"
+         *         }
+         *       ],
+         *       "files": [
+         *         {
+         *           "name": "maths.py",
+         *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n"
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['AnalyzeModule'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "functions": [
+           *         {
+           *           "name": "add",
+           *           "file": "maths.py",
+           *           "line": 1,
+           *           "description": "Add two numbers.",
+           *           "parameters": [
+           *             {
+           *               "name": "a",
+           *               "schema": {
+           *                 "type": "integer"
+           *               },
+           *               "required": true,
+           *               "description": "",
+           *               "system": false
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "SHOP_TOKEN",
+           *               "secret": true
+           *             }
+           *           ]
+           *         }
+           *       ],
+           *       "environment": [
+           *         {
+           *           "name": "SHOP_TOKEN",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "alerts": [
+           *         {
+           *           "severity": "WARNING",
+           *           "code": "missing_requirement",
+           *           "message": "yaml is imported, but PyYAML is not in the requirements",
+           *           "file": "maths.py",
+           *           "line": 2
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['Analysis'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getModule: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The module's id. */
+        moduleId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": 4,
+           *       "name": "maths",
+           *       "isolated": false,
+           *       "dependencyIds": [],
+           *       "fileCount": 1,
+           *       "toolCount": 1,
+           *       "build": {
+           *         "status": "READY",
+           *         "log": ""
+           *       },
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z",
+           *       "files": [
+           *         {
+           *           "name": "maths.py",
+           *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n",
+           *           "type": "CODE",
+           *           "usedByTools": [
+           *             {
+           *               "id": 7,
+           *               "name": "add"
+           *             }
+           *           ],
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "requirements": [],
+           *       "tools": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "id": 7,
+           *           "revision": 1,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "alerts": []
+           *     }
+           */
+          'application/json': components['schemas']['Module'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateModule: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The module's id. */
+        moduleId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "maths",
+         *       "tools": [
+         *         {
+         *           "function": "add"
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['UpdateModule'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": 4,
+           *       "name": "maths",
+           *       "isolated": false,
+           *       "dependencyIds": [],
+           *       "fileCount": 1,
+           *       "toolCount": 1,
+           *       "build": {
+           *         "status": "READY",
+           *         "log": ""
+           *       },
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z",
+           *       "files": [
+           *         {
+           *           "name": "maths.py",
+           *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n",
+           *           "type": "CODE",
+           *           "usedByTools": [
+           *             {
+           *               "id": 7,
+           *               "name": "add"
+           *             }
+           *           ],
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "requirements": [],
+           *       "tools": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "id": 7,
+           *           "revision": 1,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "alerts": []
+           *     }
+           */
+          'application/json': components['schemas']['Module'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteModule: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The module's id. */
+        moduleId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listCredentials: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "CRM",
+           *           "type": "BEARER",
+           *           "origins": [
+           *             "https://crm.example.com"
+           *           ],
+           *           "id": 2,
+           *           "hasValue": true,
+           *           "hasRefreshToken": false,
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['CredentialPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createCredential: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "CRM",
+         *       "type": "BEARER",
+         *       "origins": [
+         *         "https://crm.example.com"
+         *       ],
+         *       "token": "a-token-from-the-crm"
+         *     }
+         */
+        'application/json': components['schemas']['CreateCredential'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "CRM",
+           *       "type": "BEARER",
+           *       "origins": [
+           *         "https://crm.example.com"
+           *       ],
+           *       "id": 2,
+           *       "hasValue": true,
+           *       "hasRefreshToken": false,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Credential'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The credential's id. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "CRM",
+           *       "type": "BEARER",
+           *       "origins": [
+           *         "https://crm.example.com"
+           *       ],
+           *       "id": 2,
+           *       "hasValue": true,
+           *       "hasRefreshToken": false,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Credential'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The credential's id. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "CRM",
+         *       "type": "BEARER",
+         *       "origins": [
+         *         "https://crm.example.com"
+         *       ],
+         *       "token": "a-token-from-the-crm"
+         *     }
+         */
+        'application/json': components['schemas']['UpdateCredential'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "CRM",
+           *       "type": "BEARER",
+           *       "origins": [
+           *         "https://crm.example.com"
+           *       ],
+           *       "id": 2,
+           *       "hasValue": true,
+           *       "hasRefreshToken": false,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Credential'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The credential's id. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listSkills: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Only skills with this tag. */
+        tag?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "returns",
+           *           "description": "Handle a return or a refund.",
+           *           "instructions": "Check the order before you refund it.",
+           *           "tags": [],
+           *           "id": 5,
+           *           "tools": [
+           *             {
+           *               "toolId": 7,
+           *               "builtIn": null,
+           *               "triggers": [
+           *                 {
+           *                   "type": "IN_STATE",
+           *                   "when": "DURING_CONVERSATION"
+           *                 }
+           *               ],
+           *               "parameters": {},
+           *               "name": "Fetch contact",
+           *               "usage": {
+           *                 "runs": 42,
+           *                 "errors": 1
+           *               }
+           *             }
+           *           ],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support",
+           *               "connectionId": 4,
+           *               "access": "BY_NAME",
+           *               "states": null
+           *             }
+           *           ],
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['SkillPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createSkill: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "returns",
+         *       "description": "Handle a return or a refund.",
+         *       "instructions": "Check the order before you refund it.",
+         *       "tools": [
+         *         {
+         *           "toolId": 7
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['CreateSkill'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "returns",
+           *       "description": "Handle a return or a refund.",
+           *       "instructions": "Check the order before you refund it.",
+           *       "tags": [],
+           *       "id": 5,
+           *       "tools": [
+           *         {
+           *           "toolId": 7,
+           *           "builtIn": null,
+           *           "triggers": [
+           *             {
+           *               "type": "IN_STATE",
+           *               "when": "DURING_CONVERSATION"
+           *             }
+           *           ],
+           *           "parameters": {},
+           *           "name": "Fetch contact",
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           }
+           *         }
+           *       ],
+           *       "agents": [
+           *         {
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support",
+           *           "connectionId": 4,
+           *           "access": "BY_NAME",
+           *           "states": null
+           *         }
+           *       ],
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Skill'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getSkill: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The skill's id. */
+        skillId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "returns",
+           *       "description": "Handle a return or a refund.",
+           *       "instructions": "Check the order before you refund it.",
+           *       "tags": [],
+           *       "id": 5,
+           *       "tools": [
+           *         {
+           *           "toolId": 7,
+           *           "builtIn": null,
+           *           "triggers": [
+           *             {
+           *               "type": "IN_STATE",
+           *               "when": "DURING_CONVERSATION"
+           *             }
+           *           ],
+           *           "parameters": {},
+           *           "name": "Fetch contact",
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           }
+           *         }
+           *       ],
+           *       "agents": [
+           *         {
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support",
+           *           "connectionId": 4,
+           *           "access": "BY_NAME",
+           *           "states": null
+           *         }
+           *       ],
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Skill'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateSkill: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The skill's id. */
+        skillId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "returns",
+         *       "description": "Handle a return or a refund.",
+         *       "instructions": "Check the order before you refund it.",
+         *       "tools": [
+         *         {
+         *           "toolId": 7
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['UpdateSkill'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "returns",
+           *       "description": "Handle a return or a refund.",
+           *       "instructions": "Check the order before you refund it.",
+           *       "tags": [],
+           *       "id": 5,
+           *       "tools": [
+           *         {
+           *           "toolId": 7,
+           *           "builtIn": null,
+           *           "triggers": [
+           *             {
+           *               "type": "IN_STATE",
+           *               "when": "DURING_CONVERSATION"
+           *             }
+           *           ],
+           *           "parameters": {},
+           *           "name": "Fetch contact",
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           }
+           *         }
+           *       ],
+           *       "agents": [
+           *         {
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support",
+           *           "connectionId": 4,
+           *           "access": "BY_NAME",
+           *           "states": null
+           *         }
+           *       ],
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Skill'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteSkill: {
+    parameters: {
+      query?: {
+        /** @description Detach it from whatever uses it, then delete it. */
+        force?: boolean;
+      };
+      header?: never;
+      path: {
+        /** @description The skill's id. */
+        skillId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getSkillImpact: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The skill's id. */
+        skillId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "dependents": [
+           *         {
+           *           "type": "agent",
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "name": "Support"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['Impact'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listAgents: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "Support",
+           *           "description": "Answers questions about orders.",
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "workflow": {
+           *             "initialState": "greeting",
+           *             "states": [
+           *               "greeting",
+           *               "helping"
+           *             ]
+           *           },
+           *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['AgentPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createAgent: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Support",
+         *       "description": "Answers questions about orders."
+         *     }
+         */
+        'application/json': components['schemas']['CreateAgent'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Support",
+           *       "description": "Answers questions about orders.",
+           *       "environment": [
+           *         {
+           *           "name": "apiKey",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "workflow": {
+           *         "initialState": "greeting",
+           *         "states": [
+           *           "greeting",
+           *           "helping"
+           *         ]
+           *       },
+           *       "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Agent'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getAgent: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Support",
+           *       "description": "Answers questions about orders.",
+           *       "environment": [
+           *         {
+           *           "name": "apiKey",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "workflow": {
+           *         "initialState": "greeting",
+           *         "states": [
+           *           "greeting",
+           *           "helping"
+           *         ]
+           *       },
+           *       "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Agent'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateAgent: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Support",
+         *       "description": "Answers questions about orders."
+         *     }
+         */
+        'application/json': components['schemas']['UpdateAgent'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Support",
+           *       "description": "Answers questions about orders.",
+           *       "environment": [
+           *         {
+           *           "name": "apiKey",
+           *           "secret": true
+           *         }
+           *       ],
+           *       "workflow": {
+           *         "initialState": "greeting",
+           *         "states": [
+           *           "greeting",
+           *           "helping"
+           *         ]
+           *       },
+           *       "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Agent'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteAgent: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getAgentSetting: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "customToolIds": [
+           *         7
+           *       ],
+           *       "instructions": "You help customers with their orders.",
+           *       "temperature": null,
+           *       "maxIterations": 10,
+           *       "llm": null,
+           *       "id": 1,
+           *       "customTools": [
+           *         {
+           *           "id": 7,
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "status": "ACTIVE",
+           *           "type": "API_CALL"
+           *         }
+           *       ],
+           *       "warnings": []
+           *     }
+           */
+          'application/json': components['schemas']['AgentSetting'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateAgentSetting: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "customToolIds": [
+         *         7
+         *       ],
+         *       "instructions": "You help customers with their orders.",
+         *       "llm": null
+         *     }
+         */
+        'application/json': components['schemas']['UpdateAgentSetting'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "customToolIds": [
+           *         7
+           *       ],
+           *       "instructions": "You help customers with their orders.",
+           *       "temperature": null,
+           *       "maxIterations": 10,
+           *       "llm": null,
+           *       "id": 1,
+           *       "customTools": [
+           *         {
+           *           "id": 7,
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "status": "ACTIVE",
+           *           "type": "API_CALL"
+           *         }
+           *       ],
+           *       "warnings": []
+           *     }
+           */
+          'application/json': components['schemas']['AgentSetting'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listConnections: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Only this agent's. */
+        agentId?: string;
+        /** @description Only those to this tool. */
+        toolId?: number;
+        /** @description Only those to this skill. */
+        skillId?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "toolId": 7,
+           *           "builtIn": null,
+           *           "skillId": null,
+           *           "trigger": {
+           *             "type": "IN_STATE",
+           *             "when": "DURING_CONVERSATION"
+           *           },
+           *           "parameters": {
+           *             "contactId": {
+           *               "variable": "customerId"
+           *             }
+           *           },
+           *           "access": "ALWAYS_ON",
+           *           "states": null,
+           *           "id": 3,
+           *           "name": "Fetch contact",
+           *           "agentName": "Support",
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "warnings": [],
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['ConnectionPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createConnection: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+         *       "toolId": 7,
+         *       "parameters": {
+         *         "contactId": {
+         *           "variable": "customerId"
+         *         }
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['CreateConnection'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "toolId": 7,
+           *       "builtIn": null,
+           *       "skillId": null,
+           *       "trigger": {
+           *         "type": "IN_STATE",
+           *         "when": "DURING_CONVERSATION"
+           *       },
+           *       "parameters": {
+           *         "contactId": {
+           *           "variable": "customerId"
+           *         }
+           *       },
+           *       "access": "ALWAYS_ON",
+           *       "states": null,
+           *       "id": 3,
+           *       "name": "Fetch contact",
+           *       "agentName": "Support",
+           *       "usage": {
+           *         "runs": 42,
+           *         "errors": 1
+           *       },
+           *       "warnings": [],
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Connection'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getConnection: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The connection's id. */
+        connectionId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "toolId": 7,
+           *       "builtIn": null,
+           *       "skillId": null,
+           *       "trigger": {
+           *         "type": "IN_STATE",
+           *         "when": "DURING_CONVERSATION"
+           *       },
+           *       "parameters": {
+           *         "contactId": {
+           *           "variable": "customerId"
+           *         }
+           *       },
+           *       "access": "ALWAYS_ON",
+           *       "states": null,
+           *       "id": 3,
+           *       "name": "Fetch contact",
+           *       "agentName": "Support",
+           *       "usage": {
+           *         "runs": 42,
+           *         "errors": 1
+           *       },
+           *       "warnings": [],
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Connection'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateConnection: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The connection's id. */
+        connectionId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+         *       "toolId": 7,
+         *       "parameters": {
+         *         "contactId": {
+         *           "variable": "customerId"
+         *         }
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['UpdateConnection'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "toolId": 7,
+           *       "builtIn": null,
+           *       "skillId": null,
+           *       "trigger": {
+           *         "type": "IN_STATE",
+           *         "when": "DURING_CONVERSATION"
+           *       },
+           *       "parameters": {
+           *         "contactId": {
+           *           "variable": "customerId"
+           *         }
+           *       },
+           *       "access": "ALWAYS_ON",
+           *       "states": null,
+           *       "id": 3,
+           *       "name": "Fetch contact",
+           *       "agentName": "Support",
+           *       "usage": {
+           *         "runs": 42,
+           *         "errors": 1
+           *       },
+           *       "warnings": [],
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Connection'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteConnection: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The connection's id. */
+        connectionId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listBuiltIns: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "current_time",
+           *           "description": "Get the current date and time.",
+           *           "arguments": [],
+           *           "connectable": true,
+           *           "enabledFor": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ]
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['BuiltInPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listSessions: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Only this agent's. */
+        agentId?: string;
+        /** @description Only those with this status. */
+        status?: 'ACTIVE' | 'ENDED';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44",
+           *           "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "status": "ACTIVE",
+           *           "state": "main",
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "activeAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['SessionPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createSession: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "variables": {
+         *         "customerId": "c_42"
+         *       },
+         *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11"
+         *     }
+         */
+        'application/json': components['schemas']['CreateSession'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "state": "main",
+           *       "runs": [],
+           *       "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44"
+           *     }
+           */
+          'application/json': components['schemas']['StartedSession'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getSession: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44",
+           *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "status": "ACTIVE",
+           *       "state": "main",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "activeAt": "2030-01-31T09:00:00.000Z",
+           *       "variables": {
+           *         "customerId": "c_42"
+           *       },
+           *       "credentials": {},
+           *       "flags": {},
+           *       "dataModel": null,
+           *       "automatic": false,
+           *       "openSkills": [
+           *         "returns"
+           *       ],
+           *       "messages": [
+           *         {
+           *           "role": "user",
+           *           "text": "Where is my order?",
+           *           "proactive": false,
+           *           "createdAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['Session'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateSession: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "variables": {
+         *         "customerId": "c_42"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['UpdateSession'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44",
+           *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "status": "ACTIVE",
+           *       "state": "main",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "activeAt": "2030-01-31T09:00:00.000Z",
+           *       "variables": {
+           *         "customerId": "c_42"
+           *       },
+           *       "credentials": {},
+           *       "flags": {},
+           *       "dataModel": null,
+           *       "automatic": false,
+           *       "openSkills": [
+           *         "returns"
+           *       ],
+           *       "messages": [
+           *         {
+           *           "role": "user",
+           *           "text": "Where is my order?",
+           *           "proactive": false,
+           *           "createdAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['Session'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getSessionTools: {
+    parameters: {
+      query?: {
+        /** @description The provider whose shapes to use. */
+        format?: 'openai' | 'openai-responses' | 'anthropic' | 'gemini' | 'mcp';
+      };
+      header?: never;
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "instructions": "You help customers with their orders.",
+           *       "tools": [
+           *         {
+           *           "type": "function",
+           *           "function": {
+           *             "name": "list_orders",
+           *             "description": "The customer's orders.",
+           *             "parameters": {
+           *               "type": "object",
+           *               "properties": {}
+           *             }
+           *           }
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['SessionTools'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  callSessionTools: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "calls": [
+         *         {
+         *           "id": "call_1",
+         *           "type": "function",
+         *           "function": {
+         *             "name": "list_orders",
+         *             "arguments": "{}"
+         *           }
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['ToolCalls'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "messages": [
+           *         {
+           *           "role": "tool",
+           *           "tool_call_id": "call_1",
+           *           "content": "[]"
+           *         }
+           *       ],
+           *       "runs": [
+           *         {
+           *           "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *           "toolId": 7,
+           *           "toolName": "Fetch contact",
+           *           "trigger": "DIRECT",
+           *           "status": "SUCCESS",
+           *           "httpStatus": 200,
+           *           "output": {
+           *             "name": "Ada"
+           *           },
+           *           "truncated": false,
+           *           "masked": false,
+           *           "error": null,
+           *           "startedAt": "2030-01-31T09:00:00.000Z",
+           *           "durationMs": 41.2
+           *         }
+           *       ],
+           *       "toolsChanged": false
+           *     }
+           */
+          'application/json': components['schemas']['ToolResults'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  reportSessionEvent: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "type": "USER_MESSAGE",
+         *       "text": "Where is my order?"
+         *     }
+         */
+        'application/json': components['schemas']['SessionEvent'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "state": "main",
+           *       "runs": []
+           *     }
+           */
+          'application/json': components['schemas']['State'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  chatInSession: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "message": "Where is my order?"
+         *     }
+         */
+        'application/json': components['schemas']['Chat'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "reply": "It ships tomorrow.",
+           *       "runs": [
+           *         {
+           *           "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *           "toolId": 7,
+           *           "toolName": "Fetch contact",
+           *           "trigger": "DIRECT",
+           *           "status": "SUCCESS",
+           *           "httpStatus": 200,
+           *           "output": {
+           *             "name": "Ada"
+           *           },
+           *           "truncated": false,
+           *           "masked": false,
+           *           "error": null,
+           *           "startedAt": "2030-01-31T09:00:00.000Z",
+           *           "durationMs": 41.2
+           *         }
+           *       ],
+           *       "finishReason": "REPLIED"
+           *     }
+           */
+          'application/json': components['schemas']['ChatReply'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      502: components['responses']['upstream_error'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  speakMcpToAgent: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    /** @description A JSON-RPC message. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "jsonrpc": "2.0",
+         *       "id": 1,
+         *       "method": "tools/list"
+         *     }
+         */
+        'application/json': Record<string, never> | unknown[];
+      };
+    };
+    responses: {
+      /** @description The JSON-RPC reply. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": 1,
+           *       "result": {
+           *         "tools": []
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+          'text/event-stream': string;
+        };
+      };
+      /** @description A notification was accepted. */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description The message is not valid. */
+      400: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": null,
+           *       "error": {
+           *         "code": -32700,
+           *         "message": "Parse error"
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+        };
+      };
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      /** @description `Accept` must list both `application/json` and `text/event-stream`. */
+      406: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": null,
+           *       "error": {
+           *         "code": -32700,
+           *         "message": "Parse error"
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+        };
+      };
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      /** @description The body must be JSON. */
+      415: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": null,
+           *       "error": {
+           *         "code": -32700,
+           *         "message": "Parse error"
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+        };
+      };
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  endMcpSession: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The agent's id. */
+        agentId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  speakMcpInSession: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    /** @description A JSON-RPC message. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "jsonrpc": "2.0",
+         *       "id": 1,
+         *       "method": "tools/list"
+         *     }
+         */
+        'application/json': Record<string, never> | unknown[];
+      };
+    };
+    responses: {
+      /** @description The JSON-RPC reply. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": 1,
+           *       "result": {
+           *         "tools": []
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+          'text/event-stream': string;
+        };
+      };
+      /** @description A notification was accepted. */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description The message is not valid. */
+      400: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": null,
+           *       "error": {
+           *         "code": -32700,
+           *         "message": "Parse error"
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+        };
+      };
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      /** @description `Accept` must list both `application/json` and `text/event-stream`. */
+      406: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": null,
+           *       "error": {
+           *         "code": -32700,
+           *         "message": "Parse error"
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+        };
+      };
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      /** @description The body must be JSON. */
+      415: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "jsonrpc": "2.0",
+           *       "id": null,
+           *       "error": {
+           *         "code": -32700,
+           *         "message": "Parse error"
+           *       }
+           *     }
+           */
+          'application/json': Record<string, never> | unknown[];
+        };
+      };
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getMe: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "ok": true,
+           *       "data": {
+           *         "account": {
+           *           "id": 1,
+           *           "name": "Default",
+           *           "namespace": "ns_5f1c0a9e7b3d2c44"
+           *         },
+           *         "user": null,
+           *         "key": {
+           *           "id": 1,
+           *           "name": "Admin",
+           *           "role": "ADMIN"
+           *         }
+           *       }
+           *     }
+           */
+          'application/json': components['schemas']['Me'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listApiKeys: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "Production host",
+           *           "role": "RUNNER",
+           *           "agentId": null,
+           *           "id": 2,
+           *           "hint": "9f3a",
+           *           "createdAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['ApiKeyPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createApiKey: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Production host",
+         *       "role": "RUNNER"
+         *     }
+         */
+        'application/json': components['schemas']['CreateApiKey'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Production host",
+           *       "role": "RUNNER",
+           *       "agentId": null,
+           *       "id": 2,
+           *       "hint": "9f3a",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "key": "ty_(shown once)"
+           *     }
+           */
+          'application/json': components['schemas']['IssuedApiKey'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteApiKey: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The key's id. */
+        keyId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listAccounts: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "name": "Logistics team",
+           *           "egressAllow": [
+           *             "crm.internal:8443"
+           *           ],
+           *           "id": 2,
+           *           "namespace": "ns_5f1c0a9e7b3d2c44",
+           *           "createdAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['AccountPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createAccount: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Logistics team",
+         *       "egressAllow": [
+         *         "crm.internal:8443"
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['CreateAccount'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Logistics team",
+           *       "egressAllow": [
+           *         "crm.internal:8443"
+           *       ],
+           *       "id": 2,
+           *       "namespace": "ns_5f1c0a9e7b3d2c44",
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "apiKey": "ty_(shown once)"
+           *     }
+           */
+          'application/json': components['schemas']['NewAccount'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getAccount: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The account's id. */
+        accountId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Logistics team",
+           *       "egressAllow": [
+           *         "crm.internal:8443"
+           *       ],
+           *       "id": 2,
+           *       "namespace": "ns_5f1c0a9e7b3d2c44",
+           *       "createdAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Account'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateAccount: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The account's id. */
+        accountId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "Logistics team",
+         *       "egressAllow": [
+         *         "crm.internal:8443"
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['UpdateAccount'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "Logistics team",
+           *       "egressAllow": [
+           *         "crm.internal:8443"
+           *       ],
+           *       "id": 2,
+           *       "namespace": "ns_5f1c0a9e7b3d2c44",
+           *       "createdAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Account'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getLiveness: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "status": "ok"
+           *     }
+           */
+          'application/json': components['schemas']['Health'];
+        };
+      };
+      400: components['responses']['bad_request'];
+    };
+  };
+  getReadiness: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "status": "ok"
+           *     }
+           */
+          'application/json': components['schemas']['Health'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getMetrics: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /** @example  */
+          'text/plain': string;
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+}

@@ -1,0 +1,130 @@
+import createClient from 'openapi-fetch';
+import { ToolyardError } from './error.js';
+import { parseJson, stringifyJson } from './json.js';
+import { List, type Page } from './list.js';
+
+export interface ToolyardOptions {
+  /** Where the service is, such as `http://127.0.0.1:3000`. */
+  baseUrl: string;
+  apiKey: string;
+  /** Further tries after a lost connection, a 429 or a 503. The default is 2. */
+  retries?: number;
+  fetch?: (request: Request) => Promise<Response>;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** For a POST. By default one is made, and kept across retries. */
+  idempotencyKey?: string;
+}
+
+export interface Call extends RequestOptions {
+  path?: object;
+  query?: object;
+  body?: unknown;
+}
+
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+type Send = (method: Method, url: string, init: object) => Promise<{ response: Response; error?: unknown }>;
+
+const FIRST_DELAY_MS = 400;
+const LONGEST_WAIT_MS = 60_000;
+
+/** Sends requests, with retries that cannot repeat an action. */
+export class Transport {
+  private readonly send: Send;
+
+  constructor(private readonly options: ToolyardOptions) {
+    const { baseUrl, apiKey, fetch } = options;
+    const client = createClient({
+      baseUrl: baseUrl.replace(/\/*(public\/v1\/?)?$/, ''),
+      headers: { Authorization: `Bearer ${apiKey}` },
+      bodySerializer: (body) => stringifyJson(body),
+      fetch,
+    });
+    this.send = client.request as unknown as Send;
+  }
+
+  async json<T>(method: Method, url: string, call: Call): Promise<T> {
+    const text = await this.retry(method, url, call, (response) => response.text());
+    return (text === '' ? undefined : parseJson(text)) as T;
+  }
+
+  /** The reply with its body unread, to stream or to read as `text()` or `blob()`. */
+  stream(method: Method, url: string, call: Call): Promise<Response> {
+    return this.retry(method, url, call, (response) => Promise.resolve(response));
+  }
+
+  list<T>(method: Method, url: string, call: Call): List<T> {
+    return new List((cursor) =>
+      this.json<Page<T>>(method, url, cursor ? { ...call, query: { ...call.query, cursor } } : call),
+    );
+  }
+
+  private async retry<T>(
+    method: Method,
+    url: string,
+    call: Call,
+    read: (response: Response) => Promise<T>,
+  ): Promise<T> {
+    const { path, query, body, signal, idempotencyKey = randomKey() } = call;
+    const headers = method === 'POST' ? { 'Idempotency-Key': idempotencyKey } : {};
+    for (let retry = 0; ; retry++) {
+      let failure: ToolyardError;
+      let askedMs = 0;
+      try {
+        const { response, error } = await this.send(method, url, {
+          params: { path, query },
+          body,
+          headers,
+          signal,
+          parseAs: 'stream',
+        });
+        if (response.ok) return await read(response);
+        failure = toError(response.status, error);
+        askedMs = Number(response.headers.get('retry-after')) * 1000 || 0;
+      } catch (cause) {
+        signal?.throwIfAborted();
+        failure = new ToolyardError(
+          0,
+          { code: 'network_error', message: `No reply from ${this.options.baseUrl}` },
+          { cause },
+        );
+      }
+      // An earlier try did the deleting.
+      if (retry > 0 && method === 'DELETE' && failure.code === 'not_found') return read(new Response());
+      if (retry >= (this.options.retries ?? 2) || !isPassing(failure) || askedMs > LONGEST_WAIT_MS)
+        throw failure;
+      await wait(Math.max(askedMs, FIRST_DELAY_MS * 2 ** retry * (0.5 + Math.random())), signal);
+    }
+  }
+}
+
+function toError(status: number, body: unknown): ToolyardError {
+  const error = (body as { error?: ConstructorParameters<typeof ToolyardError>[1] } | undefined)?.error;
+  // Anything else came from a proxy in between.
+  const code = status >= 502 ? 'unavailable' : status >= 500 ? 'internal_error' : 'bad_request';
+  return new ToolyardError(status, error?.code ? error : { code, message: `HTTP ${status}` });
+}
+
+function isPassing({ code, details }: ToolyardError): boolean {
+  if (code === 'unavailable') return details?.reason !== 'sandbox_unavailable';
+  return code === 'network_error' || code === 'rate_limited' || details?.reason === 'in_progress';
+}
+
+// Not `crypto.randomUUID`, which a page served over plain HTTP lacks.
+function randomKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join('-');
+}
+
+function wait(delayMs: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
+      resolve();
+    };
+    const timer = setTimeout(end, delayMs);
+    signal?.addEventListener('abort', end);
+  });
+}

@@ -1,0 +1,56 @@
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { messageOf } from '../../common/errors.js';
+import { stringifyJson } from '../../common/json.js';
+import { QueueFullError } from '../../common/limiter.js';
+import { isOutage } from '../../platform/database/database.js';
+import { DomainError, ERROR_STATUS } from '../../platform/errors/errors.js';
+import { log } from '../../platform/observe/log.js';
+
+@Catch()
+export class ErrorFilter implements ExceptionFilter {
+  catch(error: unknown, host: ArgumentsHost): void {
+    const http = host.switchToHttp();
+    sendError(error, http.getRequest<FastifyRequest>(), http.getResponse<FastifyReply>());
+  }
+}
+
+/** The one place where an error becomes a reply. */
+export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const { code, message, details } = toDomainError(error, request);
+  const status = ERROR_STATUS[code];
+  if (status >= 500 && !(error instanceof DomainError))
+    log.error({ err: error, requestId: request.id }, 'A request failed');
+  if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+  if ((status === 429 || status === 503) && !reply.hasHeader('retry-after')) reply.header('retry-after', 1);
+  void reply
+    .status(status)
+    .removeHeader('content-disposition')
+    .type('application/json; charset=utf-8')
+    .send(stringifyJson({ ok: false, error: { code, message, details, requestId: request.id } }));
+}
+
+function toDomainError(error: unknown, request: FastifyRequest): DomainError {
+  if (error instanceof DomainError) return error;
+  if (error instanceof QueueFullError) return new DomainError('rate_limited', error.message);
+
+  const status =
+    error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+  if (status === 404 || status === 414)
+    return new DomainError('not_found', `There is no ${request.method} ${request.url.split('?')[0]}`);
+  if (status === 413) {
+    return new DomainError(
+      'payload_too_large',
+      `The body is limited to ${request.routeOptions.config.takesFiles ? 25 : 1} MiB`,
+    );
+  }
+  if (status === 415)
+    return new DomainError('bad_request', 'The body must be JSON, sent with Content-Type: application/json');
+  if (status && status < 500) return new DomainError('bad_request', messageOf(error));
+  if (isOutage(error))
+    return new DomainError('unavailable', 'The database cannot be reached. Try again shortly');
+  return new DomainError(
+    'internal_error',
+    'Something went wrong. The server log has the cause, under this requestId',
+  );
+}

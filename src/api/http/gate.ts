@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { ApiKeysService } from '../../platform/auth/api-keys.service.js';
+import { may, type Permission, PERMISSIONS } from '../../platform/auth/context.js';
+import { Settings } from '../../platform/config/settings.js';
+import { DomainError } from '../../platform/errors/errors.js';
+
+const WINDOW_MS = 60_000;
+
+/** Checks key, rate and role before a body is read. */
+@Injectable()
+export class Gate {
+  private readonly windows = new Map<number, { endsAt: number; requests: number }>();
+
+  constructor(
+    private readonly keys: ApiKeysService,
+    private readonly settings: Settings,
+  ) {}
+
+  install(fastify: FastifyInstance): void {
+    fastify.decorateRequest('ctx');
+    fastify.addHook('onRequest', async (request, reply) => {
+      const { allow = 'anyone' } = request.routeOptions.config;
+      if (allow !== 'anyone') await this.admit(request, reply, allow);
+    });
+  }
+
+  private async admit(request: FastifyRequest, reply: FastifyReply, permission: Permission): Promise<void> {
+    const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (!bearer)
+      throw new DomainError('unauthorized', 'Send an API key in the header Authorization: Bearer <key>');
+    const { account, key } = await this.keys.identify(bearer);
+    request.ctx = { account, key, onHangUp: watchHangUp(reply) };
+    this.count(account.id, reply);
+    if (may(request.ctx, permission)) return;
+    const needed =
+      permission === 'operate'
+        ? "an operator's key, which is an ADMIN key of the first account"
+        : `a key with the role ${PERMISSIONS[permission].join(' or ')}`;
+    throw new DomainError('forbidden', `This needs ${needed}. This key's role is ${key.role}`);
+  }
+
+  private count(accountId: number, reply: FastifyReply): void {
+    const limit = this.settings.rateLimit;
+    if (limit === 0) return;
+    const now = performance.now();
+    let window = this.windows.get(accountId);
+    if (!window || window.endsAt <= now)
+      this.windows.set(accountId, (window = { endsAt: now + WINDOW_MS, requests: 0 }));
+    reply
+      .header('x-ratelimit-limit', limit)
+      .header('x-ratelimit-remaining', Math.max(0, limit - ++window.requests));
+    if (window.requests <= limit) return;
+    reply.header('retry-after', Math.ceil((window.endsAt - now) / 1000));
+    throw new DomainError('rate_limited', `The account is limited to ${limit} requests a minute`);
+  }
+}
+
+function watchHangUp({ raw }: FastifyReply): (listener: () => void) => void {
+  let listeners: (() => void)[] | undefined;
+  return (listener) => {
+    if (raw.destroyed) return listener();
+    if (listeners) return void listeners.push(listener);
+    listeners = [listener];
+    raw.once('close', () => raw.writableEnded || listeners?.forEach((notify) => notify()));
+  };
+}

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { toCanonicalJson } from '../../common/json.js';
+import { IdempotencyService } from '../../platform/auth/idempotency.service.js';
+import { InvalidError } from '../../platform/errors/errors.js';
+import { log } from '../../platform/observe/log.js';
+
+const MAX_KEY_CHARS = 255;
+
+/** `Idempotency-Key` on every POST of the REST API. */
+@Injectable()
+export class Idempotency {
+  private readonly claims = new WeakMap<FastifyRequest, string>();
+
+  constructor(private readonly keys: IdempotencyService) {}
+
+  install(fastify: FastifyInstance): void {
+    fastify.addHook('preHandler', (request, reply, done) => {
+      const key = request.headers['idempotency-key'];
+      if (
+        typeof key !== 'string' ||
+        request.method !== 'POST' ||
+        !request.ctx ||
+        request.routeOptions.config.speaksMcp
+      )
+        return done();
+      this.begin(request, reply, key).then((isFirst) => isFirst && done(), done);
+    });
+    fastify.addHook('onSend', (request, reply, payload, done) => {
+      const claim = this.claims.get(request);
+      if (claim === undefined) return done(null, payload);
+      this.claims.delete(request);
+      void this.end(claim, reply.statusCode, payload as string)
+        .catch((err: unknown) =>
+          log.error({ err, requestId: request.id }, 'A reply was not stored for its idempotency key'),
+        )
+        .then(() => done(null, payload));
+    });
+  }
+
+  private async begin(request: FastifyRequest, reply: FastifyReply, key: string): Promise<boolean> {
+    if (key === '' || key.length > MAX_KEY_CHARS) {
+      throw InvalidError.at(
+        ['Idempotency-Key'],
+        `Idempotency-Key must have 1 to ${MAX_KEY_CHARS} characters`,
+      );
+    }
+    const result = await this.keys.claim(request.ctx, request.url, key, toCanonicalJson(request.body));
+    if ('claim' in result) this.claims.set(request, result.claim);
+    else
+      void reply
+        .status(result.status)
+        .header('idempotent-replayed', 'true')
+        .type('application/json; charset=utf-8')
+        .send(result.body);
+    return 'claim' in result;
+  }
+
+  private end(claim: string, status: number, body: string): Promise<void> {
+    const didNothing = status === 429 || (status === 503 && body.includes('"reason":"not_sent"'));
+    return didNothing ? this.keys.release(claim) : this.keys.store(claim, { status, body });
+  }
+}

@@ -1,0 +1,225 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { PERMISSIONS } from '../../platform/auth/context.js';
+import { VERSION } from '../../platform/config/package.js';
+import { ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
+import { ErrorReplyDto } from '../rest/common.dto.js';
+import { nestedDtos } from './fields.js';
+import type { RoutePolicy } from './operation.js';
+
+interface Schema {
+  'x-schema'?: Schema;
+  [keyword: string]: unknown;
+}
+
+interface Content {
+  description?: string;
+  required?: boolean;
+  headers?: object;
+  content?: Record<string, { schema: Schema; example?: unknown }>;
+}
+
+interface ApiOperation {
+  description: string;
+  parameters: { name: string; in: string; description?: string; schema: Schema; 'x-schema'?: Schema }[];
+  requestBody?: Content;
+  responses: Record<string, Content | { $ref: string }>;
+  security?: object[];
+  'x-policy'?: RoutePolicy & { errors: ErrorCode[] };
+  'x-roles'?: readonly string[];
+}
+
+export interface ApiDocument {
+  paths: Record<string, Record<string, ApiOperation>>;
+  components: { schemas: Record<string, Schema>; responses?: Record<string, Content> };
+}
+
+const TAGS = {
+  Tools: 'Templated HTTP calls and Python functions.',
+  Running: 'Calls made outside any agent.',
+  Logs: 'The record of every run.',
+  Modules: 'Python code, whose functions become tools.',
+  Credentials: 'Sign-ins that tools share.',
+  Skills: 'Instructions and tools that agents share.',
+  Agents: 'Who gets tools, and in which states.',
+  Connections: 'What joins an agent to a tool, a built-in or a skill.',
+  Sessions: "One conversation: its tools in a provider's shape, its tool calls and its events.",
+  MCP: 'The same tools over the Model Context Protocol.',
+  Keys: 'API keys and their roles.',
+  Accounts: 'Tenants, for operators.',
+  Operations: 'Health and metrics.',
+};
+
+const ERRORS: Record<ErrorCode, string> = {
+  bad_request: 'The request is not valid. `details.issues` lists every problem.',
+  unauthorized: 'The key is missing, wrong or revoked.',
+  forbidden: "The key's role does not allow this.",
+  not_found: "Nothing in the key's account has that id.",
+  conflict: 'The request clashes with what is stored, or its idempotency key is in use.',
+  payload_too_large: 'The body is too large.',
+  idempotency_mismatch: 'The idempotency key was used with another body.',
+  rate_limited: 'Too many requests. `Retry-After` says when to try again.',
+  internal_error: 'A fault in the service.',
+  upstream_error: 'The other side gave no usable reply.',
+  unavailable: 'The database cannot be reached. Try again shortly.',
+};
+
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'For 24 hours, the same request with the same key gets the first reply again.',
+  schema: { type: 'string', minLength: 1, maxLength: 255 },
+};
+
+/** The contract, from the controllers and their DTOs. */
+export function createOpenApi(app: INestApplication): ApiDocument {
+  const builder = new DocumentBuilder()
+    .setOpenAPIVersion('3.1.0')
+    .setTitle('Toolyard')
+    .setDescription(
+      'Define what your AI agents can do, run it exactly, and keep the record. An integer of any length keeps its digits.',
+    )
+    .setVersion(VERSION)
+    .setLicense('MIT', 'https://opensource.org/license/mit')
+    .addServer('/', 'This installation')
+    .addBearerAuth(
+      { type: 'http', scheme: 'bearer', bearerFormat: undefined, description: 'An API key.' },
+      'apiKey',
+    );
+  for (const [name, description] of Object.entries(TAGS)) builder.addTag(name, description);
+  const generated = SwaggerModule.createDocument(app, builder.build(), {
+    extraModels: [ErrorReplyDto, ...nestedDtos()],
+  });
+
+  const document = JSON.parse(
+    JSON.stringify(generated).replace(/(?<=["/][A-Z]\w+)Dto(?=")/g, ''),
+    unwrap,
+  ) as ApiDocument;
+  const used = new Set<ErrorCode>();
+  for (const methods of Object.values(document.paths)) {
+    for (const [method, operation] of Object.entries(methods)) {
+      for (const code of complete(operation, method, document)) used.add(code);
+    }
+  }
+  document.components.responses = Object.fromEntries(
+    [...used].sort().map((code) => [code, describeError(code)]),
+  );
+  return document;
+}
+
+/** Puts each field's own schema in place of the one that the decorator made up. */
+function unwrap(_key: string, value: Schema | null): unknown {
+  const own = value?.['x-schema'];
+  if (!own || !value.in) return own ?? value;
+  const { name, required } = value;
+  const { description, ...schema } = own;
+  // A query string has no null.
+  if (Array.isArray(schema.type))
+    Object.assign(schema, {
+      type: schema.type[0] as string,
+      enum: (schema.enum as unknown[] | undefined)?.slice(0, -1),
+    });
+  return { name, in: value.in, required, description, schema };
+}
+
+/** Adds what every operation of its kind has, and gives its error codes. */
+function complete(operation: ApiOperation, method: string, document: ApiDocument): ErrorCode[] {
+  const { allow, speaksMcp, errors } = operation['x-policy'] as NonNullable<ApiOperation['x-policy']>;
+  delete operation['x-policy'];
+  operation.security = allow === 'anyone' ? [] : [{ apiKey: [] }];
+  if (allow !== 'anyone') {
+    operation['x-roles'] = PERMISSIONS[allow];
+    operation.description += `\n\nRoles: ${PERMISSIONS[allow].join(', ')}${allow === 'operate' ? ' of the first account' : ''}.`;
+  }
+  const isIdempotent = method === 'post' && !speaksMcp;
+  if (isIdempotent) operation.parameters.push(IDEMPOTENCY_KEY);
+  if (operation.requestBody) operation.requestBody.description = 'The input.';
+  for (const { content } of [
+    operation.requestBody ?? {},
+    ...Object.values(operation.responses),
+  ] as Content[]) {
+    for (const media of Object.values(content ?? {})) media.example = exampleOf(media.schema, document);
+  }
+
+  const implied: [ErrorCode[], boolean][] = [
+    [['unauthorized', 'forbidden', 'rate_limited', 'unavailable'], allow !== 'anyone'],
+    [['bad_request'], true],
+    [['not_found'], operation.parameters.some((parameter) => parameter.in === 'path')],
+    [['conflict', 'payload_too_large'], method === 'post' || method === 'put'],
+    [['idempotency_mismatch'], isIdempotent],
+  ];
+  const codes = [...errors, ...implied.flatMap(([some, apply]) => (apply ? some : []))];
+  for (const code of codes)
+    operation.responses[ERROR_STATUS[code]] = { $ref: `#/components/responses/${code}` };
+  if (speaksMcp) describeMcp(operation);
+  return codes;
+}
+
+function describeMcp(operation: ApiOperation): void {
+  const json = (example: object): Content['content'] => ({
+    'application/json': { schema: { type: ['object', 'array'] }, example },
+  });
+  const stream = { 'text/event-stream': { schema: { type: 'string' } } };
+  const failure = json({ jsonrpc: '2.0', id: null, error: { code: -32700, message: 'Parse error' } });
+  operation.requestBody = {
+    description: 'A JSON-RPC message.',
+    required: true,
+    content: json({ jsonrpc: '2.0', id: 1, method: 'tools/list' }),
+  };
+  Object.assign(operation.responses, {
+    200: {
+      description: 'The JSON-RPC reply.',
+      content: { ...json({ jsonrpc: '2.0', id: 1, result: { tools: [] } }), ...stream },
+    },
+    202: { description: 'A notification was accepted.' },
+    400: { description: 'The message is not valid.', content: failure },
+    406: {
+      description: '`Accept` must list both `application/json` and `text/event-stream`.',
+      content: failure,
+    },
+    415: { description: 'The body must be JSON.', content: failure },
+  });
+}
+
+function describeError(code: ErrorCode): Content {
+  const example = {
+    ok: false,
+    error: { code, message: ERRORS[code].split('. ')[0], requestId: 'req_5f1c0a9e7b3d' },
+  };
+  return {
+    description: ERRORS[code],
+    content: { 'application/json': { schema: { $ref: '#/components/schemas/ErrorReply' }, example } },
+  };
+}
+
+/** An example made of the fields' own: those that are required, and those that have one. */
+function exampleOf(schema: Schema, document: ApiDocument): unknown {
+  const {
+    $ref,
+    examples,
+    anyOf,
+    properties,
+    required = [],
+    items,
+  } = schema as {
+    $ref?: string;
+    examples?: unknown[];
+    anyOf?: Schema[];
+    properties?: Record<string, Schema>;
+    required?: string[];
+    items?: Schema;
+  };
+  const types = [schema.type].flat();
+  if (examples) return examples[0];
+  if (schema.default !== undefined) return schema.default;
+  if ($ref) return exampleOf(document.components.schemas[$ref.split('/').at(-1) ?? ''] ?? {}, document);
+  if (anyOf?.[0]) return exampleOf(anyOf[0], document);
+  if (types.includes('null') || schema.type === undefined) return null;
+  if (items) return items.$ref ? [exampleOf(items, document)] : [];
+  if (!types.includes('object'))
+    return (schema.enum as unknown[] | undefined)?.[0] ?? (types.includes('boolean') ? false : '');
+  const shown = Object.entries(properties ?? {}).filter(
+    ([name, property]) => required.includes(name) || property.examples,
+  );
+  return Object.fromEntries(shown.map(([name, property]) => [name, exampleOf(property, document)]));
+}

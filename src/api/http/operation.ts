@@ -1,0 +1,61 @@
+import { applyDecorators, createParamDecorator, type ExecutionContext, HttpCode } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import type { Context, Permission } from '../../platform/auth/context.js';
+import type { ErrorCode } from '../../platform/errors/errors.js';
+import type { DtoClass } from './fields.js';
+
+export const API_PREFIX = '/public/v1';
+
+export interface RoutePolicy {
+  /** `anyone` needs no key. */
+  allow: Permission | 'anyone';
+  /** Takes up to 25 MiB, in place of 1 MiB. */
+  takesFiles?: boolean;
+  /** Its body and reply are JSON-RPC, which the MCP SDK checks. */
+  speaksMcp?: boolean;
+}
+
+declare module 'fastify' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into Fastify's own
+  interface FastifyContextConfig extends Partial<RoutePolicy> {}
+  interface FastifyRequest {
+    ctx: Context;
+  }
+}
+
+interface OperationOptions extends RoutePolicy {
+  /** Its place in the SDK and the command line, such as `tools.get`. */
+  sdk?: string;
+  summary: string;
+  description: string;
+  /** A class, a media type other than JSON, or nothing for a 204. */
+  returns?: DtoClass | string;
+  creates?: boolean;
+  /** Beyond those that its key, body and path imply. */
+  errors?: ErrorCode[];
+}
+
+/** Declares who may call a route, and its contract. */
+export function Operation(operationId: string, options: OperationOptions): MethodDecorator {
+  const { allow, takesFiles, speaksMcp, sdk, summary, description, returns, creates, errors = [] } = options;
+  const status = creates ? 201 : returns ? 200 : 204;
+  const content =
+    typeof returns === 'string'
+      ? { content: { [returns]: { schema: { type: 'string' } } } }
+      : { type: returns };
+  return applyDecorators(
+    RouteConfig({ allow, takesFiles, speaksMcp } satisfies RoutePolicy),
+    HttpCode(status),
+    ApiOperation({ operationId, summary, description }),
+    ApiResponse({ status, description: creates ? 'Created.' : 'Done.', ...content }),
+    ApiExtension('x-policy', { allow, errors, speaksMcp }),
+    ...(sdk ? [ApiExtension('x-sdk', sdk)] : []),
+  );
+}
+
+export const Caller = createParamDecorator(
+  (_: unknown, execution: ExecutionContext): Context =>
+    execution.switchToHttp().getRequest<FastifyRequest>().ctx,
+);

@@ -1,0 +1,128 @@
+import { isInitializeRequest } from '@modelcontextprotocol/server';
+import { Controller, Delete, Get, Param, Post, Req, Res } from '@nestjs/common';
+import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Context } from '../../platform/auth/context.js';
+import { Settings } from '../../platform/config/settings.js';
+import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
+import { Conversation } from '../../runtime/sessions/conversation.js';
+import { SessionEndedError } from '../../runtime/sessions/session-store.js';
+import {
+  type InSession,
+  MAX_CALLS_A_BATCH,
+  SessionsService,
+} from '../../runtime/sessions/sessions.service.js';
+import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import { AgentPath } from '../rest/agents.dto.js';
+import { SessionPath } from '../rest/sessions.dto.js';
+import { type McpAnswer, McpServer } from './mcp-server.js';
+
+const SESSION_HEADER = 'mcp-session-id';
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/;
+const MCP = { speaksMcp: true, returns: 'application/json' };
+
+@ApiTags('MCP')
+@Controller(API_PREFIX)
+export class McpController {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly server: McpServer,
+    private readonly settings: Settings,
+  ) {}
+
+  @Post('agents/:agentId/mcp')
+  @Operation('speakMcpToAgent', {
+    ...MCP,
+    allow: 'agentMcp',
+    summary: "Use an agent's tools over MCP",
+    description:
+      'Streamable HTTP: the URL to paste into a client. One that initializes gets a session of its own. A request with no `Mcp-Session-Id` is stateless.',
+  })
+  async agent(
+    @Caller() ctx: Context,
+    @Param() { agentId }: AgentPath,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const isOpening =
+      (request.body as { method?: unknown } | null)?.method === 'initialize' &&
+      isInitializeRequest(request.body);
+    const hasSession = !isOpening && SESSION_HEADER in request.headers;
+    const conversation = await (hasSession
+      ? this.resume(ctx, agentId, request)
+      : this.sessions.reach(ctx, agentId));
+    const answer = await this.answer(conversation, request);
+    if (isOpening && answer.status === 200)
+      reply.header(SESSION_HEADER, (await this.sessions.start(ctx, agentId, {})).session.id);
+    void reply.status(answer.status).headers(answer.headers).send(answer.body);
+  }
+
+  @Delete('agents/:agentId/mcp')
+  @Operation('endMcpSession', {
+    allow: 'agentMcp',
+    summary: 'End an MCP session',
+    description: 'Ends the session named in `Mcp-Session-Id`, and runs its session-end tools.',
+  })
+  async end(
+    @Caller() ctx: Context,
+    @Param() { agentId }: AgentPath,
+    @Req() request: FastifyRequest,
+  ): Promise<void> {
+    this.checkOrigin(request);
+    const { session } = await this.resume(ctx, agentId, request);
+    await this.sessions.report(ctx, session.id, { type: 'SESSION_END' });
+  }
+
+  @Post('sessions/:sessionId/mcp')
+  @Operation('speakMcpInSession', {
+    ...MCP,
+    allow: 'sessions',
+    summary: "Use a session's tools over MCP",
+    description: 'Streamable HTTP, inside a session that the host made.',
+  })
+  async session(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const answer = await this.answer(await this.sessions.resume(ctx, sessionId), request);
+    void reply.status(answer.status).headers(answer.headers).send(answer.body);
+  }
+
+  /** The protocol's way to say that there is no stream to listen on. */
+  @Get(['agents/:agentId/mcp', 'sessions/:sessionId/mcp'])
+  @ApiExcludeEndpoint()
+  listen(@Res() reply: FastifyReply): void {
+    void reply.status(405).header('allow', 'POST').send();
+  }
+
+  private answer(conversation: Conversation, request: FastifyRequest): Promise<McpAnswer> {
+    this.checkOrigin(request);
+    if (Array.isArray(request.body) && request.body.length > MAX_CALLS_A_BATCH) {
+      throw InvalidError.at([], `A batch is limited to ${MAX_CALLS_A_BATCH} messages`);
+    }
+    return this.server.handle(conversation, request.headers, request.body);
+  }
+
+  private async resume(ctx: Context, agentId: string, request: FastifyRequest): Promise<InSession> {
+    const id = request.headers[SESSION_HEADER];
+    if (typeof id !== 'string') throw InvalidError.at(['Mcp-Session-Id'], 'Mcp-Session-Id is required');
+    await this.sessions.reach(ctx, agentId);
+    // A 404 is what tells a client to initialize again.
+    const conversation = await this.sessions.resume(ctx, id).catch((error: unknown) => {
+      throw error instanceof SessionEndedError ? new NotFoundError('open session', id) : error;
+    });
+    if (conversation.agent.id !== agentId) throw new NotFoundError('session', id);
+    return conversation;
+  }
+
+  // On loopback a page's own host proves nothing, since DNS rebinding lets it pick both.
+  private checkOrigin({ headers: { origin, host } }: FastifyRequest): void {
+    if (origin === undefined) return;
+    const url = URL.parse(origin);
+    if (url && (LOOPBACK.test(url.hostname) || (url.host === host && !LOOPBACK.test(this.settings.host))))
+      return;
+    throw new DomainError('forbidden', `MCP requests from the origin ${origin} are not accepted`);
+  }
+}

@@ -1,0 +1,183 @@
+import type { Agent } from '../../catalog/agents/agent.js';
+import {
+  type Tool,
+  TOOL_STATUSES,
+  TOOL_TYPES,
+  type ToolStatus,
+  type ToolType,
+} from '../../catalog/tools/tool.js';
+import { isJsonObject, type Json } from '../../common/json.js';
+import { type ModelChoice, PROVIDERS } from '../../platform/models/model-choice.js';
+import { showVariable } from '../../platform/secrets/variables.js';
+import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
+import { AnyJson, Choice, Decimal, Id, Int, Name, Nested, Text, Uuid } from '../http/kinds.js';
+import { AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, UpdatedAt } from './common.dto.js';
+import { VariableDto } from './tools.dto.js';
+
+const optional = true;
+const nullable = true;
+const FRONTLINE = "Accepted for Frontline's clients, and not used.";
+
+export class AgentPath {
+  @Uuid("The agent's id.") agentId!: string;
+}
+
+class TransitionDto {
+  @Name('What an event or the model calls it.', { example: 'verified' }) name!: string;
+  @Name('The state that it leaves.', { example: 'greeting' }) from!: string;
+  @Name('The state that it enters.', { example: 'helping' }) to!: string;
+}
+
+class WorkflowDto {
+  @Name('Where a session starts.', { example: 'greeting' }) initialState!: string;
+  @Name('The names of the states.', { list: 200, example: ['greeting', 'helping'] }) states!: string[];
+  @Nested(TransitionDto, 'The ways from one state to another.', { optional, list: 1000 }) transitions?:
+    TransitionDto[] | null;
+}
+
+export class CreateAgentDto {
+  @Name('Unique in the account.', { example: 'Support' }) name!: string;
+  @Text('For people.', { optional, max: 1000, example: 'Answers questions about orders.' }) description?:
+    string | null;
+  @Nested(
+    VariableDto,
+    "Values for its tools' variables with source `AGENT`. Entries match the stored ones by name.",
+    { optional, list: 200 },
+  )
+  environment?: VariableDto[] | null;
+  @Nested(WorkflowDto, 'Its states. The default has one, `main`.', { optional })
+  workflow?: WorkflowDto | null;
+}
+
+export class AgentDto extends StoredOf(CreateAgentDto) {
+  @Uuid("The agent's id.", { example: AN_AGENT_ID }) id!: string;
+  @CreatedAt() createdAt!: Date;
+  @UpdatedAt() updatedAt!: Date;
+}
+
+@AcceptsEcho(() => AgentDto)
+export class UpdateAgentDto extends ChangesOf(CreateAgentDto) {}
+
+export class AgentPageDto extends PageOf(AgentDto) {}
+
+export function toAgentDto({
+  id,
+  name,
+  description,
+  environment,
+  workflow,
+  createdAt,
+  updatedAt,
+}: Agent): AgentDto {
+  return {
+    id,
+    name,
+    description,
+    environment: environment.map(showVariable),
+    workflow,
+    createdAt,
+    updatedAt,
+  };
+}
+
+class LlmDto {
+  @Choice(PROVIDERS, 'Whose API it speaks.', { example: 'OPENAI' }) provider!: ModelChoice['provider'];
+  @Name("The provider's name for the model.", { example: 'gpt-5-mini' }) model!: string;
+  @Text("The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`.", {
+    optional,
+    max: 2000,
+  })
+  baseUrl?: string | null;
+  @Id("A `BEARER` or `API_KEY` credential that holds the provider's key.", { optional }) credentialId?:
+    number | null;
+}
+
+class SettingFieldsDto {
+  @Id(
+    'The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.',
+    {
+      optional,
+      list: 10_000,
+      example: [7],
+    },
+  )
+  customToolIds?: number[] | null;
+  @Text('The start of the prompt.', {
+    optional,
+    max: 200_000,
+    example: 'You help customers with their orders.',
+  })
+  instructions?: string | null;
+  @Decimal('For chat. Null leaves it to the provider.', { optional, nullable, min: 0, max: 2 }) temperature?:
+    number | null;
+  @Int('How many times chat may call the model in one turn.', { optional, min: 1, max: 100, default: 10 })
+  maxIterations?: number | null;
+  @Nested(LlmDto, 'The model for chat and `describe_image`.', { optional, nullable, example: null })
+  llm?: LlmDto | null;
+}
+
+class CustomToolDto {
+  @Id("The tool's id.", { example: 7 }) id!: number;
+  @Text('Its name.', { example: 'Fetch contact' }) name!: string;
+  @Text('Its description.', { example: 'Look up one contact in the CRM.' }) description!: string;
+  @Choice(TOOL_STATUSES, 'Its status.') status!: ToolStatus;
+  @Choice(TOOL_TYPES, 'Its type.') type!: ToolType;
+}
+
+export class AgentSettingDto extends StoredOf(SettingFieldsDto) {
+  @Id("The setting's own id.", { example: 1 }) id!: number;
+  @Nested(CustomToolDto, 'The tools of `customToolIds`.', { list: ANY_LENGTH }) customTools!: CustomToolDto[];
+  @Text('Fields of the request that asked for something and had no effect.', {
+    list: ANY_LENGTH,
+    example: [],
+  })
+  warnings!: string[];
+}
+
+@AcceptsEcho(() => AgentSettingDto)
+export class UpdateAgentSettingDto extends ChangesOf(SettingFieldsDto) {
+  @AnyJson(FRONTLINE, { optional }) aiModelId?: Json;
+  @AnyJson(FRONTLINE, { optional }) agentType?: Json;
+  @AnyJson(FRONTLINE, { optional }) connectedAccountConfigs?: Json;
+  @AnyJson(FRONTLINE, { optional }) systemToolsConfig?: Json;
+  @AnyJson(FRONTLINE, { optional }) selectedRecordTypes?: Json;
+}
+
+const UNUSED = [
+  'aiModelId',
+  'agentType',
+  'connectedAccountConfigs',
+  'systemToolsConfig',
+  'selectedRecordTypes',
+] as const;
+
+export function toAgentSettingDto(
+  { agent, tools }: { agent: Agent; tools: Tool[] },
+  request: UpdateAgentSettingDto = {},
+): AgentSettingDto {
+  const { settingId, instructions, temperature, maxIterations, llm } = agent;
+  return {
+    id: settingId,
+    customToolIds: tools.map(({ id }) => id),
+    customTools: tools.map(({ id, name, description, status, definition }) => ({
+      id,
+      name,
+      description,
+      status,
+      type: definition.type,
+    })),
+    instructions,
+    temperature,
+    maxIterations,
+    llm,
+    warnings: UNUSED.filter((name) => asksForSomething(request[name])).map(
+      (name) => `${name} has no effect in Toolyard.`,
+    ),
+  };
+}
+
+function asksForSomething(value: Json | undefined): boolean {
+  return Array.isArray(value) || isJsonObject(value)
+    ? Object.values(value).some(asksForSomething)
+    : Boolean(value);
+}

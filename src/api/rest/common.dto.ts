@@ -1,0 +1,91 @@
+import { ERROR_STATUS } from '../../platform/errors/errors.js';
+import { type DtoClass, field } from '../http/fields.js';
+import { Choice, Flag, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
+
+export const ANY_LENGTH = Infinity;
+export const AN_AGENT_ID = '0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11';
+export const A_TIME = '2030-01-31T09:00:00.000Z';
+
+export const CreatedAt = (): PropertyDecorator => Time('When it was created.', { example: A_TIME });
+export const UpdatedAt = (): PropertyDecorator => Time('When it last changed.', { example: A_TIME });
+
+export class PageQuery {
+  @Int('How many to return: by default 1,000, or 50 for logs and sessions.', {
+    optional: true,
+    min: 1,
+    max: 1000,
+  })
+  limit?: number;
+
+  @Text('The `nextCursor` of the previous page.', { optional: true, max: 1000 })
+  cursor?: string;
+}
+
+export class ForceQuery {
+  @Flag('Detach it from whatever uses it, then delete it.', { optional: true })
+  force?: boolean;
+}
+
+export function PageOf<T extends object>(
+  item: DtoClass<T>,
+): DtoClass<{ results: T[]; nextCursor: string | null }> {
+  class Page {
+    @Nested(item, 'One page.', { list: ANY_LENGTH }) results!: T[];
+    @Text('Pass it as `cursor` for the next page. Null on the last.', { nullable: true, example: null })
+    nextCursor!: string | null;
+  }
+  return Page;
+}
+
+export class UsageDto {
+  @Int('How many runs there were.', { example: 42 }) runs!: number;
+  @Int('How many of them ended in an error.', { example: 1 }) errors!: number;
+}
+
+export class AgentNameDto {
+  @Uuid("The agent's id.", { example: AN_AGENT_ID }) id!: string;
+  @Text('Its name.', { example: 'Support' }) name!: string;
+}
+
+const keyOrIndex = { schema: { type: ['string', 'integer'] } };
+
+export class DependentDto {
+  @Text('`agent`, `skill`, `tool` or `module`.', { example: 'agent' }) type!: string;
+  @field(keyOrIndex, 'Its id.', { example: AN_AGENT_ID }) id!: number | string;
+  @Text('Its name.', { example: 'Support' }) name!: string;
+}
+
+export class ImpactDto {
+  @Nested(DependentDto, 'What would lose it.', { list: ANY_LENGTH }) dependents!: DependentDto[];
+}
+
+export class IssueDto {
+  @field(keyOrIndex, 'Where in the input the problem lies.', { list: ANY_LENGTH, example: ['name'] }) path!: (
+    string | number
+  )[];
+  @Text('What is wrong.', { example: 'name is required' }) message!: string;
+  @Text('The kind of problem.', { example: 'required' }) code!: string;
+}
+
+const absent = { omittable: true };
+
+class ErrorDetailsDto {
+  @Nested(IssueDto, 'Every problem with the input.', { ...absent, list: ANY_LENGTH }) issues?: IssueDto[];
+  @Nested(DependentDto, 'What stands in the way.', { ...absent, list: ANY_LENGTH })
+  dependents?: DependentDto[];
+  @Text('The run that the request made.', absent) runId?: string;
+  @Text("A narrower cause, such as a run's error code, `in_progress`, `interrupted` or `not_sent`.", absent)
+  reason?: string;
+}
+
+class ErrorBodyDto {
+  @Choice(Object.keys(ERROR_STATUS), 'A stable code.') code!: string;
+  @Text('The cause, in words.') message!: string;
+  @Nested(ErrorDetailsDto, 'More, where there is more.', absent) details?: ErrorDetailsDto;
+  @Text('Also in the `X-Request-Id` header and the server log.') requestId!: string;
+}
+
+export class ErrorReplyDto {
+  @Flag('Always false.') ok!: false;
+  @Nested(ErrorBodyDto, 'What went wrong.') error!: ErrorBodyDto;
+}

@@ -1,0 +1,90 @@
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
+import type { Context } from '../../platform/auth/context.js';
+import { mapPage } from '../../platform/database/paging.js';
+import { RemovalService } from '../../usage/removal.service.js';
+import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import { PageQuery } from './common.dto.js';
+import {
+  CreateCredentialDto,
+  CredentialDto,
+  CredentialPageDto,
+  CredentialPath,
+  toCredentialDto,
+  UpdateCredentialDto,
+} from './credentials.dto.js';
+
+@ApiTags('Credentials')
+@Controller(`${API_PREFIX}/credentials`)
+export class CredentialsController {
+  constructor(
+    private readonly credentials: CredentialsService,
+    private readonly removal: RemovalService,
+  ) {}
+
+  @Get()
+  @Operation('listCredentials', {
+    sdk: 'credentials.list',
+    allow: 'read',
+    returns: CredentialPageDto,
+    summary: 'List credentials',
+    description: 'Oldest first, without their secrets.',
+  })
+  async list(@Caller() ctx: Context, @Query() page: PageQuery): Promise<CredentialPageDto> {
+    return mapPage(await this.credentials.list(ctx, page), toCredentialDto);
+  }
+
+  @Post()
+  @Operation('createCredential', {
+    sdk: 'credentials.create',
+    allow: 'edit',
+    returns: CredentialDto,
+    creates: true,
+    summary: 'Create a credential',
+    description: 'A sign-in that many tools can share. It is sent only to its `origins`.',
+  })
+  async create(@Caller() ctx: Context, @Body() body: CreateCredentialDto): Promise<CredentialDto> {
+    return toCredentialDto(await this.credentials.save(ctx, undefined, body));
+  }
+
+  @Get(':credentialId')
+  @Operation('getCredential', {
+    sdk: 'credentials.get',
+    allow: 'read',
+    returns: CredentialDto,
+    summary: 'Read a credential',
+    description: 'Everything but its secrets.',
+  })
+  async get(@Caller() ctx: Context, @Param() { credentialId }: CredentialPath): Promise<CredentialDto> {
+    return toCredentialDto(await this.credentials.get(ctx, credentialId));
+  }
+
+  @Put(':credentialId')
+  @Operation('updateCredential', {
+    sdk: 'credentials.update',
+    allow: 'edit',
+    returns: CredentialDto,
+    summary: 'Update a credential',
+    description: 'A secret that is left out is kept, unless `origins` or `tokenUrl` changes.',
+  })
+  async update(
+    @Caller() ctx: Context,
+    @Param() { credentialId }: CredentialPath,
+    @Body() body: UpdateCredentialDto,
+  ): Promise<CredentialDto> {
+    return toCredentialDto(await this.credentials.save(ctx, credentialId, body));
+  }
+
+  @Delete(':credentialId')
+  @Operation('deleteCredential', {
+    sdk: 'credentials.delete',
+    allow: 'edit',
+    errors: ['conflict'],
+    summary: 'Delete a credential',
+    description: "A 409 while a tool or an agent's model uses it.",
+  })
+  delete(@Caller() ctx: Context, @Param() { credentialId }: CredentialPath): Promise<void> {
+    return this.removal.removeCredential(ctx, credentialId);
+  }
+}

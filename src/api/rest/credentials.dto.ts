@@ -1,0 +1,75 @@
+import type { Credential } from '../../catalog/credentials/credential.js';
+import {
+  CLIENT_AUTHENTICATIONS,
+  CREDENTIAL_TYPES,
+  type CredentialType,
+  KEY_PLACES,
+  SIGN_IN_FIELDS,
+} from '../../catalog/credentials/credential.js';
+import { AcceptsEcho, ChangesOf } from '../http/fields.js';
+import { Choice, Flag, Id, Name, Text } from '../http/kinds.js';
+import { CreatedAt, PageOf, UpdatedAt } from './common.dto.js';
+
+const optional = true;
+const secret = { optional, max: 65_536 };
+
+export class CredentialPath {
+  @Id("The credential's id.") credentialId!: number;
+}
+
+class ReadableFieldsDto {
+  @Name('Unique in the account.', { example: 'CRM' }) name!: string;
+  @Choice(CREDENTIAL_TYPES, 'It cannot change.', { example: 'BEARER' }) type!: CredentialType;
+  @Text(
+    'The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.',
+    {
+      list: 50,
+      max: 300,
+      example: ['https://crm.example.com'],
+    },
+  )
+  origins!: string[];
+  @Choice(KEY_PLACES, '`API_KEY`: where the key goes.', { optional }) in?: 'HEADER' | 'QUERY' | null;
+  @Name('`API_KEY`: the name of the header or query parameter.', { optional }) key?: string | null;
+  @Text('`BASIC`: the user name.', { optional, max: 1000 }) username?: string | null;
+  @Text('`OAUTH2`: the token endpoint. To change it, give the secrets again.', { optional, max: 2000 })
+  tokenUrl?: string | null;
+  @Text('`OAUTH2`: the client id.', { optional, min: 1, max: 1000 }) clientId?: string | null;
+  @Name('`OAUTH2`: the scopes to ask for.', { optional, list: 200 }) scopes?: string[] | null;
+  @Choice(CLIENT_AUTHENTICATIONS, '`OAUTH2`: how the client id and secret are sent. By default `BASIC`.', {
+    optional,
+  })
+  clientAuthentication?: 'BASIC' | 'BODY' | null;
+}
+
+export class CreateCredentialDto extends ReadableFieldsDto {
+  @Text('`BEARER`: the token. Write-only.', { ...secret, min: 1, example: 'a-token-from-the-crm' }) token?:
+    string | null;
+  @Text('`API_KEY`: the key. Write-only.', { ...secret, min: 1 }) value?: string | null;
+  @Text('`BASIC`: the password. Write-only.', secret) password?: string | null;
+  @Text('`OAUTH2`: the client secret, empty for a public client. Write-only.', secret) clientSecret?:
+    string | null;
+  @Text(
+    '`OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only.',
+    { ...secret, min: 1 },
+  )
+  refreshToken?: string | null;
+}
+
+export class CredentialDto extends ReadableFieldsDto {
+  @Id("The credential's id.", { example: 2 }) id!: number;
+  @Flag('Whether its secret is stored.', { example: true }) hasValue!: boolean;
+  @Flag('Whether a refresh token is stored.') hasRefreshToken!: boolean;
+  @CreatedAt() createdAt!: Date;
+  @UpdatedAt() updatedAt!: Date;
+}
+
+@AcceptsEcho(() => CredentialDto)
+export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {}
+
+export class CredentialPageDto extends PageOf(CredentialDto) {}
+
+export function toCredentialDto({ signIn, ...credential }: Credential): CredentialDto {
+  const readable = { ...signIn, [SIGN_IN_FIELDS[signIn.type].secret]: undefined };
+  return { ...credential, ...readable, hasValue: true };
+}

@@ -1,0 +1,31 @@
+import { Body, Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Context } from '../../platform/auth/context.js';
+import { ImportService } from '../../usage/import.service.js';
+import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import { ImportReportDto, ImportToolsDto, toImportReportDto, toImportRequest } from './import.dto.js';
+
+@ApiTags('Tools')
+@Controller(`${API_PREFIX}/tools`)
+export class ImportController {
+  constructor(private readonly imports: ImportService) {}
+
+  @Post('import')
+  @Operation('importTools', {
+    sdk: 'tools.import',
+    allow: 'edit',
+    takesFiles: true,
+    returns: ImportReportDto,
+    errors: ['upstream_error'],
+    summary: 'Import an OpenAPI document',
+    description:
+      'Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place.',
+  })
+  async import(@Caller() ctx: Context, @Body() body: ImportToolsDto): Promise<ImportReportDto> {
+    return toImportReportDto(
+      ctx,
+      await this.imports.import(ctx, toImportRequest(body)),
+      body.dryRun ?? false,
+    );
+  }
+}

@@ -1,0 +1,103 @@
+import type { Json } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
+import { InvalidError } from '../../platform/errors/errors.js';
+import { IMPORT_CHANGES, type ImportReport, type ImportRequest } from '../../usage/import.service.js';
+import { StoredOf } from '../http/fields.js';
+import { AnyJson, Choice, Flag, Id, Name, Nested, Text } from '../http/kinds.js';
+import { ANY_LENGTH } from './common.dto.js';
+import { ToolDto, toToolDto } from './tools.dto.js';
+
+const optional = true;
+
+class BindDto {
+  @Name('The environment variable that fills the parameter.', { optional, example: 'TWILIO_SID' })
+  environment?: string | null;
+  @AnyJson('Or a fixed value.', { optional }) value?: Json;
+}
+
+export class ImportToolsDto {
+  @Text('Swagger 2.0 or OpenAPI 3.0 or 3.1, as JSON or YAML text. Give this or `url`.', {
+    optional,
+    anyCharacter: true,
+  })
+  document?: string | null;
+  @Text('Where to download the document. Beside `document`, the base of its relative references.', {
+    optional,
+    max: 8192,
+    pattern: [/^https?:\/\/[^\s/]/, 'an http or https URL'],
+    requiredIf: ({ document }) => (document ?? null) === null,
+    example: 'https://api.example.com/openapi.json',
+  })
+  url?: string | null;
+  @Name("Importing the same source again updates its tools. By default the document's title.", { optional })
+  source?: string | null;
+  @Text("In place of the document's servers. It may be a variable, such as `{BASE_URL}`.", {
+    optional,
+    max: 2000,
+  })
+  baseUrl?: string | null;
+  @Id('The credential for the tools.', { optional }) credentialId?: number | null;
+  @Nested(
+    BindDto,
+    'Parameters, by name, that every operation takes from a variable or a value and not from the model.',
+    { optional, map: true },
+  )
+  bind?: Record<string, BindDto> | null;
+  @Text('Only these operations, each by its `operationId` or as `GET /path`.', {
+    optional,
+    list: 10_000,
+    max: 2000,
+  })
+  operations?: string[] | null;
+  @Text('Only operations with one of these tags, and those of `operations`.', {
+    optional,
+    list: 1000,
+    max: 256,
+  })
+  tags?: string[] | null;
+  @Flag('Report what would happen, and change nothing.', { optional }) dryRun?: boolean | null;
+}
+
+export function toImportRequest(body: ImportToolsDto): ImportRequest {
+  const bind = Object.entries(body.bind ?? {}).map(([name, { environment, value = null }]) => {
+    if (!environment === (value === null))
+      throw InvalidError.at(['bind', name], `bind.${name} needs either environment or value`);
+    return [name, environment ? { environment } : { value }] as const;
+  });
+  return {
+    ...Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null)),
+    bind: Object.fromEntries(bind),
+  };
+}
+
+class ImportedToolDto extends StoredOf(ToolDto, ['id']) {
+  @Id('Null for a tool that a dry run would create.', { nullable: true, example: 7 }) id!: number | null;
+  @Text('The operation that it came from.', { example: 'GET /contacts/{contactId}' }) operation!: string;
+  @Choice(IMPORT_CHANGES, 'What the import did to it.') change!: (typeof IMPORT_CHANGES)[number];
+}
+
+class SkippedDto {
+  @Text('The operation.', { example: 'POST /files' }) operation!: string;
+  @Text('Why it did not become a tool.', { example: 'It needs a file upload' }) reason!: string;
+}
+
+export class ImportReportDto {
+  @Text('What a later import matches on.', { example: 'CRM API' }) source!: string;
+  @Nested(ImportedToolDto, 'The tools.', { list: ANY_LENGTH }) tools!: ImportedToolDto[];
+  @Nested(SkippedDto, 'The operations that were left out.', { list: ANY_LENGTH }) skipped!: SkippedDto[];
+  @Text('Which credential to create, what was simplified, and which operations have vanished.', {
+    list: ANY_LENGTH,
+    example: [],
+  })
+  warnings!: string[];
+}
+
+export function toImportReportDto(ctx: Context, report: ImportReport, isDryRun: boolean): ImportReportDto {
+  const tools = report.tools.map((tool) => ({
+    ...toToolDto(ctx, tool),
+    id: isDryRun && tool.change === 'CREATED' ? null : tool.id,
+    operation: tool.imported?.operation ?? '',
+    change: tool.change,
+  }));
+  return { ...report, tools };
+}

@@ -1,0 +1,84 @@
+import { Body, Controller, Param, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { ToolsService } from '../../catalog/tools/tools.service.js';
+import type { Context } from '../../platform/auth/context.js';
+import { DirectCalls } from '../../runtime/engine/direct-calls.js';
+import { ToolEdits } from '../../usage/tool-edits.service.js';
+import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import {
+  ExecuteToolDto,
+  PreviewDto,
+  PreviewToolDto,
+  RunDto,
+  TestResultDto,
+  TestToolDto,
+  toDryRunDto,
+  toRunDto,
+  toTestResultDto,
+} from './runs.dto.js';
+import { ToolPath } from './tools.dto.js';
+
+@ApiTags('Running')
+@Controller(`${API_PREFIX}/tools`)
+export class RunsController {
+  constructor(
+    private readonly tools: ToolsService,
+    private readonly edits: ToolEdits,
+    private readonly calls: DirectCalls,
+  ) {}
+
+  @Post(':toolId/execute')
+  @Operation('executeTool', {
+    sdk: 'tools.execute',
+    allow: 'edit',
+    returns: RunDto,
+    summary: 'Run a tool',
+    description: 'Answers 200 with the run, whatever became of the call. The run is in the log by then.',
+  })
+  async execute(
+    @Caller() ctx: Context,
+    @Param() { toolId }: ToolPath,
+    @Body() body: ExecuteToolDto,
+  ): Promise<RunDto> {
+    return toRunDto(await this.calls.execute(ctx, await this.tools.get(ctx, toolId), body));
+  }
+
+  @Post(':toolId/test')
+  @Operation('testTool', {
+    sdk: 'tools.test',
+    allow: 'edit',
+    returns: TestResultDto,
+    errors: ['upstream_error'],
+    summary: 'Test a tool',
+    description:
+      'Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502.',
+  })
+  async test(
+    @Caller() ctx: Context,
+    @Param() { toolId }: ToolPath,
+    @Body() body: TestToolDto,
+  ): Promise<TestResultDto> {
+    const tool = await this.tools.get(ctx, toolId);
+    const input = { arguments: body.values, environment: body.environment };
+    if (body.dryRun) return toDryRunDto(await this.calls.render(ctx, tool, input));
+    return toTestResultDto(await this.calls.test(ctx, tool, input));
+  }
+
+  @Post('preview')
+  @Operation('previewTool', {
+    sdk: 'tools.preview',
+    allow: 'edit',
+    returns: PreviewDto,
+    summary: 'Render an unsaved tool',
+    description:
+      'For editors: checks a tool as a save would and renders its request. Nothing is stored or sent.',
+  })
+  async preview(@Caller() ctx: Context, @Body() body: PreviewToolDto): Promise<PreviewDto> {
+    const tool = await this.edits.draft(ctx, body.toolId ?? undefined, body.tool);
+    const preview = await this.calls.preview(ctx, tool, {
+      arguments: body.values,
+      environment: body.environment,
+    });
+    return { ...preview, warnings: tool.definition.warnings };
+  }
+}

@@ -1,0 +1,179 @@
+import type { Json } from '../../common/json.js';
+import type { Delivery } from '../../platform/egress/exchange.js';
+import type { Run } from '../../runtime/engine/job.js';
+import { RUN_ERROR_CODES, type RunErrorCode, type RunTrigger, TRIGGERS } from '../../runtime/logs/run.js';
+import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/kinds.js';
+import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
+import { UpdateToolDto } from './tools.dto.js';
+
+const optional = true;
+const nullable = true;
+const omittable = true;
+
+export const A_RUN_ID = 'run_01b9a7c3e680000001a1b2c3d4';
+const ENVIRONMENT = 'Values for the variables whose source is `AGENT`.';
+
+export class RunErrorDto {
+  @Choice(RUN_ERROR_CODES, 'A stable code.', { example: 'http_error' }) code!: RunErrorCode;
+  @Text('The cause, in words that a model can act on.', { example: 'HTTP 422' }) message!: string;
+  @Choice(
+    ['NOT_SENT', 'UNKNOWN', 'ANSWERED'],
+    'How far the call got. With `UNKNOWN` it may have taken effect.',
+    { example: 'ANSWERED' },
+  )
+  delivery!: Delivery;
+  @Text('For a Python exception.', { omittable }) traceback?: string;
+}
+
+export class SentRequestDto {
+  @Text('The method.', { example: 'GET' }) method!: string;
+  @Text('The whole URL.', { example: 'https://crm.example.com/contacts/42' }) url!: string;
+  @AnyJson('The configured headers, by name.', { example: { Authorization: 'Bearer ***' } }) headers!: Json;
+  @Text('The body.', { nullable }) body!: string | null;
+}
+
+export class RunDto {
+  @Text("The run's id in the log.", { example: A_RUN_ID }) id!: string;
+  @Id('Null for a built-in or an unknown tool.', { nullable, example: 7 }) toolId!: number | null;
+  @Text("The tool's name.", { example: 'Fetch contact' }) toolName!: string;
+  @Choice(TRIGGERS, 'What set it off.', { example: 'DIRECT' }) trigger!: RunTrigger;
+  @Choice(['SUCCESS', 'ERROR', 'CANCELLED'], 'How it ended.', { example: 'SUCCESS' }) status!: Run['status'];
+  @Int("The other side's status, where it answered.", { nullable, example: 200 }) httpStatus!: number | null;
+  @AnyJson(
+    'JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.',
+    { example: { name: 'Ada' } },
+  )
+  output!: Json;
+  @Flag('Whether the result was cut at 10 MiB.') truncated!: boolean;
+  @Flag('Whether a secret was masked in the result.') masked!: boolean;
+  @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
+  @AnyJson('What a Python tool emitted through `__event_manager`.', {
+    omittable,
+    nullable: false,
+    list: ANY_LENGTH,
+  })
+  events?: Json[];
+  @AnyJson('What a Python tool appended to `stack`.', { omittable, nullable: false, list: ANY_LENGTH })
+  stack?: Json[];
+  @Time('When it started.', { example: A_TIME }) startedAt!: string;
+  @Decimal('How long it took.', { example: 41.2 }) durationMs!: number;
+}
+
+export function toRunDto(run: Run): RunDto {
+  const {
+    id,
+    toolId,
+    toolName,
+    trigger,
+    status,
+    httpStatus = null,
+    output,
+    truncated,
+    masked,
+    error = null,
+    events,
+    stack,
+    startedAt,
+    durationMs,
+  } = run;
+  return {
+    id,
+    toolId,
+    toolName,
+    trigger,
+    status,
+    httpStatus,
+    output,
+    truncated,
+    masked,
+    error,
+    events,
+    stack,
+    startedAt,
+    durationMs,
+  };
+}
+
+export class ExecuteToolDto {
+  @AnyJson('The arguments: an object, or its JSON text.', { optional, example: { contactId: '42' } })
+  arguments?: Json;
+  @Text(ENVIRONMENT, { optional, map: true }) environment?: Record<string, string> | null;
+}
+
+class ValuesDto {
+  @AnyJson('The arguments: an object, or its JSON text.', { optional, example: { contactId: '42' } })
+  values?: Json;
+  @Text(ENVIRONMENT, { optional, map: true }) environment?: Record<string, string> | null;
+}
+
+export class TestToolDto extends ValuesDto {
+  @Flag('Render the request, and send nothing.', { optional }) dryRun?: boolean | null;
+}
+
+export class TestResultDto {
+  @Int("The other side's status. For a Python tool 200 or 500, and null in a dry run.", {
+    nullable,
+    example: 200,
+  })
+  status!: number | null;
+  @Text("The reply's headers, masked.", { map: true, example: { 'content-type': 'application/json' } })
+  headers!: Record<string, string>;
+  @AnyJson("The reply's body, filtered and masked, or a Python tool's output.", { example: { name: 'Ada' } })
+  data!: Json;
+  @Decimal('In milliseconds.', { example: 41.2 }) duration!: number;
+  @Int("The body's size in bytes, after decompression.", { example: 14 }) contentLength!: number;
+  @Nested(SentRequestDto, 'The rendered request, masked. Null for a Python tool.', { nullable })
+  request!: Json;
+  @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
+  @Text('Null in a dry run.', { nullable, example: A_RUN_ID }) runId!: string | null;
+}
+
+export function toTestResultDto(run: Run): TestResultDto {
+  const {
+    id,
+    httpStatus,
+    responseHeaders = {},
+    output,
+    durationMs,
+    contentLength,
+    request = null,
+    error = null,
+  } = run;
+  const status = httpStatus ?? (error ? 500 : 200);
+  return {
+    status,
+    headers: responseHeaders,
+    data: output,
+    duration: durationMs,
+    contentLength,
+    request,
+    error,
+    runId: id,
+  };
+}
+
+export function toDryRunDto(request: Json): TestResultDto {
+  return {
+    status: null,
+    headers: {},
+    data: null,
+    duration: 0,
+    contentLength: 0,
+    request,
+    error: null,
+    runId: null,
+  };
+}
+
+export class PreviewToolDto extends ValuesDto {
+  @Id('A stored tool to start from, secrets included.', { optional }) toolId?: number | null;
+  @Nested(UpdateToolDto, 'The unsaved tool, or the unsaved changes to the stored one.') tool!: UpdateToolDto;
+}
+
+export class PreviewDto {
+  @Nested(SentRequestDto, 'The request, masked. Null where these values would be refused.', { nullable })
+  request!: Json;
+  @Nested(IssueDto, 'Why the values would be refused.', { list: ANY_LENGTH, example: [] })
+  issues!: IssueDto[];
+  @Text('The warnings that a save would give.', { list: ANY_LENGTH, example: [] }) warnings!: string[];
+}

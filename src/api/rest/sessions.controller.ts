@@ -1,0 +1,175 @@
+import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Context } from '../../platform/auth/context.js';
+import { mapPage } from '../../platform/database/paging.js';
+import { ChatService } from '../../runtime/chat/chat.service.js';
+import { SessionStore } from '../../runtime/sessions/session-store.js';
+import { SessionsService } from '../../runtime/sessions/sessions.service.js';
+import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import { toRunDto } from './runs.dto.js';
+import {
+  ChatDto,
+  ChatReplyDto,
+  CreateSessionDto,
+  FormatQuery,
+  SessionDto,
+  SessionEventDto,
+  SessionPageDto,
+  SessionPath,
+  SessionQuery,
+  SessionToolsDto,
+  StartedSessionDto,
+  StateDto,
+  ToolCallsDto,
+  ToolResultsDto,
+  toSessionDto,
+  toSessionEvent,
+  toSessionSummaryDto,
+  toStateDto,
+  UpdateSessionDto,
+} from './sessions.dto.js';
+
+@ApiTags('Sessions')
+@Controller(`${API_PREFIX}/sessions`)
+export class SessionsController {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly store: SessionStore,
+    private readonly chats: ChatService,
+  ) {}
+
+  @Get()
+  @Operation('listSessions', {
+    sdk: 'sessions.list',
+    allow: 'sessions',
+    returns: SessionPageDto,
+    summary: 'List sessions',
+    description: 'Newest first.',
+  })
+  async list(@Caller() ctx: Context, @Query() query: SessionQuery): Promise<SessionPageDto> {
+    return mapPage(await this.store.list(ctx, query), toSessionSummaryDto);
+  }
+
+  @Post()
+  @Operation('createSession', {
+    sdk: 'sessions.create',
+    allow: 'sessions',
+    returns: StartedSessionDto,
+    creates: true,
+    summary: 'Start a session',
+    description:
+      'One conversation of one agent. It answers after the session-start and state-entered tools have run.',
+  })
+  async create(@Caller() ctx: Context, @Body() body: CreateSessionDto): Promise<StartedSessionDto> {
+    const outcome = await this.sessions.start(ctx, body.agentId, body);
+    return { id: outcome.session.id, ...toStateDto(outcome) };
+  }
+
+  @Get(':sessionId')
+  @Operation('getSession', {
+    sdk: 'sessions.get',
+    allow: 'sessions',
+    returns: SessionDto,
+    summary: 'Read a session',
+    description: 'Its state, open skills and messages. Its environment is never shown.',
+  })
+  async get(@Caller() ctx: Context, @Param() { sessionId }: SessionPath): Promise<SessionDto> {
+    return toSessionDto(await this.sessions.read(ctx, sessionId), await this.store.readMessages(sessionId));
+  }
+
+  @Put(':sessionId')
+  @Operation('updateSession', {
+    sdk: 'sessions.update',
+    allow: 'sessions',
+    returns: SessionDto,
+    summary: 'Update a session',
+    description: 'Replaces each field given, as after a sign-in.',
+  })
+  async update(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Body() body: UpdateSessionDto,
+  ): Promise<SessionDto> {
+    return toSessionDto(
+      await this.sessions.update(ctx, sessionId, body),
+      await this.store.readMessages(sessionId),
+    );
+  }
+
+  @Get(':sessionId/tools')
+  @Operation('getSessionTools', {
+    sdk: 'sessions.tools',
+    allow: 'sessions',
+    returns: SessionToolsDto,
+    errors: ['conflict'],
+    summary: 'Get the prompt and tools',
+    description:
+      "What the model may call now, in a provider's shape. More tools than the provider takes is a 409.",
+  })
+  tools(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Query() { format }: FormatQuery,
+  ): Promise<SessionToolsDto> {
+    return this.sessions.listTools(ctx, sessionId, format ?? 'openai');
+  }
+
+  @Post(':sessionId/tool-calls')
+  @Operation('callSessionTools', {
+    sdk: 'sessions.toolCalls',
+    allow: 'sessions',
+    returns: ToolResultsDto,
+    summary: "Run a model's tool calls",
+    description:
+      'The calls run side by side and answer in order. Every call gets a message and a row in the log, a wrong one too.',
+  })
+  async call(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Body() { format, calls }: ToolCallsDto,
+  ): Promise<ToolResultsDto> {
+    const { messages, runs, toolsChanged } = await this.sessions.call(
+      ctx,
+      sessionId,
+      format ?? 'openai',
+      calls,
+    );
+    return { messages, runs: runs.map(toRunDto), toolsChanged };
+  }
+
+  @Post(':sessionId/events')
+  @Operation('reportSessionEvent', {
+    sdk: 'sessions.event',
+    allow: 'sessions',
+    returns: StateDto,
+    summary: 'Report an event',
+    description:
+      'Records a message, takes a transition or ends the session, and runs the tools that wait for that.',
+  })
+  async report(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Body() body: SessionEventDto,
+  ): Promise<StateDto> {
+    return toStateDto(await this.sessions.report(ctx, sessionId, toSessionEvent(body)));
+  }
+
+  @Post(':sessionId/chat')
+  @Operation('chatInSession', {
+    sdk: 'sessions.chat',
+    allow: 'sessions',
+    returns: ChatReplyDto,
+    errors: ['upstream_error'],
+    summary: 'Talk to the agent',
+    description:
+      "Runs the agent's `llm` and its tool calls for one turn. If the provider fails, the runs already made stay in the log.",
+  })
+  async chat(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Body() { message }: ChatDto,
+  ): Promise<ChatReplyDto> {
+    const turn = await this.chats.chat(ctx, sessionId, message);
+    return { ...turn, runs: turn.runs.map(toRunDto) };
+  }
+}

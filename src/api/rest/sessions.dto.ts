@@ -1,0 +1,189 @@
+import type { Json, JsonObject } from '../../common/json.js';
+import { FINISH_REASONS, type Turn } from '../../runtime/chat/chat.service.js';
+import { FORMAT_NAMES, type FormatName } from '../../runtime/sessions/formats/formats.js';
+import type { EventOutcome, SessionEvent } from '../../runtime/sessions/session-events.js';
+import { type Message, type Session, SESSION_STATUSES } from '../../runtime/sessions/session.js';
+import type { InSession } from '../../runtime/sessions/sessions.service.js';
+import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
+import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { A_TIME, AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, PageQuery } from './common.dto.js';
+import { RunDto, toRunDto } from './runs.dto.js';
+
+const optional = true;
+const A_SESSION_ID = 'ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44';
+const EVENT_TYPES = ['USER_MESSAGE', 'AGENT_MESSAGE', 'TRANSITION', 'SESSION_END'] as const;
+const RUNS = 'The tools that ran by themselves, in order.';
+
+export class SessionPath {
+  @Text("The session's id.", { max: 100, example: A_SESSION_ID }) sessionId!: string;
+}
+
+class SessionDataDto {
+  @AnyObject("Values for connections' parameters, such as the signed-in customer's id.", {
+    optional,
+    example: { customerId: 'c_42' },
+  })
+  variables?: JsonObject | null;
+  @Text("Overrides the agent's environment. Write-only.", { optional, map: true }) environment?: Record<
+    string,
+    string
+  > | null;
+  @Id("For a credential's id, the id of the one to use in its place.", { optional, map: true })
+  credentials?: Record<string, number> | null;
+  @AnyObject("For Python tools' `flags_config`.", { optional }) flags?: JsonObject | null;
+  @AnyJson("For Python tools' `__data_model`.", { optional }) dataModel?: Json;
+  @Flag("For Python tools' `automatic_operation`.", { optional }) automatic?: boolean | null;
+}
+
+export class CreateSessionDto extends SessionDataDto {
+  @Uuid('The agent.', { example: AN_AGENT_ID }) agentId!: string;
+}
+
+export class StateDto {
+  @Text('The workflow state that the session is in.', { example: 'main' }) state!: string;
+  @Nested(RunDto, RUNS, { list: ANY_LENGTH, example: [] }) runs!: RunDto[];
+}
+
+export class StartedSessionDto extends StateDto {
+  @Text("The session's id.", { example: A_SESSION_ID }) id!: string;
+}
+
+export function toStateDto({ session, runs }: EventOutcome): StateDto {
+  return { state: session.state, runs: runs.map(toRunDto) };
+}
+
+export class SessionSummaryDto {
+  @Text("The session's id.", { example: A_SESSION_ID }) id!: string;
+  @Uuid('Its agent.', { example: AN_AGENT_ID }) agentId!: string;
+  @Choice(SESSION_STATUSES, 'An ended session can only be read.') status!: Session['status'];
+  @Text('The workflow state that it is in.', { example: 'main' }) state!: string;
+  @CreatedAt() createdAt!: Date;
+  @Time('When it was last used, to the minute.', { example: A_TIME }) activeAt!: Date;
+}
+
+export class SessionPageDto extends PageOf(SessionSummaryDto) {}
+
+export function toSessionSummaryDto({
+  id,
+  agentId,
+  status,
+  state,
+  createdAt,
+  activeAt,
+}: Session): SessionSummaryDto {
+  return { id, agentId, status, state, createdAt, activeAt };
+}
+
+class MessageDto {
+  @Choice(['user', 'assistant'], 'Who wrote it.') role!: Message['role'];
+  @Text('What they wrote.', { example: 'Where is my order?' }) text!: string;
+  @Flag('Whether the agent spoke first.') proactive!: boolean;
+  @CreatedAt() createdAt!: Date;
+}
+
+export class SessionDto extends JoinOf(SessionSummaryDto, StoredOf(SessionDataDto, ['environment'])) {
+  @Text('The names of the skills that the model has opened.', { list: ANY_LENGTH, example: ['returns'] })
+  openSkills!: string[];
+  @Nested(MessageDto, 'The latest 1,000 messages, oldest first.', { list: ANY_LENGTH })
+  messages!: MessageDto[];
+}
+
+@AcceptsEcho(() => SessionDto)
+export class UpdateSessionDto extends ChangesOf(SessionDataDto) {}
+
+export function toSessionDto({ session, wiring }: InSession, messages: Message[]): SessionDto {
+  const { environment, ...data } = session.data;
+  const open = wiring.skills.filter(({ skill }) => session.openSkillIds.includes(skill.id));
+  return {
+    ...toSessionSummaryDto(session),
+    ...data,
+    openSkills: [...new Set(open.map(({ skill }) => skill.name))],
+    messages: messages.filter(({ text, steps }) => text || !steps).map(({ steps, ...message }) => message),
+  };
+}
+
+export class SessionQuery extends PageQuery {
+  @Uuid("Only this agent's.", { optional }) agentId?: string;
+  @Choice(SESSION_STATUSES, 'Only those with this status.', { optional }) status?: Session['status'];
+}
+
+export class FormatQuery {
+  @Choice(FORMAT_NAMES, 'The provider whose shapes to use.', { optional, default: 'openai' })
+  format?: FormatName | null;
+}
+
+export class SessionToolsDto {
+  @Text("The prompt: the agent's instructions, its active skills', and the skills that it can open.", {
+    example: 'You help customers with their orders.',
+  })
+  instructions!: string;
+  @AnyObject("Goes into the provider's request unchanged.", {
+    list: ANY_LENGTH,
+    example: [
+      {
+        type: 'function',
+        function: {
+          name: 'list_orders',
+          description: "The customer's orders.",
+          parameters: { type: 'object', properties: {} },
+        },
+      },
+    ],
+  })
+  tools!: JsonObject[];
+}
+
+export class ToolCallsDto extends FormatQuery {
+  @AnyObject(
+    'Up to 64 tool calls, as the model returned them. Its text and reasoning items are passed over.',
+    {
+      list: 1000,
+      example: [{ id: 'call_1', type: 'function', function: { name: 'list_orders', arguments: '{}' } }],
+    },
+  )
+  calls!: JsonObject[];
+}
+
+export class ToolResultsDto {
+  @AnyObject("Append these to the model's history unchanged.", {
+    list: ANY_LENGTH,
+    example: [{ role: 'tool', tool_call_id: 'call_1', content: '[]' }],
+  })
+  messages!: JsonObject[];
+  @Nested(RunDto, 'One for each call, in order, then any that a change of state set off.', {
+    list: ANY_LENGTH,
+  })
+  runs!: RunDto[];
+  @Flag('Whether to read the tools and instructions again.') toolsChanged!: boolean;
+}
+
+export class SessionEventDto {
+  @Choice(EVENT_TYPES, 'What happened.', { example: 'USER_MESSAGE' }) type!: (typeof EVENT_TYPES)[number];
+  @Text('For a message: its text.', {
+    optional,
+    anyCharacter: true,
+    requiredIf: ({ type }) => type === 'USER_MESSAGE' || type === 'AGENT_MESSAGE',
+    example: 'Where is my order?',
+  })
+  text?: string | null;
+  @Flag('For `AGENT_MESSAGE`: the agent spoke first, which starts a turn.', { optional }) proactive?:
+    boolean | null;
+  @Name('For `TRANSITION`: its name.', { optional, requiredIf: ({ type }) => type === 'TRANSITION' })
+  transition?: string | null;
+}
+
+export function toSessionEvent({ type, text, proactive, transition }: SessionEventDto): SessionEvent {
+  return { type, text: text ?? '', proactive: proactive ?? false, transition: transition ?? '' };
+}
+
+export class ChatDto {
+  @Text('What the user says.', { min: 1, anyCharacter: true, example: 'Where is my order?' })
+  message!: string;
+}
+
+export class ChatReplyDto {
+  @Text('What the model answered.', { example: 'It ships tomorrow.' }) reply!: string;
+  @Nested(RunDto, 'Every run of the turn, in order.', { list: ANY_LENGTH }) runs!: RunDto[];
+  @Choice(FINISH_REASONS, 'Whether the model replied, or was still calling tools at `maxIterations`.')
+  finishReason!: Turn['finishReason'];
+}

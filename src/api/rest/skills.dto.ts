@@ -1,0 +1,98 @@
+import { ACCESS, type Access } from '../../catalog/connections/connection.js';
+import { showBindings } from '../../catalog/tools/attachment.js';
+import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.js';
+import type { UsedSkill } from '../../usage/connection-usage.service.js';
+import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
+import { Choice, Id, Name, Nested, Text } from '../http/kinds.js';
+import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, PageQuery, UpdatedAt, UsageDto } from './common.dto.js';
+import { BindingDto, PARAMETERS, TriggerDto } from './connections.dto.js';
+
+const optional = true;
+const nullable = true;
+
+export class SkillPath {
+  @Id("The skill's id.") skillId!: number;
+}
+
+@AcceptsEcho(() => SkillToolDto)
+class SkillToolInputDto {
+  @Id('The tool. Give either this or `builtIn`.', { optional, nullable, example: 7 }) toolId?: number | null;
+  @Choice(BUILT_IN_NAMES, 'The built-in.', { optional, nullable }) builtIn?: BuiltInName | null;
+  @Nested(TriggerDto, '`IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it.', {
+    optional,
+    list: 20,
+  })
+  triggers?: TriggerDto[] | null;
+  @Nested(BindingDto, PARAMETERS, { optional, map: true }) parameters?: Record<string, BindingDto> | null;
+}
+
+class SkillToolDto extends StoredOf(SkillToolInputDto) {
+  @Text("The tool's name.", { example: 'Fetch contact' }) name!: string;
+  @Nested(UsageDto, 'Its runs through this skill over the last 3 days.') usage!: UsageDto;
+}
+
+export class CreateSkillDto {
+  @Name('What the model opens it by. Unique in the account.', {
+    pattern: [/^[A-Za-z0-9_]+$/, 'letters, digits and underscores only'],
+    example: 'returns',
+  })
+  name!: string;
+  @Text('When to use it. The model sees this before opening it.', {
+    optional,
+    max: 1000,
+    example: 'Handle a return or a refund.',
+  })
+  description?: string | null;
+  @Text('Added to the prompt while the skill is active.', {
+    optional,
+    max: 200_000,
+    example: 'Check the order before you refund it.',
+  })
+  instructions?: string | null;
+  @Name('For finding it.', { optional, list: 50, max: 100 }) tags?: string[] | null;
+  @Nested(SkillToolInputDto, 'Its tools.', { optional, list: 500, example: [{ toolId: 7 }] }) tools?:
+    SkillToolInputDto[] | null;
+}
+
+class SkillAgentDto extends AgentNameDto {
+  @Id('The connection to that agent.', { example: 4 }) connectionId!: number;
+  @Choice(ACCESS, 'How the model reaches the skill.', { example: 'BY_NAME' }) access!: Access;
+  @Text('The states in which it counts. Null means all.', { nullable, list: ANY_LENGTH }) states!:
+    string[] | null;
+}
+
+export class SkillDto extends StoredOf(CreateSkillDto, ['tools']) {
+  @Id("The skill's id.", { example: 5 }) id!: number;
+  @Nested(SkillToolDto, 'Its tools.', { list: ANY_LENGTH }) tools!: SkillToolDto[];
+  @Nested(SkillAgentDto, 'The agents that have it.', { list: ANY_LENGTH }) agents!: SkillAgentDto[];
+  @CreatedAt() createdAt!: Date;
+  @UpdatedAt() updatedAt!: Date;
+}
+
+@AcceptsEcho(() => SkillDto)
+export class UpdateSkillDto extends ChangesOf(CreateSkillDto) {}
+
+export class SkillPageDto extends PageOf(SkillDto) {}
+
+export class SkillQuery extends PageQuery {
+  @Text('Only skills with this tag.', { optional, max: 100 }) tag?: string;
+}
+
+export function toSkillDto({
+  id,
+  name,
+  description,
+  instructions,
+  tags,
+  agents,
+  createdAt,
+  updatedAt,
+  ...skill
+}: UsedSkill): SkillDto {
+  const tools = skill.tools.map(({ target, ...entry }) => ({
+    ...entry,
+    name: typeof target === 'string' ? target : target.name,
+    parameters: showBindings(entry.parameters, target),
+  }));
+  return { id, name, description, instructions, tags, tools, agents, createdAt, updatedAt };
+}

@@ -1,0 +1,44 @@
+import { Decimal, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { A_TIME, AN_AGENT_ID, ANY_LENGTH, PageOf, UsageDto } from './common.dto.js';
+import { ToolDto } from './tools.dto.js';
+
+export class SearchQuery {
+  @Text('What the tool should do, in a few words.', { min: 1, max: 1000, example: 'send a text message' })
+  query!: string;
+  @Int('How many to return.', { optional: true, min: 1, max: 100, default: 10 }) limit?: number;
+}
+
+export class ToolMatchesDto {
+  @Nested(ToolDto, 'The best match first.', { list: ANY_LENGTH }) results!: ToolDto[];
+}
+
+class TagDto {
+  @Text('The tag.', { example: 'crm' }) name!: string;
+  @Int('How many tools have it.', { example: 3 }) toolCount!: number;
+}
+
+export class TagPageDto extends PageOf(TagDto) {}
+
+export class UsageQuery {
+  @Int('How far back to look.', { optional: true, min: 1, max: 366, default: 3 }) days?: number;
+}
+
+class UsagePointDto extends UsageDto {
+  @Time('When the hour or day began.', { example: A_TIME }) start!: Date;
+}
+
+class ConnectionUsageDto extends UsageDto {
+  @Id("The connection's id.", { example: 3 }) id!: number;
+  @Uuid('Its agent.', { example: AN_AGENT_ID }) agentId!: string;
+  @Text("That agent's name.", { example: 'Support' }) agentName!: string;
+  @Id('The skill through which the agent has the tool.', { nullable: true }) skillId!: number | null;
+  @Text("That skill's name.", { nullable: true }) skillName!: string | null;
+}
+
+export class ToolUsageDto extends UsageDto {
+  @Decimal("Over the period's latest 1,000 runs.", { nullable: true, example: 41.2 }) medianDurationMs!:
+    number | null;
+  @Nested(UsagePointDto, 'By the hour for up to 7 days, and by the day (UTC) beyond.', { list: ANY_LENGTH })
+  series!: UsagePointDto[];
+  @Nested(ConnectionUsageDto, 'By connection.', { list: ANY_LENGTH }) connections!: ConnectionUsageDto[];
+}

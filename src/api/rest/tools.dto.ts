@@ -1,0 +1,271 @@
+import { CALL_NAME } from '../../catalog/tools/call-name.js';
+import {
+  DEFAULT_SETTINGS,
+  TOOL_STATUSES,
+  TOOL_TYPES,
+  type ToolStatus,
+  type ToolType,
+} from '../../catalog/tools/tool.js';
+import { applyChanges } from '../../common/changes.js';
+import type { JsonObject } from '../../common/json.js';
+import { type Context, may } from '../../platform/auth/context.js';
+import { showVariable } from '../../platform/secrets/variables.js';
+import {
+  DATA_TYPES,
+  type DataType,
+  type Method,
+  METHODS,
+  type RequestTemplate,
+  type Source,
+  SOURCES,
+  type Style,
+  STYLES,
+} from '../../templates/definition.js';
+import { hideLiterals } from '../../templates/secret-places.js';
+import type { UsedTool } from '../../usage/tool-usage.service.js';
+import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
+import {
+  AnyObject,
+  Choice,
+  Flag,
+  Id,
+  Int,
+  Name,
+  Nested,
+  Spelled,
+  Text,
+  type TextOptions,
+  Time,
+  Uuid,
+} from '../http/kinds.js';
+import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, PageQuery, UpdatedAt, UsageDto } from './common.dto.js';
+
+const NAME: TextOptions = { pattern: [/^[^{}"']+$/, 'free of braces and quotes'] };
+const optional = true;
+const nullable = true;
+const requiredIf = ({ type }: Record<string, unknown>): boolean => type !== 'PYTHON';
+
+export class ToolPath {
+  @Id("The tool's id.") toolId!: number;
+}
+
+class HeaderDto {
+  @Name('Its name, which may repeat.', { example: 'Authorization' }) key!: string;
+  @Text('A template for its value.', { anyCharacter: true, example: 'Bearer {apiKey}' }) value!: string;
+}
+
+class ParameterDto {
+  @Name('Its name, which may repeat.', { example: 'fields' }) key!: string;
+  @Text('A template for its value.', { anyCharacter: true, example: 'name,email' }) value!: string;
+  @Choice(STYLES, 'How an array or object is written, as in OpenAPI.', { optional }) style?: Style | null;
+  @Flag('Whether each item is a parameter of its own, as in OpenAPI.', { optional }) explode?: boolean | null;
+}
+
+export class ArgumentDto {
+  @Name('What `{name}` in a template refers to.', { ...NAME, example: 'contactId' }) name!: string;
+  @Choice([...DATA_TYPES, 'DECIMAL'], '`ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.', {
+    example: 'STRING',
+  })
+  dataType!: DataType | 'DECIMAL';
+  @Text('Shown to the model.', { optional, max: 10_000, example: "The contact's id in the CRM." })
+  description?: string | null;
+  @Flag('Whether a call must give it.', { optional, default: true }) required?: boolean | null;
+  @Spelled("Sent when a call leaves it out: text, read as `dataType`. A secret argument's is write-only.", {
+    optional,
+  })
+  defaultValue?: string | null;
+  @AnyObject('JSON Schema 2020-12 constraints, enforced on each call.', { optional })
+  schema?: JsonObject | null;
+  @Flag('Masks it in the log, and makes its stored values write-only.', { optional }) secret?: boolean | null;
+  @Flag('Read-only. Whether a secret argument has a default.', { optional }) hasValue?: boolean | null;
+}
+
+export class VariableDto {
+  @Name('What `{name}` in a template, or `os.environ`, refers to.', { ...NAME, example: 'apiKey' })
+  name!: string;
+  @Text('Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it.', {
+    optional,
+    max: 65_536,
+  })
+  value?: string | null;
+  @Flag(
+    'By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.',
+    { optional, example: true },
+  )
+  secret?: boolean | null;
+  @Flag('Read-only. Whether a value is stored.', { optional }) hasValue?: boolean | null;
+}
+
+class ToolVariableDto extends VariableDto {
+  @Choice(
+    SOURCES,
+    '`TOOL` holds its own value. `AGENT` takes it from the agent, the session or the call. By default `TOOL` where a value is given.',
+    { optional, example: 'AGENT' },
+  )
+  source?: Source | null;
+  @Flag('Read-only. Whether the Python code reads it with a default.', { optional }) optional?:
+    boolean | null;
+}
+
+export class CreateToolDto {
+  @Choice(TOOL_TYPES, 'It cannot change.', { optional, default: 'API_CALL' }) type?: ToolType | null;
+  @Name("What people call it. A Python tool's comes from its function.", {
+    omittable: true,
+    requiredIf,
+    example: 'Fetch contact',
+  })
+  name?: string;
+  @Text('What it does, for the model.', { optional, max: 1000, example: 'Look up one contact in the CRM.' })
+  description?: string | null;
+  @Text('What the model calls it. It is derived from `name` at creation, and changes only when given.', {
+    optional,
+    pattern: [CALL_NAME, '1 to 64 letters, digits, _ or -, and not start with a digit or -'],
+    example: 'fetch_contact',
+  })
+  callName?: string | null;
+  @Choice(TOOL_STATUSES, 'Only an active tool is offered or executed. Any can be tested.', {
+    optional,
+    default: 'ACTIVE',
+  })
+  status?: ToolStatus | null;
+  @Name('Created by use.', { optional, list: 50, max: 100, example: ['crm'] }) tags?: string[] | null;
+
+  @Choice(METHODS, 'Required for an HTTP tool.', { optional, nullable, requiredIf, example: 'GET' })
+  method?: Method | null;
+  @Text('A template. Required for an HTTP tool.', {
+    optional,
+    nullable,
+    requiredIf,
+    max: 8192,
+    example: 'https://crm.example.com/contacts/{contactId}',
+  })
+  url?: string | null;
+  @Nested(HeaderDto, 'Request headers.', {
+    optional,
+    list: 200,
+    example: [{ key: 'Authorization', value: 'Bearer {apiKey}' }],
+  })
+  headers?: HeaderDto[] | null;
+  @Nested(ParameterDto, "Query parameters, after the URL's own.", { optional, list: 1000 }) queryParams?:
+    ParameterDto[] | null;
+  @Text('A template, escaped as `Content-Type` requires.', { optional, nullable, anyCharacter: true }) body?:
+    string | null;
+  @Nested(
+    ParameterDto,
+    'Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so.',
+    { optional, nullable, list: 1000 },
+  )
+  form?: ParameterDto[] | null;
+  @Id('The credential that signs the request.', { optional, nullable }) credentialId?: number | null;
+
+  @Id('For a Python tool: its module.', { optional, nullable }) moduleId?: number | null;
+  @Name('For a Python tool: its function.', { optional, nullable }) function?: string | null;
+  @Name('For a Python tool: the file, where several define the function.', { optional, nullable }) file?:
+    string | null;
+
+  @Nested(ArgumentDto, 'What the caller supplies.', {
+    optional,
+    list: 500,
+    example: [{ name: 'contactId', dataType: 'STRING' }],
+  })
+  arguments?: ArgumentDto[] | null;
+  @Nested(ToolVariableDto, 'Values that the model never sees. Entries match the stored ones by name.', {
+    optional,
+    list: 200,
+    example: [{ name: 'apiKey', source: 'AGENT', secret: true }],
+  })
+  environment?: ToolVariableDto[] | null;
+
+  @Id('How often it may run in one session.', { optional, nullable }) repeatLimit?: number | null;
+  @Flag('Whether the same arguments may run twice in one session.', { optional, default: true })
+  allowDuplicateCalls?: boolean | null;
+  @Int('The time for a call, waiting and retries included.', {
+    optional,
+    min: 1,
+    max: 300_000,
+    default: 30_000,
+  })
+  timeoutMs?: number | null;
+  @Int('Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.', {
+    optional,
+    min: 0,
+    max: 5,
+    default: 0,
+  })
+  retries?: number | null;
+  @Text('A JMESPath expression applied to a successful JSON result.', { optional, nullable, max: 4000 })
+  responseFilter?: string | null;
+  @Int('The length at which the text for a model is cut.', {
+    optional,
+    min: 1,
+    max: 20_000_000,
+    default: 50_000,
+  })
+  maxResultChars?: number | null;
+}
+
+export class ToolDto extends StoredOf(CreateToolDto) {
+  @Id("The tool's id.", { example: 7 }) id!: number;
+  @Int('Counts its edits.', { example: 1 }) revision!: number;
+  @Text('Likely mistakes that did not stop the save.', { list: ANY_LENGTH, example: [] }) warnings!: string[];
+  @Nested(AgentNameDto, 'The agents that have it, directly or through a skill.', { list: ANY_LENGTH })
+  agents!: AgentNameDto[];
+  @Nested(UsageDto, 'Over the last 3 days.') usage!: UsageDto;
+  @CreatedAt() createdAt!: Date;
+  @UpdatedAt() updatedAt!: Date;
+}
+
+@AcceptsEcho(() => ToolDto)
+export class UpdateToolDto extends ChangesOf(CreateToolDto) {}
+
+export class ToolPageDto extends PageOf(ToolDto) {}
+
+export class ToolQuery extends PageQuery {
+  @Text('Text in the name, call name or description.', { optional, max: 1000 }) filterText?: string;
+  @Choice(TOOL_STATUSES, 'Only tools with this status.', { optional }) status?: ToolStatus;
+  @Choice(TOOL_TYPES, 'Only tools of this type.', { optional }) type?: ToolType;
+  @Text('Only tools with this tag.', { optional, max: 100 }) tag?: string;
+  @Uuid('Only tools that this agent has.', { optional }) agentId?: string;
+  @Id("Only this module's tools.", { optional }) moduleId?: number;
+  @Int('At least this many runs in the last 3 days.', { optional, min: 0 }) minRuns?: number;
+  @Int('At most this many runs in the last 3 days.', { optional, min: 0 }) maxRuns?: number;
+  @Time('Created at or after this.', { optional }) createdFrom?: Date;
+  @Time('Created at or before this.', { optional, endOfDay: true }) createdTo?: Date;
+  @Time('Changed at or after this.', { optional }) updatedFrom?: Date;
+  @Time('Changed at or before this.', { optional, endOfDay: true }) updatedTo?: Date;
+}
+
+const NO_REQUEST = { method: null, url: null, headers: [], queryParams: [], body: null, form: null };
+const NO_CODE = { moduleId: null, function: null, file: null };
+
+export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
+  const { id, callName, revision, agents, usage, createdAt, updatedAt, definition } = tool;
+  return {
+    id,
+    type: definition.type,
+    callName,
+    ...applyChanges(DEFAULT_SETTINGS, tool, {}),
+    ...(definition.type === 'PYTHON'
+      ? { ...NO_REQUEST, moduleId: definition.moduleId, function: definition.function, file: definition.file }
+      : { ...showRequest(definition, may(ctx, 'edit')), ...NO_CODE }),
+    arguments: definition.arguments.map((argument) =>
+      definition.secretArguments.includes(argument.name)
+        ? { ...argument, defaultValue: undefined, hasValue: argument.defaultValue !== undefined }
+        : argument,
+    ),
+    environment: definition.environment.map(showVariable),
+    warnings: definition.warnings,
+    revision,
+    agents,
+    usage,
+    createdAt,
+    updatedAt,
+  };
+}
+
+function showRequest(definition: RequestTemplate, mayEdit: boolean): RequestTemplate {
+  const { method, url, headers, queryParams, body, form } = mayEdit
+    ? definition
+    : hideLiterals(definition).template;
+  return { method, url, headers, queryParams, body, form };
+}
