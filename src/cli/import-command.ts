@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { readFileSync } from 'node:fs';
+import type { Schemas } from '../../sdk/src/index.js';
+import { decodeFile } from '../common/decode-file.js';
+import { inputOf } from './api-commands.js';
+import { createClient } from './client.js';
+import { isForPerson, plain, printJson, printTable } from './output.js';
+
+/** Lets `tools import` take its document as an argument, and report in words. */
+export function extendImport(command: Command): void {
+  command.argument('[file or URL]', 'The OpenAPI document.').action(async (place?: string) => {
+    const source = !place
+      ? {}
+      : /^https?:\/\//i.test(place)
+        ? { url: place }
+        : { document: decodeFile(readFileSync(place), place) };
+    const input = { ...inputOf(command), ...source } as Schemas['ImportTools'];
+    const report = await createClient().tools.import(input);
+    if (isForPerson(command.optsWithGlobals())) printReport(report, input.dryRun ?? false);
+    else printJson(report);
+  });
+}
+
+function printReport({ source, tools, skipped, warnings }: Schemas['ImportReport'], isDryRun: boolean): void {
+  printTable(tools, ['change', 'id', 'callName', 'operation']);
+  const sections = {
+    Skipped: skipped.map(({ operation, reason }) => `${operation}: ${reason}`),
+    Notes: warnings,
+  };
+  for (const [title, lines] of Object.entries(sections)) {
+    if (lines.length > 0) console.log(plain(`\n${title}:\n${lines.map((line) => `  ${line}`).join('\n')}`));
+  }
+  const count = (change: string): string =>
+    `${tools.filter((tool) => tool.change === change).length} ${change.toLowerCase()}`;
+  console.log(
+    plain(
+      `\n${source}: ${['CREATED', 'UPDATED', 'UNCHANGED'].map(count).join(', ')}, ${skipped.length} skipped.`,
+    ),
+  );
+  if (isDryRun) console.log('This was a dry run. Nothing was saved.');
+}

@@ -1,0 +1,107 @@
+import { createReadStream, createWriteStream, renameSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import { messageOf } from '../common/errors.js';
+import { AccountEntity } from '../platform/auth/account.entity.js';
+import { ApiKeysService } from '../platform/auth/api-keys.service.js';
+import { readEnvironment, Settings } from '../platform/config/settings.js';
+import { loadBackup, readHeader, writeBackup } from '../platform/database/backup.js';
+import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { connect } from '../platform/database/connect.js';
+import { Database, type Scope } from '../platform/database/database.js';
+import { StartupError } from '../platform/errors/errors.js';
+import { Keyring } from '../platform/secrets/keyring.js';
+import { SCHEMA } from '../schema.js';
+
+// These work on the database itself, so they need its settings and no API key.
+
+async function withDatabase<T>(
+  work: (db: Database, settings: Settings) => Promise<T>,
+  schema = SCHEMA,
+): Promise<T> {
+  const settings = new Settings(readEnvironment());
+  const db = await connect(settings, schema);
+  return work(db, settings).finally(() => db.close());
+}
+
+async function getAccount(db: Database, id?: number): Promise<AccountEntity> {
+  const account = await db.table({}, AccountEntity).findOneBy(id ? { id } : { isFirst: true });
+  if (account) return account;
+  throw new StartupError(
+    id ? `There is no account ${id}` : 'The database is empty. Check DATABASE_URL or TOOLYARD_DATA_DIR',
+  );
+}
+
+export function recoverKey(accountId?: number): Promise<void> {
+  return withDatabase(async (db, settings) => {
+    const account = await getAccount(db, accountId);
+    const keys = new ApiKeysService(db, new CatalogCache(db), settings);
+    const { key } = await keys.create({ account }, { name: 'Recovered admin', role: 'ADMIN' });
+    console.error(
+      `A new admin key for the account "${account.name}". The others hold until you revoke them.`,
+    );
+    console.log(key);
+  });
+}
+
+export function rotateKey(): Promise<void> {
+  return withDatabase(async (db, settings) => {
+    await getAccount(db);
+    const keyring = new Keyring(settings, db);
+    if (settings.encryptionKey && !settings.previousEncryptionKey) {
+      throw new StartupError(
+        'Set TOOLYARD_ENCRYPTION_KEY to the new key, and TOOLYARD_PREVIOUS_ENCRYPTION_KEY to the old one',
+      );
+    }
+    await (settings.encryptionKey ? keyring.unlock() : keyring.rotateFile());
+    console.error('The data now opens with the new key only. Earlier backups still need the old one.');
+  });
+}
+
+export function backup(file?: string): Promise<void> {
+  if (!file && process.stdout.isTTY) throw new StartupError('Name a file, or redirect the output');
+  return withDatabase(async (db) => {
+    await getAccount(db);
+    // Moved into place when whole, so that a failure never costs the backup that was there.
+    const output = file ? createWriteStream(`${file}.partial`, { mode: 0o600, flush: true }) : process.stdout;
+    await pipeline(writeBackup(db, SCHEMA), createGzip(), output);
+    if (file) renameSync(`${file}.partial`, file);
+    console.error('Backed up. Its secrets stay encrypted, so keep the encryption key too.');
+  });
+}
+
+export async function restore(file?: string): Promise<void> {
+  const lines = readLines(file ? createReadStream(file) : process.stdin);
+  const header = readHeader((await lines.next()).value as string | undefined, SCHEMA);
+  // Loaded into the schema that it was taken from. The next start migrates it like any other database.
+  const migrations = SCHEMA.migrations.filter(({ name }) => header.migrations.includes(name));
+  await withDatabase(
+    async (db, settings) => {
+      const rows = await db.transaction<Scope, number>({}, async (tx) => {
+        const loaded = await loadBackup(db, tx, header, lines);
+        await new Keyring(settings, db).unlock(tx);
+        return loaded;
+      });
+      await db.query({}, 'ANALYZE');
+      console.error(`Restored ${rows} rows.`);
+    },
+    { ...SCHEMA, migrations },
+  );
+}
+
+async function* readLines(compressed: NodeJS.ReadableStream): AsyncGenerator<string> {
+  const input = createGunzip();
+  compressed.on('error', (error: Error) => input.destroy(error)).pipe(input);
+  try {
+    // Not readline, which reads far ahead of a slow consumer and also splits at U+2028.
+    let rest = '';
+    for await (const chunk of input.setEncoding('utf8') as AsyncIterable<string>) {
+      const [first = '', ...others] = chunk.split('\n');
+      const lines = [rest + first, ...others];
+      rest = lines.pop() ?? '';
+      yield* lines;
+    }
+  } catch (error) {
+    throw new StartupError(`The backup cannot be read, so nothing was restored: ${messageOf(error)}`);
+  }
+}

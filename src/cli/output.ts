@@ -1,0 +1,63 @@
+import Table from 'cli-table3';
+import { stringifyJson } from '../../sdk/src/index.js';
+import { cutText } from '../common/text.js';
+
+type Row = Record<string, unknown>;
+
+const BARE = Object.fromEntries(
+  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle'
+    .split(' ')
+    .map((part) => [part, '']),
+);
+const MAX_CELL_CHARS = 48;
+
+/** Whether to write for a person, as opposed to a program. */
+export function isForPerson(options: { json?: boolean }): boolean {
+  return process.stdout.isTTY && !options.json;
+}
+
+export function printJson(value: unknown): void {
+  console.log(stringifyJson(value, 2));
+}
+
+/** Text that cannot steer the terminal. */
+export function plain(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, '\ufffd');
+}
+
+export function printTable(rows: Row[], columns: string[] = Object.keys(rows[0] ?? {})): void {
+  if (rows.length === 0) return console.log('None.');
+  const cell = (value: unknown): string => {
+    const text = plain(summarize(value)).replace(/\s+/g, ' ');
+    return text.length > MAX_CELL_CHARS ? `${cutText(text, MAX_CELL_CHARS - 1)}…` : text;
+  };
+  printGrid([
+    columns.map((column) => column.replace(/\B[A-Z]/g, ' $&').toUpperCase()),
+    ...rows.map((row) => columns.map((column) => cell(row[column]))),
+  ]);
+}
+
+export function printRecord(record: Row): void {
+  const show = (value: unknown): string => {
+    const compact = typeof value === 'string' ? value : stringifyJson(value);
+    return plain(compact.length > 80 && typeof value === 'object' ? stringifyJson(value, 2) : compact);
+  };
+  printGrid(Object.entries(record).map(([name, value]) => [name, show(value)]));
+}
+
+function printGrid(lines: string[][]): void {
+  const table = new Table({
+    chars: BARE,
+    style: { 'padding-left': 0, 'padding-right': 2, border: [], head: [] },
+  });
+  table.push(...lines);
+  console.log(table.toString().replace(/ +$/gm, ''));
+}
+
+function summarize(value: unknown): string {
+  if (Array.isArray(value)) return value.map(summarize).join(', ');
+  if (typeof value !== 'object' || value === null)
+    return typeof value === 'string' ? value : stringifyJson(value).replace(/^null$/, '');
+  const { name, status, runs, errors } = value as Partial<Record<string, string>>;
+  return name ?? status ?? (runs === undefined ? stringifyJson(value) : `${runs} runs, ${errors} errors`);
+}

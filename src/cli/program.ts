@@ -1,0 +1,65 @@
+import { Command } from 'commander';
+import { stringifyJson, ToolyardError } from '../../sdk/src/index.js';
+import { codeOf, messageOf } from '../common/errors.js';
+import { VERSION } from '../platform/config/package.js';
+import { addApiCommands } from './api-commands.js';
+import { extendImport } from './import-command.js';
+import { plain } from './output.js';
+import { addPush } from './push-command.js';
+
+// Loaded on demand, so that the other commands start without the server's code.
+const server = (): Promise<typeof import('./serve.js')> => import('./serve.js');
+const maintenance = (): Promise<typeof import('./maintenance.js')> => import('./maintenance.js');
+
+function createProgram(): Command {
+  const program = new Command('toolyard')
+    .description('Define what your AI agents can do, run it exactly, and keep the record.')
+    .version(VERSION)
+    .option('--json', 'Print JSON, as in a pipe.')
+    .showHelpAfterError('Add --help to see the options.');
+
+  const local = (usage: string, description: string): Command =>
+    program.command(usage).description(description).helpGroup('Service:');
+  local('serve', 'Start the service').action(async () => (await server()).serve());
+  local('recover-key', 'Print a new admin key')
+    .option('--account <id>', 'By default the first account.', Number)
+    .action(async ({ account }: { account?: number }) => (await maintenance()).recoverKey(account));
+  local('rotate-key', 'Move the data to a new encryption key').action(async () =>
+    (await maintenance()).rotateKey(),
+  );
+  local('backup [file]', 'Write everything to a file, or to standard output').action(async (file?: string) =>
+    (await maintenance()).backup(file),
+  );
+  local('restore [file]', 'Load a backup into an empty database').action(async (file?: string) =>
+    (await maintenance()).restore(file),
+  );
+
+  addApiCommands(program);
+  const find = (parent: Command, name: string): Command =>
+    parent.commands.find((command) => command.name() === name) as Command;
+  extendImport(find(find(program, 'tools'), 'import'));
+  const modules = find(program, 'modules');
+  addPush(modules.summary(`push, ${modules.summary()}`));
+  return program;
+}
+
+export async function run(argv: string[]): Promise<void> {
+  const program = createProgram();
+  // As when piped into `head`.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    console.error(error instanceof ToolyardError ? describe(error, program.opts()) : plain(messageOf(error)));
+    process.exitCode = 1;
+  }
+  // A failed start may leave threads behind, so the process ends here, once its output is out.
+  process.stdout.write('', () => process.exit());
+}
+
+function describe({ code, message, details, requestId }: ToolyardError, options: { json?: boolean }): string {
+  if (options.json || !process.stderr.isTTY)
+    return stringifyJson({ ok: false, error: { code, message, details, requestId } }, 2);
+  const lines = details?.issues?.length ? details.issues.map((issue) => issue.message) : [message];
+  return plain(`Error (${code}): ${lines.join('\n  ')}`);
+}

@@ -1,0 +1,116 @@
+import type { Command } from 'commander';
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Schemas, Toolyard } from '../../sdk/src/index.js';
+import { decodeFile } from '../common/decode-file.js';
+import { createClient } from './client.js';
+import { toOption } from './flags.js';
+import { isForPerson, plain, printJson, printTable } from './output.js';
+
+interface PushOptions {
+  name?: string;
+  functions?: string[];
+  isolated?: boolean;
+  dependencyIds?: number[];
+}
+
+// Hidden files, `.env` among them, stay at home too.
+const LEFT_OUT = /^\.|^(__pycache__|venv|node_modules)$/;
+const TEST_FILE = /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)/;
+
+export function addPush(modules: Command): void {
+  const command = modules
+    .command('push')
+    .description("Create or update a module, and its functions' tools, from a folder")
+    .argument('<folder>', 'Or one Python file.')
+    .addOption(
+      toOption('name', { type: 'string', description: "The module's name. By default the folder's." }),
+    )
+    .addOption(
+      toOption('functions', {
+        type: 'array',
+        items: { type: 'string' },
+        description: 'Those to make tools of. By default all that are public.',
+      }),
+    )
+    .addOption(
+      toOption('isolated', {
+        type: 'boolean',
+        description: 'Whether other modules import its files under its name.',
+      }),
+    )
+    .addOption(
+      toOption('dependencyIds', {
+        type: 'array',
+        items: { type: 'integer' },
+        description: 'The modules that it imports.',
+      }),
+    );
+
+  command.action(async (folder: string, options: PushOptions) => {
+    const module = await push(createClient(), folder, options);
+    if (isForPerson(command.optsWithGlobals()))
+      printTable(module.tools, ['id', 'callName', 'file', 'description', 'environment']);
+    else printJson(module);
+    if (module.build.status === 'FAILED')
+      throw new Error('The install failed. The last good version, if there is one, keeps serving');
+  });
+}
+
+async function push(
+  client: Toolyard,
+  folder: string,
+  { functions: wanted, ...options }: PushOptions,
+): Promise<Schemas['Module']> {
+  const isFile = statSync(folder).isFile();
+  const name = options.name ?? basename(resolve(folder), isFile ? '.py' : '');
+  const files = isFile
+    ? [{ name: basename(folder), content: decodeFile(readFileSync(folder), folder) }]
+    : readFolder(folder);
+  const existing = (await client.modules.list().all()).find((module) => module.name === name);
+  const source = { dependencyIds: existing?.dependencyIds, ...options, name, files };
+
+  const { functions, alerts } = await client.modules.analyze(source);
+  for (const { file, line, severity, message } of alerts) {
+    console.error(
+      plain(`${isFile ? folder : join(folder, file)}:${line}: ${severity.toLowerCase()}: ${message}`),
+    );
+  }
+  if (alerts.some(({ severity }) => severity === 'ERROR')) throw new Error('Nothing was saved');
+
+  const tools =
+    wanted?.map((each) => ({ function: each })) ??
+    functions
+      .filter(({ file }) => !TEST_FILE.test(file))
+      .map((found) => ({ function: found.name, file: found.file }));
+  const saved = await (existing
+    ? client.modules.update(existing.id, { ...source, tools })
+    : client.modules.create({ ...source, tools }));
+  console.error(plain(`${existing ? 'Updated' : 'Created'} the module "${name}", id ${saved.id}.`));
+  return followBuild(client, saved);
+}
+
+function readFolder(root: string, prefix = ''): Schemas['File'][] {
+  return readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
+    const name = prefix + entry.name;
+    if (LEFT_OUT.test(entry.name)) return [];
+    if (entry.isDirectory()) return readFolder(root, `${name}/`);
+    const bytes = entry.isFile() ? readFileSync(join(root, name)) : undefined;
+    if (bytes && (/\.(py|txt)$/i.test(name) || isUtf8(bytes)))
+      return { name, content: decodeFile(bytes, name) };
+    console.error(plain(`${join(root, name)}: left out, since it is not a text file`));
+    return [];
+  });
+}
+
+async function followBuild(client: Toolyard, saved: Schemas['Module']): Promise<Schemas['Module']> {
+  let module = saved;
+  for (let shown = 0; module.build.status === 'INSTALLING'; shown = module.build.log.length) {
+    await sleep(300);
+    module = await client.modules.get(module.id);
+    process.stderr.write(plain(module.build.log.slice(shown)));
+  }
+  return module;
+}
