@@ -1,0 +1,168 @@
+import { afterAll, beforeAll } from '@jest/globals';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import pg from 'pg';
+import supertest from 'supertest';
+import { Toolyard } from '../../sdk/src/index.js';
+import { Tenant } from './tenant.js';
+
+export const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
+export const ADMIN_KEY = 'the-admin-key-of-the-test-installation';
+export const ENCRYPTION_KEY = Buffer.alloc(32, 7).toString('base64');
+/** A PostgreSQL server on which tests may create databases. Without it they use the embedded engine. */
+export const POSTGRES = process.env.TEST_DATABASE_URL;
+
+type Environment = Record<string, string | undefined>;
+
+/** A database and a data folder, which outlive any one process. */
+export class Installation {
+  readonly dir = mkdtempSync(join(tmpdir(), 'toolyard-test-'));
+  readonly dataDir = join(this.dir, '.toolyard');
+  databaseUrl?: string;
+  private readonly services: Service[] = [];
+
+  static async create({ postgres = POSTGRES, empty = false } = {}): Promise<Installation> {
+    const installation = new Installation();
+    if (postgres) {
+      const url = new URL(postgres);
+      url.pathname = `/toolyard_test_${randomBytes(6).toString('hex')}`;
+      await query(postgres, `CREATE DATABASE ${url.pathname.slice(1)}`);
+      installation.databaseUrl = url.href;
+    } else if (!empty)
+      cpSync(process.env.TEST_TEMPLATE!, join(installation.dataDir, 'database'), { recursive: true });
+    return installation;
+  }
+
+  environment(overrides: Environment = {}): Environment {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^TOOLYARD_(?!PYTHON$)|^HOST$/.test(name),
+    );
+    return {
+      ...Object.fromEntries(inherited),
+      PORT: '0',
+      DATABASE_URL: this.databaseUrl,
+      TOOLYARD_ADMIN_KEY: ADMIN_KEY,
+      TOOLYARD_ENCRYPTION_KEY: ENCRYPTION_KEY,
+      ...overrides,
+    };
+  }
+
+  /** Starts the built service as a process of its own. Rejects with its output where it does not come up. */
+  async start(overrides?: Environment): Promise<Service> {
+    const child = spawn(process.execPath, [MAIN, 'serve'], {
+      cwd: this.dir,
+      env: this.environment(overrides),
+    });
+    const service = new Service(this, child);
+    this.services.push(service);
+    await service.ready;
+    return service;
+  }
+
+  /** Runs the command line in the installation's folder. */
+  run(args: string[], overrides?: Environment): Promise<{ code: number; stdout: string; stderr: string }> {
+    return new Promise((resolve) => {
+      const options = { cwd: this.dir, env: this.environment(overrides), maxBuffer: 1e8 };
+      execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) =>
+        resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
+      );
+    });
+  }
+
+  /** Reaches the database itself. For the embedded one, stop the service first. */
+  async sql(text: string): Promise<Record<string, unknown>[]> {
+    if (this.databaseUrl) return query(this.databaseUrl, text);
+    const script = fileURLToPath(new URL('embedded-sql.js', import.meta.url));
+    return new Promise((resolve, reject) =>
+      execFile(process.execPath, [script, join(this.dataDir, 'database'), text], (error, stdout) =>
+        error ? reject(error) : resolve(JSON.parse(stdout)),
+      ),
+    );
+  }
+
+  async destroy(): Promise<void> {
+    await Promise.all(this.services.map((service) => service.stop('SIGKILL')));
+    rmSync(this.dir, { recursive: true, force: true });
+    if (!this.databaseUrl || !POSTGRES || new URL(this.databaseUrl).host !== new URL(POSTGRES).host) return;
+    await query(POSTGRES, `DROP DATABASE ${new URL(this.databaseUrl).pathname.slice(1)} WITH (FORCE)`);
+  }
+}
+
+export class Service {
+  url = '';
+  /** All that it has written, to standard output and standard error. */
+  output = '';
+  readonly ready: Promise<void>;
+  private readonly exited: Promise<unknown[]>;
+
+  constructor(
+    readonly installation: Installation,
+    readonly process: ChildProcess,
+  ) {
+    this.exited = once(process, 'close');
+    this.ready = new Promise((resolve, reject) => {
+      const read = (chunk: Buffer) => {
+        this.output += chunk;
+        this.url ||= /is listening on (\S+)\n/.exec(this.output)?.[1] ?? '';
+        if (this.url) resolve();
+      };
+      process.stdout!.on('data', read);
+      process.stderr!.on('data', read);
+      void this.exited.then(([code]) => reject(new Error(`Exited with ${code}: ${this.output}`)));
+    });
+  }
+
+  client(apiKey = ADMIN_KEY): Toolyard {
+    return new Toolyard({ baseUrl: this.url, apiKey, retries: 0 });
+  }
+
+  /** For what the SDK would not send. */
+  http(apiKey = ADMIN_KEY) {
+    return supertest.agent(this.url).auth(apiKey, { type: 'bearer' });
+  }
+
+  /** A fresh account whose tools may reach the given loopback servers, by default any. */
+  async newTenant(egressAllow = ['127.0.0.1']): Promise<Tenant> {
+    const { id, apiKey } = await this.client().accounts.create({ name: 'Test', egressAllow });
+    return new Tenant(this, id, apiKey);
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+    this.process.kill(signal);
+    return (await this.exited)[0] as number | null;
+  }
+}
+
+export async function query(connectionString: string, text: string): Promise<Record<string, unknown>[]> {
+  const client = new pg.Client({ connectionString });
+  await client.connect();
+  try {
+    return [await client.query(text)].flat().at(-1)!.rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** One service for a test file. Each test makes its own account in it. */
+export function useService(environment: Environment | (() => Environment) = {}): () => Service {
+  let installation: Installation;
+  let service: Service;
+  beforeAll(async () => {
+    installation = await Installation.create();
+    service = await installation.start(typeof environment === 'function' ? environment() : environment);
+  });
+  afterAll(() => installation.destroy());
+  return () => service;
+}
+
+/** Installations for tests that start and stop services themselves. */
+export function useInstallations(): typeof Installation.create {
+  const all: Installation[] = [];
+  afterAll(() => Promise.all(all.map((installation) => installation.destroy())));
+  return async (options) => all[all.push(await Installation.create(options)) - 1]!;
+}
