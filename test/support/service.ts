@@ -65,10 +65,14 @@ export class Installation {
   }
 
   /** Runs the command line in the installation's folder. */
-  run(args: string[], overrides?: Environment): Promise<{ code: number; stdout: string; stderr: string }> {
+  run(args: string[], overrides?: Environment) {
+    return this.runScript(MAIN, args, overrides);
+  }
+
+  runScript(script: string, args: string[] = [], overrides?: Environment): Promise<{ code: number; stdout: string; stderr: string }> {
     return new Promise((resolve) => {
       const options = { cwd: this.dir, env: this.environment(overrides), maxBuffer: 1e8 };
-      execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) =>
+      execFile(process.execPath, [script, ...args], options, (error, stdout, stderr) =>
         resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
       );
     });

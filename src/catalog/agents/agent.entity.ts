@@ -1,4 +1,4 @@
-import { Column, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
+import { Column, Entity, ForeignKey, PrimaryGeneratedColumn, Unique } from 'typeorm';
 import { OwnedEntity } from '../../platform/auth/owned.entity.js';
 import { JsonColumn } from '../../platform/database/columns.js';
 import type { ModelChoice } from '../../platform/models/model-choice.js';
@@ -10,7 +10,7 @@ import type { Workflow } from './workflow.js';
 @Entity('agents')
 @Unique(['accountId', 'name'])
 export class AgentEntity extends OwnedEntity {
-  @PrimaryColumn('uuid', { default: () => 'gen_random_uuid()' }) id!: string;
+  @PrimaryGeneratedColumn('uuid') id!: string;
   /** The numeric id of its `agent-setting`, and its place in lists. */
   @Column({ type: 'int', generated: 'identity', generatedIdentity: 'BY DEFAULT' }) settingId!: number;
   @Column('text') name!: string;

@@ -28,6 +28,8 @@ export async function connect(settings: Settings, schema: Schema): Promise<Datab
     url: settings.databaseUrl,
     extra: embedded?.poolConfig ?? POOL,
     namingStrategy: new Naming(),
+    // Makes it write gen_random_uuid(), which is built in.
+    uuidExtension: 'pgcrypto',
     installExtensions: false,
     poolErrorHandler: (err: unknown) => log.warn({ err }, 'A database connection was lost'),
   });

@@ -1,0 +1,145 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { XMLParser } from 'fast-xml-parser';
+import { ExactNumber, type Json } from '../common/json.js';
+import { compileRequest } from './compile-request.js';
+import type { RequestTemplate } from './definition.js';
+
+// FUZZ_SECONDS turns these into a longer search, with a fresh seed.
+const fuzzMs = Number(process.env.FUZZ_SECONDS ?? 0) * 1000;
+const RUNS = fuzzMs ? { numRuns: 1e9, interruptAfterTimeLimit: fuzzMs } : { seed: 20_300_131, numRuns: 300 };
+
+const SYNTAX = [...'"\\/?#&=%+;,:{}[]<>\' .\r\n\t\0é東🧭', '{a}', '{b}', '..', '%2e', ']]>', '-->', '\\u', '&amp;', '$&'];
+const anyText = fc.oneof(fc.string({ unit: fc.constantFrom(...SYNTAX) }), fc.string({ unit: 'binary' }));
+const anyJson = fc.jsonValue({ stringUnit: 'binary', maxDepth: 3 }).map((value) => JSON.parse(JSON.stringify(value)));
+const inputs = { arguments: ['a', 'b'].map((name) => ({ name, dataType: 'ANY' as const, required: true })), environment: [] };
+const base: RequestTemplate = { method: 'POST', url: 'https://api.test/', headers: [], queryParams: [], body: null, form: null };
+const typed = (value: string) => [{ key: 'Content-Type', value }];
+
+function renderer(template: Partial<RequestTemplate>) {
+  const compiled = compileRequest({ ...base, ...inputs, ...template });
+  expect(compiled.issues).toEqual([]);
+  return (values: Record<string, Json | undefined>) =>
+    compiled.render(new Map(Object.entries(values).filter((entry): entry is [string, Json] => entry[1] !== undefined)));
+}
+
+const forAll = <A, B>(a: fc.Arbitrary<A>, b: fc.Arbitrary<B>, check: (a: A, b: B) => void) => fc.assert(fc.property(a, b, check), RUNS);
+
+describe('for any values, the other side reads exactly those, in the same structure', () => {
+  it('in a path', () => {
+    const render = renderer({ url: 'https://api.test/x/{a}/50%{b}:y?k=1' });
+    forAll(anyText, anyText, (a, b) => {
+      const { request, issues } = render({ a, b });
+      expect(issues.length > 0).toBe(['', '.', '..'].includes(a));
+      if (issues.length > 0) return;
+      const url = new URL(request.url);
+      expect([url.origin, url.search, url.hash]).toEqual(['https://api.test', '?k=1', '']);
+      expect(url.pathname.split('/').map(decodeURIComponent)).toEqual(['', 'x', a, `50%${b}:y`]);
+    });
+  });
+
+  it('in a host', () => {
+    const render = renderer({ url: 'https://{a}.api.test/' });
+    forAll(fc.oneof(anyText, fc.stringMatching(/^[a-z][a-z0-9]{0,9}$/)), anyText, (a) => {
+      const { request, issues } = render({ a });
+      if (issues.length === 0) expect(request.url).toMatch(/^https:\/\/[a-zA-Z0-9-]+\.api\.test\/$/);
+    });
+  });
+
+  it('in a query', () => {
+    const render = renderer({ url: 'https://api.test/?x=<{a}>&y=1', queryParams: [{ key: 'z&', value: '{b}' }] });
+    forAll(anyText, fc.array(anyText), (a, b) => {
+      const pairs = [...new URL(render({ a, b }).request.url).searchParams];
+      expect(pairs).toEqual([['x', `<${a}>`], ['y', '1'], ...b.map((item) => ['z&', item])]);
+    });
+  });
+
+  it('in a header', () => {
+    const render = renderer({ headers: [{ key: 'X-A', value: 'v={a}' }] });
+    forAll(anyText, anyText, (a) => {
+      const { request, issues } = render({ a });
+      expect(issues.length > 0).toBe(/\p{Cc}/u.test(a));
+      expect(request.headers).toEqual([{ key: 'X-A', value: `v=${a}` }]);
+    });
+  });
+
+  it('in JSON', () => {
+    const render = renderer({ body: '{"s":"{a}","t":"<{a}>","n":{"v":{b}},"l":[1,{b}]}' });
+    forAll(anyText, anyJson, (a, b) => {
+      expect(JSON.parse(render({ a, b }).request.body!)).toEqual({ s: a, t: `<${a}>`, n: { v: b }, l: [1, b] });
+    });
+  });
+
+  it('in JSON with any of them omitted', () => {
+    const render = renderer({ body: '{ "a": "{a}",\n "l": [{a}, {b}], "t": "x{a}", "b": {b} }' });
+    forAll(fc.option(anyText, { nil: undefined, freq: 2 }), fc.option(anyJson, { nil: undefined, freq: 2 }), (a, b) => {
+      const l = [a, b].filter((item) => item !== undefined);
+      expect(JSON.parse(render({ a, b }).request.body!)).toEqual({ a, l, t: `x${a ?? ''}`, b });
+    });
+  });
+
+  it('for integers of any length', () => {
+    const render = renderer({ url: 'https://api.test/{a}', body: '[{a},"{a}"]' });
+    forAll(fc.bigInt(), anyText, (a) => {
+      expect(render({ a: new ExactNumber(`${a}`) }).request).toMatchObject({ url: `https://api.test/${a}`, body: `[${a},"${a}"]` });
+    });
+  });
+
+  it.each([
+    ['body', { headers: typed('application/x-www-form-urlencoded'), body: 'x={a}&y=-{b}' }],
+    ['form', { form: [{ key: 'x', value: '{a}' }, { key: 'y', value: '-{b}' }] }],
+  ])('in a form given as %s', (_, template) => {
+    const render = renderer(template);
+    forAll(anyText, anyText, (a, b) => {
+      expect([...new URLSearchParams(render({ a, b }).request.body!)]).toEqual([['x', a], ['y', `-${b}`]]);
+    });
+  });
+
+  it('in XML', () => {
+    const render = renderer({ headers: typed('text/xml'), body: `<r k='{a}'><t>|{b}|</t><c><![CDATA[|{a}|]]></c></r>` });
+    const parser = new XMLParser({ ignoreAttributes: false, trimValues: false, parseTagValue: false, htmlEntities: true });
+    forAll(anyText, anyText, (a, b) => {
+      const { request, issues } = render({ a, b });
+      expect(issues.length > 0).toBe(/[^\t\n\r\x20-\ufffd]/.test(a + b));
+      if (issues.length === 0) expect(parser.parse(request.body!)).toEqual({ r: { '@_k': a, t: `|${b}|`, c: `|${a}|` } });
+    });
+  });
+});
+
+describe('for any template', () => {
+  const TOKENS = [...SYNTAX, '"k"', '"k":', '1', 'null', '{c}', '{{a}}', '"{a}"', 'https://', 'api.test', '@', '<![CDATA[', '<!--'];
+  const anyTemplate = fc.string({ unit: fc.constantFrom(...TOKENS), maxLength: 12 });
+  const nearlyJson = fc.tuple(anyJson, anyTemplate, fc.nat()).map(([value, token, at]) => {
+    const text = JSON.stringify([value, '{a}', { k: '{b}' }]).replace('"{b}"', '{b}');
+    return (text.slice(0, at % text.length) + token.slice(0, 3) + text.slice(at % text.length)).toWellFormed();
+  });
+
+  it('a JSON body is refused with its place, or always gives valid JSON', () => {
+    forAll(fc.oneof(anyTemplate, nearlyJson), fc.option(anyText, { nil: undefined }), (body, a) => {
+      const compiled = compileRequest({ ...base, ...inputs, headers: typed('application/json'), body });
+      if (compiled.issues.length > 0) return void expect(compiled.issues[0]!.message).toMatch(/line \d+, column \d+/);
+      const { request } = compiled.render(new Map(a === undefined ? [] : [['a', a], ['b', a]]));
+      expect(() => JSON.parse(request.body ?? 'null')).not.toThrow();
+    });
+  });
+
+  it('a URL is refused, or keeps its origin whatever the values', () => {
+    forAll(anyTemplate, anyText, (rest, a) => {
+      const compiled = compileRequest({ ...base, ...inputs, url: `https://api.test${rest}` });
+      if (compiled.issues.length > 0 || compiled.unfilled.length > 0) return;
+      const [first, second] = [a, 'x'].map((value) => compiled.render(new Map([['a', value], ['b', value]])));
+      if (first!.issues.length > 0 || !/^[/?#]/.test(rest)) return;
+      expect(first!.request.url).toMatch(/^https:\/\/api\.test([/?][\x21-\x7e]*)?$/);
+      const shapeOf = (url: string) => url.replace(/[^/?&#]/g, '');
+      expect(shapeOf(first!.request.url)).toBe(shapeOf(second!.request.url));
+    });
+  });
+
+  it('compiling and rendering never throw', () => {
+    const anyType = fc.constantFrom('text/xml', 'application/x-www-form-urlencoded', 'text/plain');
+    forAll(fc.tuple(anyTemplate, anyType), anyJson, ([text, type], a) => {
+      const template = { url: text, body: text, headers: [...typed(type), { key: 'Cookie', value: text }], queryParams: [{ key: text, value: text }] };
+      expect(() => compileRequest({ ...base, ...inputs, ...template }).render(new Map([['a', a]]))).not.toThrow();
+    });
+  });
+});
