@@ -1,0 +1,26 @@
+// The whole lists that pickers and pages share.
+import type { Schemas } from '@toolyard/sdk';
+import { type Read, useRead } from './hooks';
+
+export const useTools = (): Read<Schemas['Tool'][]> =>
+  useRead(['tools'], (client) => client.tools.list().all());
+export const useTags = (): Read<Schemas['Tag'][]> => useRead(['tags'], (client) => client.tags.list().all());
+export const useAgents = (): Read<Schemas['Agent'][]> =>
+  useRead(['agents'], (client) => client.agents.list().all());
+export const useSkills = (): Read<Schemas['Skill'][]> =>
+  useRead(['skills'], (client) => client.skills.list().all());
+export const useBuiltIns = (): Read<Schemas['BuiltIn'][]> =>
+  useRead(['built-ins'], (client) => client.builtIns.list().all());
+export const useCredentials = (): Read<Schemas['Credential'][]> =>
+  useRead(['credentials'], (client) => client.credentials.list().all());
+
+export const useModules = (): Read<Schemas['ModuleSummary'][]> =>
+  useRead(['modules'], (client) => client.modules.list().all(), {
+    refetchInterval: ({ state }) =>
+      state.data?.some(({ build }) => build.status === 'INSTALLING') ? 1500 : false,
+  });
+
+export const useModule = (id: number): Read<Schemas['Module']> =>
+  useRead(['module', id], (client) => client.modules.get(id), {
+    refetchInterval: ({ state }) => (state.data?.build.status === 'INSTALLING' ? 1500 : false),
+  });

@@ -1,0 +1,47 @@
+import { type Schemas, Toolyard, ToolyardError } from '@toolyard/sdk';
+import { createContext, use } from 'react';
+import { sentence } from '../ui/format';
+
+export interface SignedIn {
+  client: Toolyard;
+  me: Schemas['Identity'];
+}
+
+export const AuthContext = createContext<(SignedIn & { signOut: () => void }) | null>(null);
+
+export function useAuth(): SignedIn & { signOut: () => void } {
+  return use(AuthContext)!;
+}
+
+export const isUnauthorized = (error: unknown): boolean =>
+  error instanceof ToolyardError && error.code === 'unauthorized';
+
+export async function identify(apiKey: string): Promise<SignedIn> {
+  // Anything else cannot go in a header, and would look like a lost connection.
+  if (!/^[ -~]+$/.test(apiKey)) throw new Error('Paste an API key, with nothing around it.');
+  const client = new Toolyard({ baseUrl: location.origin, apiKey, retries: 1 });
+  const { data: me } = await client.me.get().catch((error: unknown) => {
+    throw isUnauthorized(error) ? new Error('This key is unknown, or has been revoked.') : error;
+  });
+  if (me.key.role === 'RUNNER' || me.key.role === 'CLIENT') {
+    throw new Error(
+      `A ${sentence(me.key.role)} key runs agents, but cannot read the catalogue. Use an Admin, Editor or Viewer key.`,
+    );
+  }
+  return { client, me };
+}
+
+const PERMISSIONS = {
+  edit: { roles: ['ADMIN', 'EDITOR'], what: 'change or run anything' },
+  sessions: { roles: ['ADMIN', 'EDITOR'], what: 'start or read sessions' },
+  keys: { roles: ['ADMIN'], what: 'see or manage API keys' },
+};
+export type Permission = keyof typeof PERMISSIONS;
+
+/** Why the signed-in key may not do this, or nothing where it may. The server has the last word. */
+export function useRefusal(permission: Permission): string | undefined {
+  const { role } = useAuth().me.key;
+  const { roles, what } = PERMISSIONS[permission];
+  if (roles.includes(role)) return undefined;
+  return `${sentence(role)} keys cannot ${what}. That takes an ${roles.map(sentence).join(' or ')} key.`;
+}

@@ -1,0 +1,28 @@
+import '@mantine/core/styles.css';
+import '@mantine/notifications/styles.css';
+import './shell/styles.css';
+import { MantineProvider } from '@mantine/core';
+import { Notifications } from '@mantine/notifications';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { createBrowserRouter } from 'react-router';
+import { RouterProvider } from 'react-router/dom';
+import { AuthGate } from './auth/auth-gate';
+import { takeKeyFromAddress } from './auth/stored-key';
+import { routes } from './shell/routes';
+import { cssVariables, theme } from './shell/theme';
+
+// Before the router starts, so that it never holds an address with a key in it.
+takeKeyFromAddress();
+const router = createBrowserRouter(routes);
+
+createRoot(document.getElementById('root')!).render(
+  <StrictMode>
+    <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
+      <Notifications position="top-center" autoClose={2500} limit={2} />
+      <AuthGate>
+        <RouterProvider router={router} />
+      </AuthGate>
+    </MantineProvider>
+  </StrictMode>,
+);

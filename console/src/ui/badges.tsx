@@ -1,0 +1,46 @@
+import { Badge, Group, Text } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { count, sentence } from './format';
+
+const COLORS: Record<string, string> = {
+  ACTIVE: 'green',
+  SUCCESS: 'green',
+  READY: 'green',
+  PAUSED: 'yellow',
+  RUNNING: 'blue',
+  INSTALLING: 'blue',
+  ERROR: 'red',
+  FAILED: 'red',
+};
+
+export function Status({ status, label }: { status: string; label?: string }): ReactNode {
+  return (
+    <Badge variant="dot" color={COLORS[status] ?? 'gray'}>
+      {label ?? sentence(status)}
+    </Badge>
+  );
+}
+
+export function Tags({ tags }: { tags: string[] }): ReactNode {
+  return (
+    <Group gap={4}>
+      {tags.map((tag) => (
+        <Badge key={tag} maw={160}>
+          {tag}
+        </Badge>
+      ))}
+    </Group>
+  );
+}
+
+export function ErrorCount({ errors }: { errors: number }): ReactNode {
+  return (
+    <Text span c={errors > 0 ? 'var(--mantine-color-error)' : 'dimmed'}>
+      {errors.toLocaleString()}
+    </Text>
+  );
+}
+
+export const describeUsage = ({ runs, errors }: Schemas['Usage']): string =>
+  count(runs, 'run') + (errors > 0 ? `, ${count(errors, 'error')}` : '');
