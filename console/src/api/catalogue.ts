@@ -1,4 +1,4 @@
-// The whole lists that pickers and pages share.
+// The reads that several pages and pickers share.
 import type { Schemas } from '@toolyard/sdk';
 import { type Read, useRead } from './hooks';
 
@@ -23,4 +23,15 @@ export const useModules = (): Read<Schemas['ModuleSummary'][]> =>
 export const useModule = (id: number): Read<Schemas['Module']> =>
   useRead(['module', id], (client) => client.modules.get(id), {
     refetchInterval: ({ state }) => (state.data?.build.status === 'INSTALLING' ? 1500 : false),
+  });
+
+export const useAgent = (id: string): Read<Schemas['Agent']> =>
+  useRead(['agent', id], (client) => client.agents.get(id));
+
+export const useAgentSetting = (id: string): Read<Schemas['AgentSetting']> =>
+  useRead(['agent-setting', id], (client) => client.agents.getSetting(id));
+
+export const useRun = (id: string): Read<Schemas['LogDetail']> =>
+  useRead(['run', id], (client) => client.logs.get(id), {
+    refetchInterval: ({ state }) => (state.data?.status === 'RUNNING' ? 1000 : false),
   });

@@ -32,6 +32,7 @@ export async function identify(apiKey: string): Promise<SignedIn> {
 }
 
 const PERMISSIONS = {
+  read: { roles: ['ADMIN', 'EDITOR', 'VIEWER'], what: 'read the catalogue' },
   edit: { roles: ['ADMIN', 'EDITOR'], what: 'change or run anything' },
   sessions: { roles: ['ADMIN', 'EDITOR'], what: 'start or read sessions' },
   keys: { roles: ['ADMIN'], what: 'see or manage API keys' },

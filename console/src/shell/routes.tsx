@@ -1,14 +1,54 @@
+import type { ComponentType } from 'react';
 import { Navigate, type RouteObject } from 'react-router';
 import { ToolsPage } from '../tools/tools-page';
+import { Loading } from '../ui/loaded';
 import { CrashPage, NotFoundPage } from './error-pages';
 import { Shell } from './shell';
+
+/** Each page is a chunk of its own, so the editors and charts load only where they are shown. */
+function page<Name extends string>(
+  path: string,
+  load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
+  name: Name,
+  children?: RouteObject[],
+): RouteObject {
+  return { path, children, lazy: { Component: async () => (await load())[name] } };
+}
 
 const pages: RouteObject[] = [
   { index: true, element: <Navigate to="/tools" replace /> },
   { path: 'tools', Component: ToolsPage },
+  page('tools/new', () => import('../tools/tool-editor'), 'NewToolPage'),
+  page('tools/import', () => import('../import/import-page'), 'ImportPage'),
+  page('tools/:toolId', () => import('../tools/tool-page'), 'ToolPage', [
+    page('', () => import('../tools/tool-page'), 'ToolOverviewTab'),
+    page('settings', () => import('../tools/tool-editor'), 'ToolSettingsTab'),
+  ]),
+  page('modules', () => import('../modules/modules-page'), 'ModulesPage'),
+  page('modules/new', () => import('../builder/builder-page'), 'NewModulePage'),
+  page('modules/:moduleId', () => import('../builder/builder-page'), 'ModulePage'),
+  page('skills', () => import('../skills/skills-page'), 'SkillsPage'),
+  page('skills/new', () => import('../skills/skill-page'), 'NewSkillPage'),
+  page('skills/:skillId', () => import('../skills/skill-page'), 'SkillPage'),
+  page('built-ins', () => import('../built-ins/built-ins-page'), 'BuiltInsPage'),
+  page('agents', () => import('../agents/agents-page'), 'AgentsPage'),
+  page('agents/:agentId', () => import('../agents/agent-page'), 'AgentPage', [
+    page('', () => import('../agents/connections-tab'), 'ConnectionsTab'),
+    page('model', () => import('../agents/model-tab'), 'ModelTab'),
+    page('workflow', () => import('../agents/workflow-tab'), 'WorkflowTab'),
+    page('settings', () => import('../agents/settings-tab'), 'SettingsTab'),
+  ]),
+  page('playground', () => import('../playground/start-page'), 'StartPage'),
+  page('playground/:sessionId', () => import('../playground/session-page'), 'PlaygroundPage'),
+  page('sessions/:sessionId', () => import('../playground/session-page'), 'SessionPage'),
+  page('logs/:runId?', () => import('../logs/logs-page'), 'LogsPage'),
+  page('settings', () => import('../settings/settings-page'), 'SettingsPage', [
+    page('', () => import('../settings/keys-tab'), 'KeysTab'),
+    page('credentials', () => import('../settings/credentials-tab'), 'CredentialsTab'),
+  ]),
   { path: '*', Component: NotFoundPage },
 ];
 
 export const routes: RouteObject[] = [
-  { Component: Shell, children: [{ ErrorBoundary: CrashPage, children: pages }] },
+  { Component: Shell, children: [{ ErrorBoundary: CrashPage, HydrateFallback: Loading, children: pages }] },
 ];

@@ -1,10 +1,8 @@
 import { Text } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
 import { IconBrandPython, IconFileImport, IconPlus, IconTool } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
-import { useLocation } from 'react-router';
 import { useAgents, useTags } from '../api/catalogue';
 import { useRead } from '../api/hooks';
 import { byName, labelled, spelled } from '../forms/options';
@@ -12,7 +10,7 @@ import { Action } from '../ui/action';
 import { ErrorCount, Status, Tags } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
-import { type Filter, Filters, NoMatches, toQuery } from '../ui/filters';
+import { type Filter, Filters, NoMatches, useFilterQuery } from '../ui/filters';
 import { NameCell, Names } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
@@ -74,8 +72,7 @@ const ACTIONS = (
 
 export function ToolsPage(): ReactNode {
   const filters = useToolFilters();
-  const [search] = useDebouncedValue(useLocation().search, 150);
-  const query = toQuery(filters, Object.fromEntries(new URLSearchParams(search)));
+  const query = useFilterQuery(filters);
   const isFiltered = Object.keys(query).length > 0;
   const tools = useRead(
     ['tools', query],

@@ -1,6 +1,8 @@
 import { Button, Group, Paper, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
 import { IconAdjustmentsHorizontal, IconFilterOff } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
+import { useLocation } from 'react-router';
 import type { Option } from '../forms/options';
 import { Empty } from './empty';
 import { type Params, useAddressParams } from './use-params';
@@ -18,10 +20,12 @@ export interface Filter {
 }
 
 /** The filters in the address, as the API takes them. The server refuses a value that it does not know. */
-export function toQuery(filters: Filter[], params: Params): Params {
+export function useFilterQuery(filters: Filter[]): Params {
+  const [search] = useDebouncedValue(useLocation().search, 150);
+  const params = new URLSearchParams(search);
   return Object.fromEntries(
     filters.flatMap(({ name, type, isEnd }) => {
-      const value = params[name];
+      const value = params.get(name);
       if (!value) return [];
       return [[name, type?.startsWith('date') ? toInstant(value, isEnd) : value]];
     }),

@@ -2,9 +2,17 @@ import { Anchor, Text, Tooltip } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 import { Link, type To } from 'react-router';
 
-export function TextLink({ to, children }: { to: To; children: ReactNode }): ReactNode {
+export function TextLink({
+  to,
+  keepScroll,
+  children,
+}: {
+  to: To;
+  keepScroll?: boolean;
+  children: ReactNode;
+}): ReactNode {
   return (
-    <Anchor component={Link} to={to} fw={500}>
+    <Anchor component={Link} to={to} preventScrollReset={keepScroll} fw={500}>
       {children}
     </Anchor>
   );

@@ -1,0 +1,58 @@
+import { Text } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { useOutletContext } from 'react-router';
+import { useRead } from '../api/hooks';
+import { Connect, type ConnectionRow, ConnectionsTable } from '../connections/connections-table';
+import { pathOf } from '../connections/targets';
+import { CodeBlock } from '../ui/code-block';
+import type { Column } from '../ui/data-table';
+import { NameCell, TextLink } from '../ui/links';
+import { Loaded } from '../ui/loaded';
+import { Warnings } from '../ui/notices';
+import { Section } from '../ui/page';
+
+const TARGET: Column<ConnectionRow> = {
+  title: 'Name',
+  cell: (row) => (
+    <NameCell
+      to={pathOf(row)}
+      name={row.name}
+      hint={row.skillId ? 'Skill' : row.toolId ? 'Tool' : 'Built-in'}
+    />
+  ),
+};
+
+export function ConnectionsTab(): ReactNode {
+  const { id: agentId } = useOutletContext<Schemas['Agent']>();
+  const query = useRead(['connections', agentId], (client) => client.connections.list({ agentId }).all());
+  return (
+    <>
+      <Section
+        title="Tools and skills"
+        hint="What this agent can do, and when."
+        actions={<Connect given={{ agentId }} label="Add connection" />}
+      >
+        <Loaded query={query}>
+          {(rows) =>
+            rows.length === 0 ? (
+              <Text c="dimmed">Nothing is connected yet, so the agent can only talk.</Text>
+            ) : (
+              <>
+                <ConnectionsTable rows={rows} first={TARGET} />
+                <Warnings warnings={rows.flatMap(({ warnings }) => warnings)} />
+              </>
+            )
+          }
+        </Loaded>
+      </Section>
+      <Section
+        title="MCP"
+        hint="Paste the address into any MCP client, with an API key as its bearer token."
+        actions={<TextLink to="/settings">Create a client key</TextLink>}
+      >
+        <CodeBlock label="MCP address" value={`${location.origin}/public/v1/agents/${agentId}/mcp`} />
+      </Section>
+    </>
+  );
+}

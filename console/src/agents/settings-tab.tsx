@@ -1,0 +1,53 @@
+import { Textarea, TextInput } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { useOutletContext } from 'react-router';
+import { at, type Field, text } from '../forms/field';
+import { PageForm } from '../forms/page-form';
+import { useDraft } from '../forms/use-draft';
+import { Variables } from '../forms/variables';
+import { Section } from '../ui/page';
+
+type Agent = Schemas['Agent'];
+
+const toDraft = ({
+  name,
+  description,
+  environment,
+}: Agent): Pick<Agent, 'name' | 'description' | 'environment'> => ({ name, description, environment });
+
+export function SettingsTab(): ReactNode {
+  const agent = useOutletContext<Agent>();
+  const draft = useDraft(toDraft(agent), {
+    save: (client, value) => client.agents.update(agent.id, value),
+    notice: 'Agent saved',
+    reread: toDraft,
+  });
+  return (
+    <PageForm draft={draft}>
+      <Section title="About">
+        <AgentNameFields agent={draft} />
+      </Section>
+      <Section
+        title="Environment"
+        hint="Values for the variables that its tools take from the agent. A session can override them."
+      >
+        <Variables field={at(draft, 'environment')} />
+      </Section>
+    </PageForm>
+  );
+}
+
+export function AgentNameFields({ agent }: { agent: Field<Pick<Agent, 'name' | 'description'>> }): ReactNode {
+  return (
+    <>
+      <TextInput label="Name" withAsterisk data-autofocus {...text(agent, 'name')} />
+      <Textarea
+        label="Description"
+        autosize
+        description="For your team. The model does not see it."
+        {...text(agent, 'description')}
+      />
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import { Alert, Text } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { CodeBlock } from '../ui/code-block';
+import { sentence, toText } from '../ui/format';
+
+const DELIVERY = {
+  NOT_SENT: 'Nothing was sent.',
+  UNKNOWN: 'The call may have taken effect.',
+  ANSWERED: undefined,
+};
+
+export function RunError({ error }: { error: Schemas['RunError'] | null }): ReactNode {
+  if (!error) return null;
+  return (
+    <>
+      <Alert color="red" role="note" title={sentence(error.code)} p="sm">
+        <Text className="user-text">{error.message}</Text>
+        {DELIVERY[error.delivery] && (
+          <Text size="xs" mt={4}>
+            {DELIVERY[error.delivery]}
+          </Text>
+        )}
+      </Alert>
+      {error.traceback && (
+        <details>
+          <summary>Traceback</summary>
+          <CodeBlock label="Python traceback" value={error.traceback} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function headerLines(headers: unknown): string[] {
+  return Object.entries(headers ?? {}).flatMap(([name, value]) =>
+    [value].flat().map((one) => `${name}: ${toText(one)}`),
+  );
+}
+
+export function Request({
+  label = 'Request',
+  request,
+}: {
+  label?: string;
+  request: Schemas['SentRequest'] | null;
+}): ReactNode {
+  if (!request) return null;
+  // The log keeps an overlong request as the start of its text.
+  if (typeof request === 'string') return <CodeBlock label={label} value={request} />;
+  const { method, url, headers, body } = request;
+  const lines = [`${method} ${url}`, ...headerLines(headers), ...(body ? ['', body] : [])];
+  return <CodeBlock label={label} value={lines.join('\n')} />;
+}
+
+export function ReplyHeaders({ headers }: { headers: Record<string, string> | null }): ReactNode {
+  const lines = headerLines(headers);
+  if (lines.length === 0) return null;
+  return (
+    <details>
+      <summary>Response headers</summary>
+      <CodeBlock label="Headers" value={lines.join('\n')} />
+    </details>
+  );
+}
+
+/** What went in and what came out of a logged run. */
+export function RunData({ run }: { run: Schemas['LogDetail'] }): ReactNode {
+  return (
+    <>
+      <CodeBlock label="Input" value={run.input ?? {}} />
+      <Request request={run.request} />
+      <RunError error={run.error} />
+      {(run.output !== null || run.status === 'SUCCESS') && <CodeBlock label="Output" value={run.output} />}
+      {run.stdout && <CodeBlock label="Printed" value={run.stdout} />}
+    </>
+  );
+}

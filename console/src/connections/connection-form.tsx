@@ -1,0 +1,140 @@
+import { Select } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { useAgents } from '../api/catalogue';
+import { at, bind, errorOf, type Field, patch } from '../forms/field';
+import { byName } from '../forms/options';
+import { DialogForm } from '../forms/page-form';
+import { useDraft } from '../forms/use-draft';
+import { ParameterFields } from './parameter-fields';
+import { type Ends, keyOf, toGroups, useTargets } from './targets';
+import { AccessSelect, StatesInput, TriggerFields } from './trigger-fields';
+import { BY_MODEL, kindOf } from './triggers';
+
+/** What is already decided: a whole connection to edit, or one end of a new one. */
+export type Given = Partial<Schemas['Connection']>;
+
+interface ConnectionDraft extends Pick<
+  Schemas['Connection'],
+  'agentId' | 'access' | 'states' | 'parameters'
+> {
+  ends: Ends;
+  trigger: Schemas['Trigger'];
+}
+
+function toDraft({
+  agentId = '',
+  toolId,
+  builtIn,
+  skillId,
+  trigger,
+  parameters = {},
+  access = 'ALWAYS_ON',
+  states = null,
+}: Given): ConnectionDraft {
+  return {
+    agentId,
+    ends: { toolId, builtIn, skillId },
+    trigger: trigger ?? BY_MODEL,
+    parameters,
+    access,
+    states,
+  };
+}
+
+function toBody({
+  agentId,
+  ends,
+  trigger,
+  parameters,
+  access,
+  states,
+}: ConnectionDraft): Schemas['CreateConnection'] {
+  if (ends.skillId) return { agentId, ...ends, access, states };
+  return {
+    agentId,
+    ...ends,
+    trigger,
+    parameters,
+    access: kindOf(trigger) === 'DURING_CONVERSATION' ? access : 'ALWAYS_ON',
+  };
+}
+
+export function ConnectionForm({ given, close }: { given: Given; close: () => void }): ReactNode {
+  const { data: agents } = useAgents();
+  const targets = useTargets();
+  const draft = useDraft(toDraft(given), {
+    save: async (client, value) => {
+      if (!value.agentId || !keyOf(value.ends)) throw new Error('Choose what to connect.');
+      return given.id
+        ? client.connections.update(given.id, toBody(value))
+        : client.connections.create(toBody(value));
+    },
+    notice: given.id ? 'Connection saved' : 'Connected',
+    onSaved: close,
+  });
+  const { agentId, ends } = draft.value;
+  const workflow = agents?.find(({ id }) => id === agentId)?.workflow;
+  const target = targets.find(({ value }) => value === keyOf(ends));
+  const choose = (key: string | null): void =>
+    patch(draft, toDraft({ agentId, ...targets.find(({ value }) => value === key)?.ends }));
+  return (
+    <DialogForm draft={draft} submit={given.id ? 'Save' : 'Connect'} onCancel={close}>
+      {!given.agentId && (
+        <Select
+          label="Agent"
+          placeholder="Choose an agent"
+          searchable
+          allowDeselect={false}
+          data={byName(agents)}
+          nothingFoundMessage="No such agent. Create one under Agents."
+          {...bind(draft, 'agentId', '')}
+          value={agentId || null}
+        />
+      )}
+      {!keyOf(given) && (
+        <Select
+          label="Tool, skill or built-in"
+          placeholder="Search"
+          searchable
+          limit={100}
+          allowDeselect={false}
+          data={toGroups(targets)}
+          nothingFoundMessage="Nothing found"
+          value={target?.value ?? null}
+          onChange={choose}
+          error={errorOf({ issues: draft.issues.filter(({ path }) => path[0] === 'builtIn') })}
+        />
+      )}
+      {target && workflow && <Options draft={draft} workflow={workflow} declared={target.arguments} />}
+    </DialogForm>
+  );
+}
+
+interface OptionsProps {
+  draft: Field<ConnectionDraft>;
+  workflow: Schemas['Workflow'];
+  declared: Schemas['Argument'][];
+}
+
+function Options({ draft, workflow, declared }: OptionsProps): ReactNode {
+  if (draft.value.ends.skillId) {
+    return (
+      <div className="field-row">
+        <AccessSelect field={draft} isSkill />
+        <StatesInput field={draft} workflow={workflow} />
+      </div>
+    );
+  }
+  return (
+    <>
+      <div className="field-row">
+        <TriggerFields field={at(draft, 'trigger')} workflow={workflow} />
+      </div>
+      {kindOf(draft.value.trigger) === 'DURING_CONVERSATION' && (
+        <AccessSelect field={draft} isSkill={false} />
+      )}
+      <ParameterFields field={at(draft, 'parameters')} declared={declared} />
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Input, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import { type ReactNode, useState } from 'react';
+import { errorOf, type Field, issuesUnder } from '../forms/field';
+import { labelled } from '../forms/options';
+import { named } from '../forms/rows';
+import { SecretInput } from '../forms/secret-input';
+import { toText, tryJson } from '../ui/format';
+
+type Binding = Schemas['Binding'];
+
+const MODES = labelled({ model: 'The model', value: 'A fixed value', variable: 'A session variable' });
+
+interface Props {
+  field: Field<Record<string, Binding>>;
+  declared: Schemas['Argument'][];
+}
+
+export function ParameterFields({ field, declared }: Props): ReactNode {
+  if (declared.length === 0) return null;
+  const bindingOf = (name: string): Field<Binding | undefined> => ({
+    value: Object.hasOwn(field.value, name) ? field.value[name] : undefined,
+    issues: issuesUnder(field.issues, name),
+    set(binding) {
+      const others = Object.entries(field.value).filter(([key]) => key !== name);
+      field.set(Object.fromEntries(binding ? [...others, [name, binding]] : others), [name]);
+    },
+  });
+  return (
+    <Stack gap="xs">
+      <div>
+        <Text fw={600}>Parameters</Text>
+        <Text size="xs" c="dimmed">
+          Who sets each argument. The model can neither see nor change a fixed value or a variable.
+        </Text>
+      </div>
+      {declared.map((argument) => (
+        <Parameter key={argument.name} argument={argument} field={bindingOf(argument.name)} />
+      ))}
+    </Stack>
+  );
+}
+
+interface ParameterProps {
+  argument: Schemas['Argument'];
+  field: Field<Binding | undefined>;
+}
+
+function Parameter({ argument, field }: ParameterProps): ReactNode {
+  const { name } = argument;
+  const binding = field.value;
+  const mode = !binding ? 'model' : typeof binding.variable === 'string' ? 'variable' : 'value';
+  const blanks: Record<string, Binding> = { value: { value: '' }, variable: { variable: name } };
+  return (
+    <div role="group" aria-label={name}>
+      <div className="field-row">
+        <Text ff="monospace" fz={13} mt={8} flex="0 1 130px" className="user-text">
+          {name}
+        </Text>
+        <NativeSelect
+          aria-label="Set by"
+          data={MODES}
+          value={mode}
+          onChange={({ target }) => field.set(blanks[target.value])}
+        />
+        {mode === 'variable' && (
+          <TextInput
+            {...named('Variable')}
+            value={binding?.variable ?? ''}
+            onChange={({ target }) => field.set({ variable: target.value })}
+          />
+        )}
+        {mode === 'value' && <FixedValue argument={argument} field={field} />}
+      </div>
+      {errorOf(field) && <Input.Error mt={4}>{errorOf(field)}</Input.Error>}
+    </div>
+  );
+}
+
+function FixedValue({ argument: { dataType, hasValue: isSecret }, field }: ParameterProps): ReactNode {
+  const { value, hasValue } = field.value ?? {};
+  // Kept while typing, since "1." or "[1, " would not come back the same from its value.
+  const [typed, setTyped] = useState<string>();
+  const shown = typed ?? (value === undefined ? undefined : toText(value, 0));
+  const change = (text?: string | null): void => {
+    setTyped(text ?? undefined);
+    if (!text) return field.set(hasValue ? { hasValue } : { value: '' });
+    field.set({ hasValue, value: dataType === 'STRING' ? text : (tryJson(text) ?? text) });
+  };
+  const input = { ...named('Value'), onBlur: () => setTyped(undefined) };
+  // A read gives `hasValue`, true or false, for exactly the secret arguments.
+  if (isSecret !== undefined)
+    return <SecretInput {...input} isStored={hasValue} field={{ value: shown, issues: [], set: change }} />;
+  return <TextInput {...input} value={shown ?? ''} onChange={({ target }) => change(target.value)} />;
+}

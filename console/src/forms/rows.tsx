@@ -1,0 +1,57 @@
+import { Button, CloseButton, Divider, Group, Input, Stack } from '@mantine/core';
+import { IconPlus } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { sentence } from '../ui/format';
+import { type Field, itemsOf, ownErrorOf } from './field';
+
+interface Props<T> {
+  field: Field<T[]>;
+  noun: string;
+  /** A new row. Without one, rows are neither added nor removed here. */
+  blank?: NoInfer<T>;
+  /** For rows of several lines. */
+  divided?: boolean;
+  hasLabels?: boolean;
+  children: (item: Field<T>) => ReactNode;
+}
+
+export function Rows<T>({ field, noun, blank, divided, hasLabels, children }: Props<T>): ReactNode {
+  return (
+    <Stack gap="xs">
+      {itemsOf(field).map((item, index) => (
+        <Stack key={index} gap={4} role="group" aria-label={`${sentence(noun)} ${index + 1}`}>
+          {divided && index > 0 && <Divider mb={6} color="var(--line)" />}
+          <Group gap={6} wrap="nowrap" align="flex-start">
+            <div className="field-row">{children(item)}</div>
+            {blank && (
+              <CloseButton
+                mt={hasLabels ? 28 : 4}
+                aria-label={`Remove ${noun} ${index + 1}`}
+                onClick={() => field.set(field.value.toSpliced(index, 1))}
+              />
+            )}
+          </Group>
+          {ownErrorOf(item) && <Input.Error>{ownErrorOf(item)}</Input.Error>}
+        </Stack>
+      ))}
+      {ownErrorOf(field) && <Input.Error>{ownErrorOf(field)}</Input.Error>}
+      {blank && (
+        <Button
+          variant="subtle"
+          size="compact-sm"
+          w="fit-content"
+          leftSection={<IconPlus size={14} />}
+          onClick={() => field.set([...field.value, blank], [field.value.length])}
+        >
+          Add {noun}
+        </Button>
+      )}
+    </Stack>
+  );
+}
+
+/** Names an input in a row, where a label above each would crowd it. */
+export const named = (name: string): { 'aria-label': string; placeholder: string } => ({
+  'aria-label': name,
+  placeholder: name,
+});

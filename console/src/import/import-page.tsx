@@ -1,0 +1,159 @@
+import { Button, FileButton, Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
+import { IconUpload } from '@tabler/icons-react';
+import type { Schemas } from '@toolyard/sdk';
+import { type ReactNode, useState } from 'react';
+import { CredentialSelect } from '../forms/credential-select';
+import { at, type Field, text } from '../forms/field';
+import { labelled } from '../forms/options';
+import { PageForm } from '../forms/page-form';
+import { named, Rows } from '../forms/rows';
+import { useDraft } from '../forms/use-draft';
+import { Page, Section } from '../ui/page';
+import { ImportPreview } from './import-preview';
+
+interface ImportDraft {
+  document: string;
+  url: string;
+  source: string;
+  baseUrl: string;
+  credentialId: number | null;
+  bind: { name: string; from: string; value: string }[];
+}
+
+const BLANK: ImportDraft = { document: '', url: '', source: '', baseUrl: '', credentialId: null, bind: [] };
+const BIND_FROM = labelled({ environment: 'From a variable', value: 'A fixed value' });
+// A textarea with megabytes in it stalls on every key press.
+const MAX_EDITABLE_CHARS = 300_000;
+
+function toRequest({
+  document,
+  url,
+  source,
+  baseUrl,
+  credentialId,
+  bind,
+}: ImportDraft): Schemas['ImportTools'] {
+  return {
+    document: document.trim() ? document : undefined,
+    url: url.trim() || undefined,
+    source: source || undefined,
+    baseUrl: baseUrl || undefined,
+    credentialId,
+    bind: Object.fromEntries(bind.map(({ name, from, value }) => [name, { [from]: value }])),
+  };
+}
+
+export function ImportPage(): ReactNode {
+  const [preview, setPreview] = useState<Schemas['ImportReport']>();
+  const draft = useDraft(BLANK, {
+    save: (client, value) => client.tools.import({ ...toRequest(value), dryRun: true }),
+    onSaved: setPreview,
+  });
+  return (
+    <Page
+      title="Import from OpenAPI"
+      parent={{ to: '/tools', label: 'Tools' }}
+      hint="Each operation becomes an ordinary HTTP tool. Importing again updates those tools in place."
+    >
+      {preview ? (
+        <ImportPreview
+          preview={preview}
+          request={toRequest(draft.value)}
+          onBack={() => setPreview(undefined)}
+        />
+      ) : (
+        <PageForm draft={draft} submit="Preview">
+          <DocumentFields draft={draft} />
+          <OptionFields draft={draft} />
+        </PageForm>
+      )}
+    </Page>
+  );
+}
+
+function DocumentFields({ draft }: { draft: Field<ImportDraft> }): ReactNode {
+  const document = at(draft, 'document');
+  const isHuge = document.value.length > MAX_EDITABLE_CHARS;
+  const upload = (
+    <Group gap="xs">
+      {isHuge && (
+        <Button variant="default" size="xs" onClick={() => document.set('')}>
+          Remove
+        </Button>
+      )}
+      <FileButton
+        accept=".json,.yaml,.yml"
+        inputProps={{ 'aria-label': 'OpenAPI file' }}
+        onChange={(file) => void file?.text().then((content) => document.set(content))}
+      >
+        {(props) => (
+          <Button {...props} variant="default" size="xs" leftSection={<IconUpload size={14} />}>
+            Upload a file
+          </Button>
+        )}
+      </FileButton>
+    </Group>
+  );
+  return (
+    <Section title="Source" hint="Swagger 2.0, or OpenAPI 3.0 or 3.1, as JSON or YAML." actions={upload}>
+      <TextInput
+        label="Document URL"
+        placeholder="https://api.example.com/openapi.json"
+        {...text(draft, 'url')}
+      />
+      <Textarea
+        label="Or the document itself"
+        className="mono"
+        rows={10}
+        resize="vertical"
+        spellCheck={false}
+        placeholder="openapi: 3.1.0"
+        {...text(draft, 'document')}
+        {...(isHuge && {
+          readOnly: true,
+          value: document.value.slice(0, 5000),
+          description: 'This document is large, so only its start is shown.',
+        })}
+      />
+    </Section>
+  );
+}
+
+function OptionFields({ draft }: { draft: Field<ImportDraft> }): ReactNode {
+  return (
+    <Section title="Options">
+      <div className="field-row">
+        <TextInput
+          label="Base URL"
+          placeholder="From the document"
+          description="An address, or a variable such as {BASE_URL}."
+          {...text(draft, 'baseUrl')}
+        />
+        <CredentialSelect field={draft} description="Signs every request." />
+        <TextInput
+          label="Source name"
+          placeholder="The document's title"
+          description="What a later import matches on."
+          {...text(draft, 'source')}
+        />
+      </div>
+
+      <Rows
+        field={at(draft, 'bind')}
+        noun="fixed parameter"
+        blank={{ name: '', from: 'environment', value: '' }}
+      >
+        {(entry) => (
+          <>
+            <TextInput {...named('Parameter')} {...text(entry, 'name')} />
+            <NativeSelect aria-label="Set from" data={BIND_FROM} {...text(entry, 'from')} />
+            <TextInput
+              {...named(entry.value.from === 'value' ? 'Value' : 'Variable')}
+              {...text(entry, 'value')}
+            />
+          </>
+        )}
+      </Rows>
+    </Section>
+  );
+}

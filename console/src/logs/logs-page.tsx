@@ -1,0 +1,171 @@
+import { Button, Drawer, Group, Text } from '@mantine/core';
+import { IconDownload, IconListDetails, IconRefresh } from '@tabler/icons-react';
+import { keepPreviousData, useInfiniteQuery, useMutation } from '@tanstack/react-query';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { Link, useLocation, useNavigate, useParams } from 'react-router';
+import { useAuth } from '../auth/auth';
+import { Status } from '../ui/badges';
+import { type Column, DataTable } from '../ui/data-table';
+import { Empty } from '../ui/empty';
+import { Filters, NoMatches, useFilterQuery } from '../ui/filters';
+import { count, duration, sentence } from '../ui/format';
+import { TextLink } from '../ui/links';
+import { Loaded } from '../ui/loaded';
+import { Failure } from '../ui/notices';
+import { Page } from '../ui/page';
+import { Time } from '../ui/time';
+import { RUN_TRIGGERS } from './labels';
+import { useLogFilters } from './log-filters';
+import { RunDetail } from './run-detail';
+
+type Entry = Schemas['LogEntry'];
+
+const COLUMNS: Column<Entry>[] = [
+  { title: 'Tool', cell: (run) => <RunLink run={run} /> },
+  {
+    title: 'Status',
+    cell: ({ status, errorCode }) => (
+      <Status status={status} label={errorCode ? sentence(errorCode) : undefined} />
+    ),
+  },
+  { title: 'Agent', from: 'sm', cell: ({ agentName }) => agentName ?? <Text c="dimmed">None</Text> },
+  { title: 'Trigger', from: 'md', cell: ({ trigger }) => RUN_TRIGGERS[trigger] },
+  { title: 'Duration', from: 'md', align: 'right', cell: ({ durationMs }) => duration(durationMs) },
+  {
+    title: 'Started',
+    align: 'right',
+    cell: ({ startedAt }) => (
+      <Text c="dimmed" fz={{ base: 'xs', sm: 'sm' }}>
+        <Time value={startedAt} exact />
+      </Text>
+    ),
+  },
+];
+
+function RunLink({ run }: { run: Entry }): ReactNode {
+  return (
+    <span className="user-text">
+      <TextLink to={`/logs/${run.id}${useLocation().search}`} keepScroll>
+        {run.toolName || 'Unnamed'}
+      </TextLink>
+    </span>
+  );
+}
+
+function download(file: Blob, name: string): void {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function LogsPage(): ReactNode {
+  const { client } = useAuth();
+  const filters = useLogFilters();
+  const query = useFilterQuery(filters);
+  const runs = useInfiniteQuery({
+    queryKey: ['logs', query],
+    queryFn: ({ pageParam, signal }) =>
+      client.logs.list({ ...query, cursor: pageParam || undefined }, { signal }),
+    initialPageParam: '',
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) =>
+      state.data?.pages[0]?.results.some(({ status }) => status === 'RUNNING') ? 2000 : false,
+  });
+  const csv = useMutation({
+    mutationFn: async () => download(await (await client.logs.export(query)).blob(), 'toolyard-logs.csv'),
+  });
+  const actions = (
+    <>
+      <Button variant="default" leftSection={<IconRefresh size={16} />} onClick={() => void runs.refetch()}>
+        Refresh
+      </Button>
+      <Button
+        variant="default"
+        leftSection={<IconDownload size={16} />}
+        loading={csv.isPending}
+        onClick={() => csv.mutate()}
+      >
+        Export CSV
+      </Button>
+    </>
+  );
+  return (
+    <Page title="Logs" hint="Every run, newest first, including calls that were refused." actions={actions}>
+      <Filters filters={filters} />
+      <Failure error={csv.error ?? (runs.data ? runs.error : null)} />
+      <Loaded query={runs}>
+        {({ pages }) => (
+          <RunList rows={pages.flatMap(({ results }) => results)} isFiltered={Object.keys(query).length > 0}>
+            {runs.hasNextPage && (
+              <Button
+                variant="default"
+                size="xs"
+                loading={runs.isFetchingNextPage}
+                onClick={() => void runs.fetchNextPage()}
+              >
+                Load older runs
+              </Button>
+            )}
+          </RunList>
+        )}
+      </Loaded>
+      <RunDrawer />
+    </Page>
+  );
+}
+
+function RunList({
+  rows,
+  isFiltered,
+  children,
+}: {
+  rows: Entry[];
+  isFiltered: boolean;
+  children: ReactNode;
+}): ReactNode {
+  if (rows.length === 0 && isFiltered) return <NoMatches noun="runs" />;
+  if (rows.length === 0) {
+    return (
+      <Empty
+        icon={IconListDetails}
+        title="Nothing has run yet"
+        hint="Test a tool or try an agent, and each run appears here with its input and output."
+      >
+        <Button component={Link} to="/playground" variant="default">
+          Open the Playground
+        </Button>
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <DataTable label="Runs" rows={rows} columns={COLUMNS} rowKey={({ id }) => id} />
+      <Group justify="space-between">
+        <Text size="xs" c="dimmed" role="status">
+          {count(rows.length, 'run')} shown
+        </Text>
+        {children}
+      </Group>
+    </>
+  );
+}
+
+function RunDrawer(): ReactNode {
+  const { runId } = useParams();
+  const { search } = useLocation();
+  const navigate = useNavigate();
+  return (
+    <Drawer
+      opened={Boolean(runId)}
+      onClose={() => void navigate(`/logs${search}`, { preventScrollReset: true })}
+      title="Run details"
+      position="right"
+      size={620}
+      transitionProps={{ duration: 120, exitDuration: 0 }}
+    >
+      {runId && <RunDetail runId={runId} />}
+    </Drawer>
+  );
+}

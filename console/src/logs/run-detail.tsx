@@ -1,0 +1,99 @@
+import { Group, Stack, Text } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { useRun } from '../api/catalogue';
+import { useWrite } from '../api/hooks';
+import { ReplyHeaders, RunData } from '../calls/outcome';
+import { Action } from '../ui/action';
+import { Status } from '../ui/badges';
+import { Copy } from '../ui/code-block';
+import { Facts } from '../ui/facts';
+import { duration } from '../ui/format';
+import { TextLink } from '../ui/links';
+import { Loaded } from '../ui/loaded';
+import { Failure, Warnings } from '../ui/notices';
+import { Time } from '../ui/time';
+import { RUN_TRIGGERS } from './labels';
+
+type Run = Schemas['LogDetail'];
+
+function caveatsOf({ truncated, masked, cut }: Run): string[] {
+  return [
+    ...(truncated ? ['The result was cut at 10 MiB.'] : []),
+    ...(masked ? ['A secret was masked in the result.'] : []),
+    ...cut.map((field) => `The log keeps only the first 256 KiB of the ${field}.`),
+  ];
+}
+
+export function RunDetail({ runId }: { runId: string }): ReactNode {
+  return (
+    <Loaded query={useRun(runId)}>
+      {(run) => (
+        <Stack>
+          <Heading run={run} />
+          <Facts
+            facts={{
+              Started: <Time value={run.startedAt} exact />,
+              Duration: duration(run.durationMs),
+              Trigger: RUN_TRIGGERS[run.trigger],
+              Agent: run.agentId && <TextLink to={`/agents/${run.agentId}`}>{run.agentName}</TextLink>,
+              'HTTP status': run.httpStatus,
+              Attempts: run.attempts > 1 ? run.attempts : null,
+              'Tool revision': run.toolRevision,
+            }}
+          />
+          <Links run={run} />
+          <Warnings warnings={caveatsOf(run)} />
+          <RunData run={run} />
+          <ReplyHeaders headers={run.responseHeaders} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+function Heading({ run }: { run: Run }): ReactNode {
+  return (
+    <div>
+      <Group gap="xs">
+        <Text size="lg" fw={650} className="user-text">
+          {run.toolName}
+        </Text>
+        <Status status={run.status} />
+      </Group>
+      <Group gap={4}>
+        <Text size="xs" c="dimmed" ff="monospace">
+          {run.id}
+        </Text>
+        <Copy what="run id" text={run.id} />
+      </Group>
+    </div>
+  );
+}
+
+function Links({ run: { id, toolId, sessionId, status } }: { run: Run }): ReactNode {
+  const cancel = useWrite((client) => client.logs.cancel(id));
+  const small = { variant: 'default', size: 'xs' };
+  return (
+    <>
+      <Group gap="xs">
+        {toolId && (
+          <Action {...small} needs="read" to={`/tools/${toolId}`}>
+            Open tool
+          </Action>
+        )}
+        {sessionId && (
+          <Action {...small} needs="sessions" to={`/sessions/${sessionId}`}>
+            Open session
+          </Action>
+        )}
+        {status === 'RUNNING' && (
+          <Action {...small} loading={cancel.isPending} onClick={() => cancel.mutate()}>
+            Cancel run
+          </Action>
+        )}
+      </Group>
+      <Failure error={cancel.error} />
+    </>
+  );
+}

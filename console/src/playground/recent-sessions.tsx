@@ -1,0 +1,32 @@
+import { Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useRead } from '../api/hooks';
+import { Status } from '../ui/badges';
+import { TextLink } from '../ui/links';
+import { Loaded } from '../ui/loaded';
+import { Section } from '../ui/page';
+import { Time } from '../ui/time';
+
+export function RecentSessions({ agentId }: { agentId: string }): ReactNode {
+  const sessions = useRead(['sessions', agentId], (client) => client.sessions.list({ agentId, limit: 8 }));
+  return (
+    <Section title="Recent sessions" hint="From the Playground, hosts and MCP clients.">
+      <Loaded query={sessions}>
+        {({ results }) =>
+          results.length === 0 ? (
+            <Text c="dimmed">This agent has had none.</Text>
+          ) : (
+            results.map(({ id, status, createdAt }) => (
+              <Group key={id} justify="space-between">
+                <TextLink to={`/sessions/${id}`}>
+                  <Time value={createdAt} exact />
+                </TextLink>
+                <Status status={status} />
+              </Group>
+            ))
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

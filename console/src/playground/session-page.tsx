@@ -1,0 +1,102 @@
+import './playground.css';
+import { Badge, Paper, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { useAgent, useAgentSetting } from '../api/catalogue';
+import { useRefusal } from '../auth/auth';
+import { Action } from '../ui/action';
+import { Status } from '../ui/badges';
+import { Loaded, Loading } from '../ui/loaded';
+import { Refusal } from '../ui/notices';
+import { Page } from '../ui/page';
+import { Composer } from './composer';
+import { ModelPanel } from './model-panel';
+import { StatePanel } from './state-panel';
+import { Transcript } from './transcript';
+import { type Conversation, useConversation } from './use-conversation';
+
+export function PlaygroundPage(): ReactNode {
+  return <SessionRoute canAct />;
+}
+
+/** Only for reading, since a link from the log may lead into a real customer's conversation. */
+export function SessionPage(): ReactNode {
+  return <SessionRoute canAct={false} />;
+}
+
+function SessionRoute({ canAct }: { canAct: boolean }): ReactNode {
+  const { sessionId = '' } = useParams();
+  if (useRefusal('sessions'))
+    return (
+      <Page title="Session">
+        <Refusal needs="sessions" />
+      </Page>
+    );
+  return <SessionLoader key={sessionId} sessionId={sessionId} canAct={canAct} />;
+}
+
+function SessionLoader({ sessionId, canAct }: { sessionId: string; canAct: boolean }): ReactNode {
+  return (
+    <Loaded query={useConversation(sessionId)}>
+      {(conversation) => <SessionView conversation={conversation} canAct={canAct} />}
+    </Loaded>
+  );
+}
+
+function SessionView({ conversation, canAct }: { conversation: Conversation; canAct: boolean }): ReactNode {
+  const { session } = conversation;
+  const { data: agent } = useAgent(session.agentId);
+  const { data: setting } = useAgentSetting(session.agentId);
+  if (!agent || !setting) return <Loading />;
+  const isLive = canAct && session.status === 'ACTIVE';
+  const start = `/playground?agentId=${agent.id}`;
+  const actions = (
+    <>
+      <Action variant="default" to={`/logs?sessionId=${session.id}`}>
+        View logs
+      </Action>
+      {!canAct && session.status === 'ACTIVE' ? (
+        <Action variant="default" to={`/playground/${session.id}`}>
+          Continue in Playground
+        </Action>
+      ) : (
+        <Action variant="default" to={start}>
+          New session
+        </Action>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={canAct ? agent.name : `Session with ${agent.name}`}
+      parent={{ to: start, label: 'Playground' }}
+      actions={actions}
+      badges={
+        <>
+          <Status status={session.status} />
+          {canAct && <Badge>{setting.llm?.model ?? 'You play the model'}</Badge>}
+        </>
+      }
+    >
+      <div className="with-aside session">
+        <Paper withBorder className="conversation">
+          <Transcript
+            conversation={conversation}
+            emptyHint={
+              !isLive
+                ? 'Nothing was said or run.'
+                : setting.llm
+                  ? 'Say something to begin.'
+                  : 'This agent has no model, so you play it: call a tool, or write either side of the conversation.'
+            }
+          />
+          {isLive && <Composer sessionId={session.id} hasModel={Boolean(setting.llm)} />}
+        </Paper>
+        <Stack>
+          {isLive && <ModelPanel sessionId={session.id} isPlayed={!setting.llm} />}
+          <StatePanel session={session} workflow={agent.workflow} isLive={isLive} />
+        </Stack>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,60 @@
+import { Button, Group, Text } from '@mantine/core';
+import { IconArrowRight } from '@tabler/icons-react';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { useWrite } from '../api/hooks';
+import { CodeBlock } from '../ui/code-block';
+import { Facts } from '../ui/facts';
+import { Failure } from '../ui/notices';
+import { Section } from '../ui/page';
+
+interface Props {
+  session: Schemas['Session'];
+  workflow: Schemas['Workflow'];
+  isLive: boolean;
+}
+
+export function StatePanel({
+  session: { id, state, openSkills, variables },
+  workflow,
+  isLive,
+}: Props): ReactNode {
+  const event = useWrite((client, body: Schemas['SessionEvent']) => client.sessions.event(id, body));
+  const transitions = workflow.transitions?.filter(({ from }) => from === state) ?? [];
+  const button = { variant: 'default', size: 'xs', disabled: event.isPending };
+  return (
+    <Section
+      title="Session"
+      actions={
+        isLive && (
+          <Button {...button} onClick={() => event.mutate({ type: 'SESSION_END' })}>
+            End session
+          </Button>
+        )
+      }
+    >
+      <Facts facts={{ State: state, 'Opened skills': openSkills.join(', ') || 'None' }} />
+      {isLive && (
+        <Group gap="xs" role="group" aria-label="Transitions">
+          {transitions.length === 0 && (
+            <Text size="xs" c="dimmed">
+              No transition leaves this state.
+            </Text>
+          )}
+          {transitions.map(({ name, to }) => (
+            <Button
+              key={name}
+              {...button}
+              leftSection={<IconArrowRight size={14} />}
+              onClick={() => event.mutate({ type: 'TRANSITION', transition: name })}
+            >
+              {name}: to {to}
+            </Button>
+          ))}
+        </Group>
+      )}
+      <Failure error={event.error} />
+      {Object.keys(variables).length > 0 && <CodeBlock label="Variables" value={variables} />}
+    </Section>
+  );
+}

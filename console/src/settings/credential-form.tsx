@@ -1,0 +1,125 @@
+import { NativeSelect, TagsInput, TextInput } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { at, type Field, list, text } from '../forms/field';
+import { labelled } from '../forms/options';
+import { DialogForm } from '../forms/page-form';
+import { SecretInput } from '../forms/secret-input';
+import { useDraft } from '../forms/use-draft';
+
+type CredentialDraft = Schemas['CreateCredential'];
+type Type = CredentialDraft['type'];
+
+export const CREDENTIAL_TYPES = {
+  BEARER: 'Bearer token',
+  API_KEY: 'API key',
+  BASIC: 'User name and password',
+  OAUTH2: 'OAuth 2',
+};
+const DEFAULTS: Record<Type, Partial<CredentialDraft>> = {
+  BEARER: {},
+  API_KEY: { in: 'HEADER' },
+  BASIC: {},
+  OAUTH2: { clientAuthentication: 'BASIC' },
+};
+const NEW_CREDENTIAL: CredentialDraft = { name: '', type: 'BEARER', origins: [] };
+
+interface Props {
+  stored?: Schemas['Credential'];
+  close: () => void;
+}
+
+export function CredentialForm({ stored, close }: Props): ReactNode {
+  const draft = useDraft<CredentialDraft, unknown>(stored ?? NEW_CREDENTIAL, {
+    // A password may be empty, and so is a public client's secret.
+    save: (client, value) =>
+      stored
+        ? client.credentials.update(stored.id, value)
+        : client.credentials.create({
+            ...value,
+            ...(value.type === 'BASIC' && { password: value.password ?? '' }),
+            ...(value.type === 'OAUTH2' && { clientSecret: value.clientSecret ?? '' }),
+          }),
+    notice: 'Credential saved',
+    onSaved: close,
+  });
+  const { name, origins } = draft.value;
+  const setType = (type: Type): void => draft.set({ name, origins, type, ...DEFAULTS[type] });
+  return (
+    <DialogForm draft={draft} submit="Save credential" onCancel={close}>
+      <div className="field-row">
+        <TextInput label="Name" withAsterisk data-autofocus {...text(draft, 'name')} />
+        <NativeSelect
+          label="Type"
+          data={labelled(CREDENTIAL_TYPES)}
+          disabled={Boolean(stored)}
+          value={draft.value.type}
+          onChange={({ target }) => setType(target.value as Type)}
+        />
+      </div>
+      <TagsInput
+        label="Origins"
+        withAsterisk
+        placeholder="https://api.example.com"
+        description="The only places it is sent to. To change them later, give the secret again."
+        {...list(draft, 'origins')}
+      />
+      <SignInFields draft={draft} stored={stored} />
+    </DialogForm>
+  );
+}
+
+function SignInFields({
+  draft,
+  stored,
+}: { draft: Field<CredentialDraft> } & Pick<Props, 'stored'>): ReactNode {
+  const secret = (label: string, key: 'token' | 'value' | 'password' | 'clientSecret'): ReactNode => (
+    <SecretInput label={label} field={at(draft, key)} isStored={stored?.hasValue} />
+  );
+  switch (draft.value.type) {
+    case 'BEARER':
+      return secret('Token', 'token');
+    case 'API_KEY':
+      return (
+        <div className="field-row">
+          <NativeSelect
+            label="Sent as"
+            data={labelled({ HEADER: 'A header', QUERY: 'A query parameter' })}
+            {...text(draft, 'in')}
+          />
+          <TextInput label="Named" placeholder="X-Api-Key" {...text(draft, 'key')} />
+          {secret('Key', 'value')}
+        </div>
+      );
+    case 'BASIC':
+      return (
+        <div className="field-row">
+          <TextInput label="User name" autoComplete="off" {...text(draft, 'username')} />
+          {secret('Password', 'password')}
+        </div>
+      );
+    case 'OAUTH2':
+      return (
+        <>
+          <TextInput label="Token URL" {...text(draft, 'tokenUrl')} />
+          <div className="field-row">
+            <TextInput label="Client id" autoComplete="off" {...text(draft, 'clientId')} />
+            {secret('Client secret', 'clientSecret')}
+            <NativeSelect
+              label="Sent in"
+              data={labelled({ BASIC: 'A Basic header', BODY: 'The body' })}
+              {...text(draft, 'clientAuthentication')}
+            />
+          </div>
+          <TagsInput label="Scopes" splitChars={[' ', ',']} {...list(draft, 'scopes')} />
+          <SecretInput
+            label="Refresh token"
+            description="Without one, the client credentials grant is used."
+            field={at(draft, 'refreshToken')}
+            isStored={stored?.hasRefreshToken}
+            canClear
+          />
+        </>
+      );
+  }
+}

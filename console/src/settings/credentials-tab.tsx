@@ -1,0 +1,88 @@
+import { Group, Text } from '@mantine/core';
+import { IconPlus } from '@tabler/icons-react';
+import type { Schemas } from '@toolyard/sdk';
+import type { ReactNode } from 'react';
+import { useCredentials } from '../api/catalogue';
+import { Action, RowAction } from '../ui/action';
+import { type Column, DataTable } from '../ui/data-table';
+import { Dialog } from '../ui/dialog';
+import { Loaded } from '../ui/loaded';
+import { Section } from '../ui/page';
+import { Remove } from '../ui/remove';
+import { Time } from '../ui/time';
+import { CREDENTIAL_TYPES, CredentialForm } from './credential-form';
+
+const COLUMNS: Column<Schemas['Credential']>[] = [
+  {
+    title: 'Name',
+    cell: ({ name }) => (
+      <Text fw={500} className="user-text">
+        {name}
+      </Text>
+    ),
+  },
+  { title: 'Type', cell: ({ type }) => CREDENTIAL_TYPES[type] },
+  {
+    title: 'Sent only to',
+    from: 'sm',
+    cell: ({ origins }) => <code className="user-text">{origins.join('\n')}</code>,
+  },
+  { title: 'Last changed', from: 'md', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  {
+    title: 'Actions',
+    hideTitle: true,
+    cell: (credential) => (
+      <Group gap={6} justify="flex-end">
+        <Dialog
+          title={credential.name}
+          opener={(open) => (
+            <RowAction aria-label={`Edit ${credential.name}`} onClick={open}>
+              Edit
+            </RowAction>
+          )}
+        >
+          {(close) => <CredentialForm stored={credential} close={close} />}
+        </Dialog>
+        <Remove
+          name={credential.name}
+          consequence="Its secret is erased. No tool or model may still use it."
+          remove={(client) => client.credentials.delete(credential.id)}
+        />
+      </Group>
+    ),
+  },
+];
+
+export function CredentialsTab(): ReactNode {
+  const create = (
+    <Dialog
+      title="New credential"
+      opener={(open) => (
+        <Action size="xs" leftSection={<IconPlus size={14} />} onClick={open}>
+          New credential
+        </Action>
+      )}
+    >
+      {(close) => <CredentialForm close={close} />}
+    </Dialog>
+  );
+  return (
+    <Section
+      title="Credentials"
+      hint="Sign-ins that tools and models share. Their secrets are encrypted, and never shown again."
+      actions={create}
+    >
+      <Loaded query={useCredentials()}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Text c="dimmed">
+              None yet. Add a token, a key, a password or an OAuth client, then choose it in a tool.
+            </Text>
+          ) : (
+            <DataTable label="Credentials" rows={rows} columns={COLUMNS} rowKey={({ id }) => id} />
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+import { Outlet } from 'react-router';
+import { Page } from '../ui/page';
+import { RouteTabs } from '../ui/route-tabs';
+
+export function SettingsPage(): ReactNode {
+  return (
+    <Page title="Settings" hint="Who may use Toolyard, and how its tools sign in elsewhere.">
+      <RouteTabs tabs={{ 'API keys': '/settings', Credentials: '/settings/credentials' }} />
+      <Outlet />
+    </Page>
+  );
+}

@@ -1,0 +1,94 @@
+import { Checkbox, NativeSelect, NumberInput, TagsInput, Textarea, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useTags } from '../api/catalogue';
+import { type Field, flag, list, number, text } from '../forms/field';
+import { spelled } from '../forms/options';
+import { TOOL_STATUSES } from './labels';
+import type { ToolSettings } from './tool-draft';
+
+const WHOLE = { min: 1, allowDecimal: false, allowNegative: false, hideControls: true };
+
+export function AboutFields({
+  tool,
+  docstring,
+}: {
+  tool: Field<ToolSettings>;
+  docstring?: string;
+}): ReactNode {
+  return (
+    <>
+      <div className="field-row">
+        <TextInput label="Name" withAsterisk {...text(tool, 'name')} />
+        <TextInput
+          label="Call name"
+          className="mono"
+          placeholder="From the name"
+          description="What the model calls it."
+          {...text(tool, 'callName')}
+        />
+      </div>
+      <Textarea
+        label="Description"
+        autosize
+        minRows={2}
+        placeholder={docstring}
+        description="The model reads this to decide when to use the tool."
+        {...text(tool, 'description')}
+      />
+      <div className="field-row">
+        <TagsInput
+          label="Tags"
+          placeholder="Add a tag"
+          data={useTags().data?.map(({ name }) => name)}
+          {...list(tool, 'tags')}
+        />
+        <NativeSelect
+          label="Status"
+          data={spelled(TOOL_STATUSES)}
+          description="Agents are offered only active tools."
+          {...text(tool, 'status')}
+        />
+      </div>
+    </>
+  );
+}
+
+export function LimitFields({
+  tool,
+  retries,
+}: {
+  tool: Field<ToolSettings>;
+  retries?: Field<{ retries: number }>;
+}): ReactNode {
+  return (
+    <>
+      <div className="field-row">
+        <NumberInput label="Timeout (ms)" {...WHOLE} placeholder="30000" {...number(tool, 'timeoutMs')} />
+        {retries && (
+          <NumberInput label="Retries" {...WHOLE} min={0} placeholder="0" {...number(retries, 'retries')} />
+        )}
+        <NumberInput
+          label="Runs per session"
+          {...WHOLE}
+          placeholder="No limit"
+          {...number(tool, 'repeatLimit')}
+        />
+        <NumberInput
+          label="Result length"
+          {...WHOLE}
+          placeholder="50000"
+          description="Characters that the model reads."
+          {...number(tool, 'maxResultChars')}
+        />
+      </div>
+      <TextInput
+        label="Response filter"
+        className="mono"
+        placeholder="orders[].{id: id, status: status}"
+        description="A JMESPath expression, applied to a successful JSON result."
+        {...text(tool, 'responseFilter')}
+      />
+      <Checkbox label="Allow the same arguments twice in a session" {...flag(tool, 'allowDuplicateCalls')} />
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { useDebouncedValue } from '@mantine/hooks';
+import { keepPreviousData } from '@tanstack/react-query';
+import { parseJson, type Schemas, stringifyJson } from '@toolyard/sdk';
+import { type Read, useRead } from '../api/hooks';
+import { useRefusal } from '../auth/auth';
+import { fromArgument, type Input, toJsonText, type Typed } from '../calls/call-values';
+import { type ToolDraft, toToolBody } from './tool-draft';
+
+/** The values with which a person tries a tool. */
+export interface Trial extends Typed {
+  environment: Record<string, string>;
+}
+
+const SAMPLES: Record<string, string> = { number: '1', integer: '1', array: '[]', object: '{}' };
+
+export const inputsOf = (tool: ToolDraft): Input[] =>
+  tool.arguments.filter(({ name }) => name).map(fromArgument);
+
+export const agentVariablesOf = (tool: ToolDraft): Schemas['ToolVariable'][] =>
+  tool.environment.filter(({ name, source }) => name && source === 'AGENT');
+
+export function toTestBody(tool: ToolDraft, trial: Trial, useSamples = false): Schemas['TestTool'] {
+  const sampleArgument = ({ required, choices, type }: Input): string =>
+    useSamples && required ? (choices?.[0] ?? SAMPLES[type] ?? 'example') : '';
+  const sampleVariable = (name: string): string =>
+    tool.url?.startsWith(`{${name}}`) ? 'https://example.com' : 'example';
+  const environment = agentVariablesOf(tool).flatMap(({ name }): [string, string][] => {
+    const value = trial.environment[name] || (useSamples && sampleVariable(name));
+    return value ? [[name, value]] : [];
+  });
+  return {
+    values: toJsonText(inputsOf(tool), trial, sampleArgument),
+    environment: Object.fromEntries(environment),
+  };
+}
+
+/** What may follow a new tool to its own page. The browser's history holds it, so secrets stay behind. */
+export function handOver({ fields }: Trial, tool: Schemas['Tool']): Trial {
+  const isSecret = (name: string): boolean =>
+    tool.arguments.some((argument) => argument.name === name && argument.hasValue !== undefined);
+  return {
+    fields: Object.fromEntries(Object.entries(fields).filter(([name]) => !isSecret(name))),
+    environment: {},
+  };
+}
+
+export function usePreview(tool: ToolDraft, trial: Trial, toolId?: number): Read<Schemas['Preview']> {
+  const mayPreview = !useRefusal('edit');
+  const body = {
+    toolId,
+    tool: { ...toToolBody(tool), name: tool.name || 'Untitled' },
+    ...toTestBody(tool, trial, true),
+  };
+  const [json] = useDebouncedValue(tool.url && mayPreview ? stringifyJson(body) : '', 250);
+  return useRead(
+    ['preview', json],
+    (client, signal) => client.tools.preview(parseJson(json) as Schemas['PreviewTool'], { signal }),
+    {
+      enabled: json !== '',
+      placeholderData: json ? keepPreviousData : undefined,
+    },
+  );
+}
