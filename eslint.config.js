@@ -53,7 +53,7 @@ export default defineConfig(
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['{src,migrations,sdk/src,console/src,examples}/**/*.{ts,tsx}'],
+    files: ['{src,migrations,sdk/src,console/src,examples,bench/src}/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -1,17 +1,24 @@
 import { afterAll, describe, expect, it } from '@jest/globals';
 import { eventually } from './support/eventually.js';
+import { findFreePort } from './support/private-postgres.js';
 import { useService } from './support/service.js';
 import { call } from './support/tenant.js';
-import { Upstream, useUpstream } from './support/upstream.js';
+import { useUpstream } from './support/upstream.js';
 
 const service = useService();
 const upstream = useUpstream();
 const elsewhere = useUpstream();
-const SIGNED_POST = { method: 'POST' as const, body: '{"n":1}', headers: [{ key: 'X-Shop', value: 'canary' }] };
+const SIGNED_POST = {
+  method: 'POST' as const,
+  body: '{"n":1}',
+  headers: [{ key: 'X-Shop', value: 'canary' }],
+};
 
 describe('a redirect', () => {
   const redirecting = (status: number) =>
-    upstream.endpoint(({ path }, response) => (path === '/a' ? response.writeHead(status, { location: 'a/' }).end() : { ok: true }));
+    upstream.endpoint(({ path }, response) =>
+      path === '/a' ? response.writeHead(status, { location: 'a/' }).end() : { ok: true },
+    );
 
   it.each([
     [308, 'POST', '{"n":1}'],
@@ -20,7 +27,9 @@ describe('a redirect', () => {
     [303, 'GET', ''],
   ])('with %d goes on as %s', async (status, method, body) => {
     const { url, requests } = redirecting(status);
-    expect((await (await service().newTenant()).run({ ...SIGNED_POST, url: `${url}/a` })).status).toBe('SUCCESS');
+    expect((await (await service().newTenant()).run({ ...SIGNED_POST, url: `${url}/a` })).status).toBe(
+      'SUCCESS',
+    );
     expect(requests[1]).toMatchObject({ method, body, path: '/a/', headers: { 'x-shop': 'canary' } });
   });
 
@@ -31,7 +40,10 @@ describe('a redirect', () => {
     expect(target.requests).toHaveLength(1);
     expect(target.requests[0]!.headers['x-shop']).toBeUndefined();
 
-    const run = await tenant.run({ ...SIGNED_POST, url: upstream.replying(307, { location: target.url }).url });
+    const run = await tenant.run({
+      ...SIGNED_POST,
+      url: upstream.replying(307, { location: target.url }).url,
+    });
     expect(run.error?.message).toContain('another origin');
     expect(target.requests).toHaveLength(1);
   });
@@ -44,17 +56,26 @@ describe('a redirect', () => {
 });
 
 describe('the outbound guard', () => {
-  it.each(['127.0.0.1', 'localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])('refuses %s and names the entry to add', async (host) => {
-    const { url, requests } = upstream.endpoint();
-    const run = await (await service().newTenant([])).run({ url: url.replace('127.0.0.1', host) });
-    expect(run.error).toMatchObject({ code: 'egress_blocked', delivery: 'NOT_SENT', message: expect.stringContaining(`:${upstream.port} to`) });
-    expect(requests).toEqual([]);
-  });
+  it.each(['127.0.0.1', 'localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])(
+    'refuses %s and names the entry to add',
+    async (host) => {
+      const { url, requests } = upstream.endpoint();
+      const run = await (await service().newTenant([])).run({ url: url.replace('127.0.0.1', host) });
+      expect(run.error).toMatchObject({
+        code: 'egress_blocked',
+        delivery: 'NOT_SENT',
+        message: expect.stringContaining(`:${upstream.port} to`),
+      });
+      expect(requests).toEqual([]);
+    },
+  );
 
   it('checks each redirect', async () => {
     const tenant = await service().newTenant([`127.0.0.1:${upstream.port}`]);
     const target = elsewhere.endpoint();
-    expect((await tenant.run({ url: upstream.replying(302, { location: target.url }).url })).error?.code).toBe('egress_blocked');
+    expect(
+      (await tenant.run({ url: upstream.replying(302, { location: target.url }).url })).error?.code,
+    ).toBe('egress_blocked');
     expect(target.requests).toEqual([]);
   });
 
@@ -89,13 +110,17 @@ describe('retries', () => {
 
   it('repeat a POST that could not connect, and not one whose connection was reset', async () => {
     const tenant = await service().newTenant();
-    const closed = await new Upstream().start();
-    closed.stop();
-    const refused = await tenant.client.logs.get((await tenant.run({ method: 'POST', url: closed.origin, retries: 1 })).id);
+    const closed = `http://127.0.0.1:${await findFreePort()}`;
+    const refused = await tenant.client.logs.get(
+      (await tenant.run({ method: 'POST', url: closed, retries: 1 })).id,
+    );
     expect(refused).toMatchObject({ attempts: 2, error: { code: 'network_error', delivery: 'NOT_SENT' } });
 
     const { url, requests } = upstream.endpoint((_, response) => void response.socket?.resetAndDestroy());
-    expect((await tenant.run({ method: 'POST', url, retries: 2 })).error).toMatchObject({ code: 'network_error', delivery: 'UNKNOWN' });
+    expect((await tenant.run({ method: 'POST', url, retries: 2 })).error).toMatchObject({
+      code: 'network_error',
+      delivery: 'UNKNOWN',
+    });
     expect(requests).toHaveLength(1);
   });
 });
@@ -107,7 +132,9 @@ describe('a slow server', () => {
   it('that never answers gets one POST, and the model is told that the outcome is unknown', async () => {
     const tenant = await service().newTenant();
     const { url, requests } = upstream.holding();
-    const agent = await tenant.agent([await tenant.tool({ name: 'pay', method: 'POST', url, retries: 2, timeoutMs: 1500 })]);
+    const agent = await tenant.agent([
+      await tenant.tool({ name: 'pay', method: 'POST', url, retries: 2, timeoutMs: 1500 }),
+    ]);
     const { run, text } = await call(await tenant.client.startSession({ agentId: agent.id }), 'pay');
     expect(run.error).toMatchObject({ code: 'timeout', delivery: 'UNKNOWN' });
     expect(text).toContain('outcome is unknown');
@@ -115,7 +142,9 @@ describe('a slow server', () => {
   });
 
   it('that drips is cut off at the time limit', async () => {
-    const { url } = upstream.endpoint((_, response) => void timers.push(setInterval(() => response.write('x'), 20)));
+    const { url } = upstream.endpoint(
+      (_, response) => void timers.push(setInterval(() => response.write('x'), 20)),
+    );
     expect((await (await service().newTenant()).run({ url, timeoutMs: 300 })).error?.code).toBe('timeout');
   });
 
@@ -127,13 +156,17 @@ describe('a slow server', () => {
     const { url, requests, release } = upstream.holding();
     const tool = await tenant.tool({ method, url });
     const caller = new AbortController();
-    const pending = tenant.client.tools.execute(tool.id, {}, { signal: caller.signal, idempotencyKey: 'once' }).catch(() => 'gone');
+    const pending = tenant.client.tools
+      .execute(tool.id, {}, { signal: caller.signal, idempotencyKey: 'once' })
+      .catch(() => 'gone');
     await eventually(() => expect(requests).toHaveLength(1));
     caller.abort();
     await pending;
     if (method === 'POST') release();
 
-    const replayed = await eventually(() => tenant.client.tools.execute(tool.id, {}, { idempotencyKey: 'once' }));
+    const replayed = await eventually(() =>
+      tenant.client.tools.execute(tool.id, {}, { idempotencyKey: 'once' }),
+    );
     expect(replayed.status).toBe(status);
     expect((await tenant.client.logs.list()).results).toMatchObject([{ id: replayed.id, status }]);
     expect(requests).toHaveLength(1);

@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -10,6 +11,8 @@ export async function startOAuthServer(accessTokenSeconds = 3600) {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  // It warns, rightly, that its store and keys are for development.
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
   const provider = new Provider(issuer, {
     clients: [
       {
@@ -24,12 +27,21 @@ export async function startOAuthServer(accessTokenSeconds = 3600) {
     findAccount: (_: unknown, accountId: string) => ({ accountId, claims: () => ({ sub: accountId }) }),
     cookies: { keys: ['test'] },
     rotateRefreshToken: true,
-    ttl: { AccessToken: accessTokenSeconds, ClientCredentials: accessTokenSeconds, RefreshToken: 3600, Grant: 3600 },
+    ttl: {
+      AccessToken: accessTokenSeconds,
+      ClientCredentials: accessTokenSeconds,
+      RefreshToken: 3600,
+      Grant: 3600,
+    },
   });
+  warn.mockRestore();
   server.on('request', provider.callback());
   const grants: string[] = [];
-  provider.on('grant.success', ({ oidc }: { oidc: { params: { grant_type: string } } }) => grants.push(oidc.params.grant_type));
-  const findToken = async (value: string) => (await provider.AccessToken.find(value)) ?? provider.ClientCredentials.find(value);
+  provider.on('grant.success', ({ oidc }: { oidc: { params: { grant_type: string } } }) =>
+    grants.push(oidc.params.grant_type),
+  );
+  const findToken = async (value: string) =>
+    (await provider.AccessToken.find(value)) ?? provider.ClientCredentials.find(value);
 
   return {
     tokenUrl: `${issuer}/token`,
@@ -40,7 +52,13 @@ export async function startOAuthServer(accessTokenSeconds = 3600) {
       const grant = new provider.Grant({ accountId, clientId: OAUTH_CLIENT.clientId });
       grant.addOIDCScope('offline_access orders');
       const client = await provider.Client.find(OAUTH_CLIENT.clientId);
-      return new provider.RefreshToken({ accountId, client, grantId: await grant.save(), scope: 'offline_access orders', gty: 'authorization_code' }).save();
+      return new provider.RefreshToken({
+        accountId,
+        client,
+        grantId: await grant.save(),
+        scope: 'offline_access orders',
+        gty: 'authorization_code',
+      }).save();
     },
     isValid: async (authorization = '') => Boolean(await findToken(authorization.replace('Bearer ', ''))),
     revoke: async (authorization = '') => (await findToken(authorization.replace('Bearer ', '')))?.destroy(),

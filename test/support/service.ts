@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from '@jest/globals';
+import { afterAll, beforeAll, describe } from '@jest/globals';
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -16,6 +16,9 @@ export const ADMIN_KEY = 'the-admin-key-of-the-test-installation';
 export const ENCRYPTION_KEY = Buffer.alloc(32, 7).toString('base64');
 /** A PostgreSQL server on which tests may create databases. Without it they use the embedded engine. */
 export const POSTGRES = process.env.TEST_DATABASE_URL;
+
+/** For what only PostgreSQL can do. CI runs these in its pass on PostgreSQL. */
+export const describeOnPostgres = POSTGRES ? describe : describe.skip;
 
 type Environment = Record<string, string | undefined>;
 
@@ -69,7 +72,11 @@ export class Installation {
     return this.runScript(MAIN, args, overrides);
   }
 
-  runScript(script: string, args: string[] = [], overrides?: Environment): Promise<{ code: number; stdout: string; stderr: string }> {
+  runScript(
+    script: string,
+    args: string[] = [],
+    overrides?: Environment,
+  ): Promise<{ code: number; stdout: string; stderr: string }> {
     return new Promise((resolve) => {
       const options = { cwd: this.dir, env: this.environment(overrides), maxBuffer: 1e8 };
       execFile(process.execPath, [script, ...args], options, (error, stdout, stderr) =>
@@ -153,12 +160,14 @@ export async function query(connectionString: string, text: string): Promise<Rec
 }
 
 /** One service for a test file. Each test makes its own account in it. */
-export function useService(environment: Environment | (() => Environment) = {}): () => Service {
+export function useService(
+  environment: Environment | (() => Environment | Promise<Environment>) = {},
+): () => Service {
   let installation: Installation;
   let service: Service;
   beforeAll(async () => {
     installation = await Installation.create();
-    service = await installation.start(typeof environment === 'function' ? environment() : environment);
+    service = await installation.start(typeof environment === 'function' ? await environment() : environment);
   });
   afterAll(() => installation.destroy());
   return () => service;

@@ -69,7 +69,7 @@ export class SessionValues {
         records: await this.records(conversation),
       }),
       chat_history: () => this.messages(session),
-      flags_config: () => ({ is_first_turn: (session?.turns ?? 0) <= 1, flags: data.flags }),
+      flags_config: () => ({ ...data.flags, is_first_turn: (session?.turns ?? 0) <= 1, flags: data.flags }),
       turn_kind: () => (session?.isProactiveTurn ? 'proactive' : 'regular'),
       flow_config: () => workflow,
       statemachine: () =>

@@ -103,7 +103,8 @@ function readResult(result: CallResult, trace: Trace): CallSuccess {
   trace.stdout = result.stdout;
   if (!result.ok) {
     const { code, message, traceback } = result.error;
-    const wasCutShort = code === 'aborted' || code === 'resource_limit' || code === 'sandbox_unavailable';
+    // Only a worker that lived to tell gives a traceback.
+    const wasCutShort = traceback === undefined || code === 'resource_limit';
     trace.delivery =
       !result.started || code === 'invalid_arguments' ? 'NOT_SENT' : wasCutShort ? 'UNKNOWN' : 'ANSWERED';
     throw new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });

@@ -1,0 +1,29 @@
+// npm run bench [-- speed | scale | python | search <folder> | import <file>]. See docs/performance.md.
+import { cpus, totalmem } from 'node:os';
+import { resolve } from 'node:path';
+import { importTime } from './import-time.js';
+import { python } from './python.js';
+import { Rig } from './rig.js';
+import { scale } from './scale.js';
+import { search } from './search.js';
+import { speed } from './speed.js';
+
+const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
+  speed,
+  scale,
+  python,
+  search,
+  import: importTime,
+};
+const [chosen, path = ''] = process.argv.slice(2);
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}\n`,
+);
+console.log('| What | Target | Measured | Met |\n|---|---|---|---|');
+for (const name of chosen ? [chosen] : ['speed', 'scale']) {
+  const benchmark = BENCHMARKS[name];
+  if (!benchmark) throw new Error(`Choose one of ${Object.keys(BENCHMARKS).join(', ')}`);
+  const rig = new Rig();
+  await benchmark(rig, resolve(process.env.INIT_CWD ?? '', path)).finally(() => rig.stop());
+}
