@@ -14,6 +14,8 @@ import { cssVariables, theme } from './shell/theme';
 
 // Before the router starts, so that it never holds an address with a key in it.
 takeKeyFromAddress();
+// A link pasted over the same page changes only the fragment.
+addEventListener('hashchange', () => takeKeyFromAddress() && location.reload());
 const router = createBrowserRouter(routes);
 
 createRoot(document.getElementById('root')!).render(

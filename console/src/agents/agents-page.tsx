@@ -20,9 +20,9 @@ const COLUMNS: Column<Schemas['Agent']>[] = [
     title: 'Agent',
     cell: ({ id, name, description }) => <NameCell to={`/agents/${id}`} name={name} hint={description} />,
   },
-  { title: 'States', from: 'sm', align: 'right', cell: ({ workflow }) => workflow.states.length },
-  { title: 'Variables', from: 'sm', align: 'right', cell: ({ environment }) => environment.length },
-  { title: 'Last changed', from: 'md', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  { title: 'States', align: 'right', cell: ({ workflow }) => workflow.states.length },
+  { title: 'Variables', align: 'right', cell: ({ environment }) => environment.length },
+  { title: 'Last changed', isMinor: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
   {
     title: 'Actions',
     hideTitle: true,

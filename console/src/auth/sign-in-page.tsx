@@ -35,7 +35,7 @@ export function SignInPage({ problem, onSignedIn }: Props): ReactNode {
           <Stack>
             <div>
               <Title order={1}>Sign in</Title>
-              <Text c="dimmed">Define what your agents can do, and see what they did.</Text>
+              <Text c="dimmed">Build, run and watch your agents' tools.</Text>
             </div>
             <PasswordInput
               label="API key"

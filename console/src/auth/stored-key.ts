@@ -13,9 +13,10 @@ export function forgetKey(): void {
 }
 
 /** The demo's link carries its key. Elsewhere such a link could sign a person in to a stranger's account. */
-export function takeKeyFromAddress(): void {
+export function takeKeyFromAddress(): boolean {
   const key = new URLSearchParams(location.hash.slice(1)).get('key');
-  if (key === null) return;
+  if (key === null) return false;
   history.replaceState(null, '', location.pathname + location.search);
   if (key && LOOPBACK.test(location.hostname)) storeKey(key, false);
+  return true;
 }

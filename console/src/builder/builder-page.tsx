@@ -54,15 +54,14 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
     if (found >= 0) setPlace({ index: found, jumpTo: { line } });
     setParams({ step: found >= 0 ? 'code' : 'functions' });
   };
+  const go = (to: number): void => {
+    setParams({ step: steps[to] });
+    scrollTo({ top: 0 });
+  };
   const hasErrors = analysis.alerts?.some(({ severity }) => severity === 'ERROR');
   return (
     <Page title={stored?.name ?? 'New Python module'} parent={{ to: '/modules', label: 'Modules' }}>
-      <Stepper
-        size="xs"
-        active={index}
-        onStepClick={(next) => setParams({ step: steps[next] })}
-        className="builder-steps"
-      >
+      <Stepper size="xs" active={index} onStepClick={go} className="builder-steps">
         <Stepper.Step label="Code" />
         <Stepper.Step label="Functions" />
         <Stepper.Step label="Review" />
@@ -90,7 +89,7 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
       </div>
       <SaveBar draft={draft}>
         {index > 0 && (
-          <Button variant="default" onClick={() => setParams({ step: steps[index - 1] })}>
+          <Button variant="default" onClick={() => go(index - 1)}>
             Back
           </Button>
         )}
@@ -104,7 +103,7 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
             Save module
           </Action>
         )}
-        {index < 2 && <Button onClick={() => setParams({ step: steps[index + 1] })}>Next</Button>}
+        {index < 2 && <Button onClick={() => go(index + 1)}>Next</Button>}
         {step === 'connect' && <Button onClick={() => void navigate('/tools')}>Done</Button>}
       </SaveBar>
     </Page>

@@ -4,8 +4,8 @@ import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { SourceEditor } from '../editors/source-editor';
 import { bind, type Field, itemsOf, text } from '../forms/field';
-import { Action } from '../ui/action';
 import { Editable } from '../forms/page-form';
+import { Action } from '../ui/action';
 import { Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
 
@@ -91,11 +91,7 @@ export function CodeStep({ files, alerts, place, onPlace }: Props): ReactNode {
     </Group>
   );
   return (
-    <Section
-      title="Code"
-      hint="Paste or upload plain Python. Each top-level function can become a tool."
-      actions={actions}
-    >
+    <Section title="Code" hint="Each top-level function can become a tool." actions={actions}>
       <Warnings warnings={unread} />
       {files.value.length > 1 && (
         <Group gap={6} role="group" aria-label="Files">

@@ -7,6 +7,7 @@ import { at, type Field, itemsOf } from '../forms/field';
 import { Editable } from '../forms/page-form';
 import { Variables } from '../forms/variables';
 import { AboutFields, LimitFields } from '../tools/settings-fields';
+import { Disclosure } from '../ui/disclosure';
 import { Empty } from '../ui/empty';
 import { TextLink } from '../ui/links';
 import { Loading } from '../ui/loaded';
@@ -118,9 +119,9 @@ function FunctionCard({ found, tool, onToggle }: CardProps): ReactNode {
 function Parameters({ parameters }: Pick<Found, 'parameters'>): ReactNode {
   if (parameters.length === 0) return <Text c="dimmed">It takes no arguments.</Text>;
   return (
-    <Stack gap={4} role="list" aria-label="Parameters">
+    <Stack gap={6} role="list" aria-label="Parameters">
       {parameters.map(({ name, schema, required, description, system }) => (
-        <Group key={name} gap="xs" role="listitem">
+        <Group key={name} gap="0 10px" role="listitem">
           <code>{name}</code>
           {system ? (
             <Badge leftSection={<IconLock size={12} />}>System</Badge>
@@ -153,12 +154,12 @@ function ToolFields({ tool, found }: { tool: Field<FunctionTool>; found: Found }
         </Text>
         <Variables field={{ ...own, value: [...own.value, ...read] }} hasSource />
       </div>
-      <details open={tool.issues.length > 0 || undefined}>
+      <Disclosure reveal={tool.issues.length > 0}>
         <summary>Limits</summary>
         <Stack gap="sm">
           <LimitFields tool={tool} />
         </Stack>
-      </details>
+      </Disclosure>
     </>
   );
 }

@@ -34,7 +34,6 @@ export function ReviewStep({
     },
     {
       title: 'Arguments',
-      from: 'sm',
       cell: (tool) =>
         listed(findFunction(functions, tool)?.parameters.flatMap(({ name, system }) => (system ? [] : name))),
     },

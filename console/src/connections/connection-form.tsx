@@ -134,7 +134,7 @@ function Options({ draft, workflow, declared }: OptionsProps): ReactNode {
       {kindOf(draft.value.trigger) === 'DURING_CONVERSATION' && (
         <AccessSelect field={draft} isSkill={false} />
       )}
-      <ParameterFields field={at(draft, 'parameters')} declared={declared} />
+      <ParameterFields field={at(draft, 'parameters')} declared={declared} isOpen />
     </>
   );
 }

@@ -54,7 +54,7 @@ function Parameters({ row }: { row: ConnectionRow }): ReactNode {
 function RowActions({ row }: { row: ConnectionRow }): ReactNode {
   const title = `${row.name} ${row.triggers ? 'skill ' : ''}from ${row.agentName}`;
   return (
-    <Group gap={6} justify="flex-end">
+    <Group gap={6} justify="flex-end" wrap="nowrap">
       <Dialog
         title={`${row.name} on ${row.agentName}`}
         opener={(open) => (
@@ -77,11 +77,10 @@ function RowActions({ row }: { row: ConnectionRow }): ReactNode {
 
 const COLUMNS: Column<ConnectionRow>[] = [
   { title: 'Trigger', cell: (row) => <Runs row={row} /> },
-  { title: 'States', from: 'md', cell: describeStates },
-  { title: 'Parameters', from: 'md', cell: (row) => <Parameters row={row} /> },
+  { title: 'States', cell: describeStates },
+  { title: 'Parameters', cell: (row) => <Parameters row={row} /> },
   {
     title: 'Last 3 days',
-    from: 'sm',
     cell: ({ id, usage }) => <TextLink to={`/logs?connectionId=${id}`}>{describeUsage(usage)}</TextLink>,
   },
   { title: 'Actions', hideTitle: true, cell: (row) => <RowActions row={row} /> },

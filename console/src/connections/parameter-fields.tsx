@@ -5,6 +5,7 @@ import { errorOf, type Field, issuesUnder } from '../forms/field';
 import { labelled } from '../forms/options';
 import { named } from '../forms/rows';
 import { SecretInput } from '../forms/secret-input';
+import { Disclosure } from '../ui/disclosure';
 import { toText, tryJson } from '../ui/format';
 
 type Binding = Schemas['Binding'];
@@ -14,9 +15,10 @@ const MODES = labelled({ model: 'The model', value: 'A fixed value', variable: '
 interface Props {
   field: Field<Record<string, Binding>>;
   declared: Schemas['Argument'][];
+  isOpen?: boolean;
 }
 
-export function ParameterFields({ field, declared }: Props): ReactNode {
+export function ParameterFields({ field, declared, isOpen }: Props): ReactNode {
   if (declared.length === 0) return null;
   const bindingOf = (name: string): Field<Binding | undefined> => ({
     value: Object.hasOwn(field.value, name) ? field.value[name] : undefined,
@@ -27,17 +29,22 @@ export function ParameterFields({ field, declared }: Props): ReactNode {
     },
   });
   return (
-    <Stack gap="xs">
-      <div>
-        <Text fw={600}>Parameters</Text>
+    <Disclosure reveal={isOpen || field.issues.length > 0}>
+      <summary>
+        Parameters{' '}
+        <Text span c="dimmed">
+          ({Object.keys(field.value).length} of {declared.length} set here)
+        </Text>
+      </summary>
+      <Stack gap="xs">
         <Text size="xs" c="dimmed">
           Who sets each argument. The model can neither see nor change a fixed value or a variable.
         </Text>
-      </div>
-      {declared.map((argument) => (
-        <Parameter key={argument.name} argument={argument} field={bindingOf(argument.name)} />
-      ))}
-    </Stack>
+        {declared.map((argument) => (
+          <Parameter key={argument.name} argument={argument} field={bindingOf(argument.name)} />
+        ))}
+      </Stack>
+    </Disclosure>
   );
 }
 

@@ -2,7 +2,7 @@ import './editor.css';
 import { EditorView } from '@codemirror/view';
 import { Input, useComputedColorScheme } from '@mantine/core';
 import CodeMirror, { type Extension, type ReactCodeMirrorProps } from '@uiw/react-codemirror';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useId, useMemo } from 'react';
 import { useRefusal } from '../auth/auth';
 
 export interface EditorProps {
@@ -32,7 +32,12 @@ const PLAIN = {
   bracketMatching: false,
   searchKeymap: false,
 };
-const SOURCE = { foldGutter: false, tabSize: 4, highlightActiveLine: false };
+const SOURCE = {
+  foldGutter: false,
+  tabSize: 4,
+  highlightActiveLine: false,
+  highlightActiveLineGutter: false,
+};
 
 export function CodeEditor({
   label,
@@ -43,6 +48,7 @@ export function CodeEditor({
   isSource = false,
   ...editor
 }: Props): ReactNode {
+  const id = useId();
   const isInvalid = Boolean(error);
   const all = useMemo(
     () => [
@@ -50,13 +56,15 @@ export function CodeEditor({
       EditorView.contentAttributes.of({
         'aria-label': label,
         'aria-invalid': String(isInvalid),
+        'aria-describedby': `${id}-${isInvalid ? 'error' : 'description'}`,
         tabindex: '0',
       }),
     ],
-    [extensions, label, isInvalid],
+    [extensions, id, label, isInvalid],
   );
   return (
     <Input.Wrapper
+      id={id}
       label={hideLabel ? undefined : label}
       labelElement="div"
       error={error}

@@ -36,14 +36,19 @@ function VariableFields({ variable }: { variable: Field<Variable> }): ReactNode 
   };
   return (
     <>
-      <TextInput {...named('Name')} {...text(variable, 'name')} />
+      {/* A secret is stored under its name, so a renamed one needs its value again. */}
+      <TextInput
+        {...named('Name')}
+        {...text(variable, 'name')}
+        onChange={({ target }) => patch(variable, { name: target.value, hasValue: undefined })}
+      />
       {source && (
         <NativeSelect
           aria-label="Source"
           data={SOURCES}
           value={source}
           onChange={({ target }) =>
-            patch(variable, { source: target.value as Variable['source'], value: undefined })
+            patch(variable, { source: target.value as Variable['source'], value: null })
           }
         />
       )}

@@ -16,8 +16,8 @@ type Imported = Schemas['ImportedTool'];
 
 const CHANGES: Record<string, string> = { CREATED: 'New', UPDATED: 'Changed' };
 const COLUMNS: Column<Imported>[] = [
-  { title: 'Operation', from: 'sm', cell: ({ operation }) => <code className="user-text">{operation}</code> },
-  { title: 'Arguments', from: 'md', align: 'right', cell: (tool) => tool.arguments.length },
+  { title: 'Operation', cell: ({ operation }) => <code className="user-text">{operation}</code> },
+  { title: 'Arguments', isMinor: true, align: 'right', cell: (tool) => tool.arguments.length },
   {
     title: 'Change',
     cell: ({ change }) => (

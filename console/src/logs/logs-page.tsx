@@ -29,14 +29,14 @@ const COLUMNS: Column<Entry>[] = [
       <Status status={status} label={errorCode ? sentence(errorCode) : undefined} />
     ),
   },
-  { title: 'Agent', from: 'sm', cell: ({ agentName }) => agentName ?? <Text c="dimmed">None</Text> },
-  { title: 'Trigger', from: 'md', cell: ({ trigger }) => RUN_TRIGGERS[trigger] },
-  { title: 'Duration', from: 'md', align: 'right', cell: ({ durationMs }) => duration(durationMs) },
+  { title: 'Agent', isMinor: true, cell: ({ agentName }) => agentName ?? <Text c="dimmed">None</Text> },
+  { title: 'Trigger', isMinor: true, cell: ({ trigger }) => RUN_TRIGGERS[trigger] },
+  { title: 'Duration', isMinor: true, align: 'right', cell: ({ durationMs }) => duration(durationMs) },
   {
     title: 'Started',
     align: 'right',
     cell: ({ startedAt }) => (
-      <Text c="dimmed" fz={{ base: 'xs', sm: 'sm' }}>
+      <Text c="dimmed">
         <Time value={startedAt} exact />
       </Text>
     ),

@@ -19,10 +19,10 @@ import { BuildLog } from './build-log';
 type Summary = Schemas['ModuleSummary'];
 
 const COLUMNS: Column<Summary>[] = [
-  { title: 'Files', from: 'sm', align: 'right', cell: ({ fileCount }) => fileCount },
-  { title: 'Tools', from: 'sm', align: 'right', cell: ({ toolCount }) => toolCount },
+  { title: 'Files', align: 'right', cell: ({ fileCount }) => fileCount },
+  { title: 'Tools', align: 'right', cell: ({ toolCount }) => toolCount },
   { title: 'Build', cell: ({ build }) => <Status status={build.status} /> },
-  { title: 'Last changed', from: 'md', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  { title: 'Last changed', isMinor: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
   {
     title: 'Actions',
     hideTitle: true,
@@ -41,8 +41,8 @@ const FILE_COLUMNS: Column<Schemas['ModuleFile']>[] = [
   { title: 'File', cell: ({ name }) => <code className="user-text">{name}</code> },
   { title: 'Type', cell: ({ type }) => sentence(type) },
   { title: 'Used by', cell: ({ usedByTools }) => <Names base="/tools" items={usedByTools} /> },
-  { title: 'Created', from: 'md', cell: ({ createdAt }) => <Time value={createdAt} /> },
-  { title: 'Last changed', from: 'sm', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  { title: 'Created', isMinor: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+  { title: 'Last changed', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
 ];
 
 export function ModulesPage(): ReactNode {

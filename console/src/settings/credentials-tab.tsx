@@ -24,10 +24,9 @@ const COLUMNS: Column<Schemas['Credential']>[] = [
   { title: 'Type', cell: ({ type }) => CREDENTIAL_TYPES[type] },
   {
     title: 'Sent only to',
-    from: 'sm',
     cell: ({ origins }) => <code className="user-text">{origins.join('\n')}</code>,
   },
-  { title: 'Last changed', from: 'md', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  { title: 'Last changed', isMinor: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
   {
     title: 'Actions',
     hideTitle: true,

@@ -66,11 +66,10 @@ function KeyList(): ReactNode {
     { title: 'Role', cell: ({ role }) => sentence(role) },
     {
       title: 'Agent',
-      from: 'sm',
       cell: ({ agentId }) => agents?.find(({ id }) => id === agentId)?.name ?? <Text c="dimmed">Any</Text>,
     },
-    { title: 'Key', from: 'sm', cell: ({ hint }) => <code>…{hint}</code> },
-    { title: 'Created', from: 'md', cell: ({ createdAt }) => <Time value={createdAt} /> },
+    { title: 'Key', cell: ({ hint }) => <code>…{hint}</code> },
+    { title: 'Created', isMinor: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
     {
       title: 'Actions',
       hideTitle: true,

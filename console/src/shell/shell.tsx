@@ -55,7 +55,7 @@ export function Shell(): ReactNode {
     <AppShell
       header={{ height: { base: 56, sm: 0 } }}
       navbar={{ width: 216, breakpoint: 'sm', collapsed: { mobile: !isOpen } }}
-      padding={{ base: 'md', md: 'xl' }}
+      padding="md"
     >
       <Anchor href="#main" className="skip-link">
         Skip to content
@@ -87,11 +87,12 @@ export function Shell(): ReactNode {
             style={{ zIndex: 300 }}
           />
         )}
-        <Box maw={1280} mx="auto" pt={{ base: 0, sm: 'lg' }}>
+        <Box maw={1280} mx="auto" px={{ md: 'md' }} pt={{ sm: 'sm' }}>
           <Outlet />
         </Box>
       </AppShell.Main>
-      <ScrollRestoration />
+      {/* Every freshly loaded page has the same key, and would inherit the last one's position. */}
+      <ScrollRestoration getKey={({ key, pathname }) => key + pathname} />
     </AppShell>
   );
 }

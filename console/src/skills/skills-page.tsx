@@ -17,9 +17,9 @@ const COLUMNS: Column<Schemas['Skill']>[] = [
     cell: ({ id, name, description }) => <NameCell to={`/skills/${id}`} name={name} hint={description} />,
   },
   { title: 'Tools', align: 'right', cell: ({ tools }) => tools.length },
-  { title: 'Tags', from: 'md', cell: ({ tags }) => <Tags tags={tags} /> },
+  { title: 'Tags', isMinor: true, cell: ({ tags }) => <Tags tags={tags} /> },
   { title: 'Agents', cell: ({ agents }) => <Names base="/agents" items={agents} /> },
-  { title: 'Last changed', from: 'md', cell: ({ updatedAt }) => <Time value={updatedAt} /> },
+  { title: 'Last changed', isMinor: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
 ];
 
 export function SkillsPage(): ReactNode {

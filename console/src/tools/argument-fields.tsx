@@ -1,10 +1,11 @@
 import { Checkbox, NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
-import { at, errorOf, type Field, flag, text } from '../forms/field';
+import { at, errorOf, type Field, flag, patch, text } from '../forms/field';
 import { spelled } from '../forms/options';
 import { named, Rows } from '../forms/rows';
 import { SecretInput } from '../forms/secret-input';
+import { Disclosure } from '../ui/disclosure';
 import { toText, tryJson } from '../ui/format';
 import { Section } from '../ui/page';
 
@@ -51,7 +52,13 @@ function OneArgument({
   return (
     <Stack gap="xs">
       <div className="field-row">
-        <TextInput {...named('Name')} className="mono" disabled={isFromCode} {...text(argument, 'name')} />
+        <TextInput
+          {...named('Name')}
+          className="mono"
+          disabled={isFromCode}
+          {...text(argument, 'name')}
+          onChange={({ target }) => patch(argument, { name: target.value, hasValue: hasValue && false })}
+        />
         <NativeSelect
           aria-label="Type"
           flex="0 1 110px"
@@ -80,10 +87,10 @@ function OneArgument({
           />
         )}
       </div>
-      <details open={schema.issues.length > 0 || undefined}>
+      <Disclosure reveal={schema.issues.length > 0}>
         <summary className="quiet">JSON Schema{schema.value && ' (set)'}</summary>
         <SchemaInput field={schema} disabled={isFromCode} />
-      </details>
+      </Disclosure>
     </Stack>
   );
 }

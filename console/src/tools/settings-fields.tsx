@@ -77,7 +77,7 @@ export function LimitFields({
           label="Result length"
           {...WHOLE}
           placeholder="50000"
-          description="Characters that the model reads."
+          description="In characters."
           {...number(tool, 'maxResultChars')}
         />
       </div>

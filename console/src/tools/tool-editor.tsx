@@ -47,11 +47,11 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
           }),
   });
   const preview = usePreview(draft.value, trial, stored?.id);
-  // A fault in a template shows beside its field as it is typed, before any save.
-  const tool = {
-    ...draft,
-    issues: draft.issues.length > 0 ? draft.issues : (detailsOf(preview.error).issues ?? []),
-  };
+  // A fault in a template shows beside its field as it is typed. A row that has no name yet is no fault until the save.
+  const live =
+    detailsOf(preview.error).issues?.filter(({ path }) => path.at(-1) !== 'name' && path.at(-1) !== 'key') ??
+    [];
+  const tool = { ...draft, issues: draft.issues.length > 0 ? draft.issues : live };
   const isHttp = draft.value.type === 'API_CALL';
   return (
     <div className="with-aside">

@@ -24,7 +24,7 @@ const COLUMNS: Column<Schemas['Tool']>[] = [
   },
   {
     title: 'Type',
-    from: 'md',
+    isMinor: true,
     width: 110,
     cell: ({ type, method }) => (
       <Text c="dimmed" textWrap="nowrap">
@@ -33,10 +33,10 @@ const COLUMNS: Column<Schemas['Tool']>[] = [
     ),
   },
   { title: 'Status', cell: ({ status }) => <Status status={status} /> },
-  { title: 'Tags', from: 'md', cell: ({ tags }) => <Tags tags={tags} /> },
-  { title: 'Agents', from: 'sm', cell: ({ agents }) => <Names base="/agents" items={agents} /> },
+  { title: 'Tags', isMinor: true, cell: ({ tags }) => <Tags tags={tags} /> },
+  { title: 'Agents', cell: ({ agents }) => <Names base="/agents" items={agents} /> },
   { title: 'Runs, 3 days', align: 'right', cell: ({ usage }) => usage.runs.toLocaleString() },
-  { title: 'Errors', from: 'xs', align: 'right', cell: ({ usage }) => <ErrorCount errors={usage.errors} /> },
+  { title: 'Errors', align: 'right', cell: ({ usage }) => <ErrorCount errors={usage.errors} /> },
 ];
 
 function useToolFilters(): Filter[] {
@@ -47,11 +47,11 @@ function useToolFilters(): Filter[] {
     { name: 'type', label: 'Type', options: labelled(TOOL_TYPES) },
     { name: 'tag', label: 'Tag', options: tags.map(({ name }) => ({ value: name, label: name })) },
     { name: 'agentId', label: 'Agent', options: byName(useAgents().data) },
-    { name: 'minRuns', label: 'Fewest runs in 3 days', type: 'number', more: true },
+    { name: 'minRuns', label: 'Fewest runs, 3 days', type: 'number', more: true },
+    { name: 'maxRuns', label: 'Most runs, 3 days', type: 'number', more: true },
     { name: 'createdFrom', label: 'Created from', type: 'date', more: true },
-    { name: 'updatedFrom', label: 'Changed from', type: 'date', more: true },
-    { name: 'maxRuns', label: 'Most runs in 3 days', type: 'number', more: true },
     { name: 'createdTo', label: 'Created until', type: 'date', isEnd: true, more: true },
+    { name: 'updatedFrom', label: 'Changed from', type: 'date', more: true },
     { name: 'updatedTo', label: 'Changed until', type: 'date', isEnd: true, more: true },
   ];
 }

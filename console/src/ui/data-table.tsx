@@ -1,11 +1,12 @@
-import { Box, type MantineBreakpoint, Paper, Table, VisuallyHidden } from '@mantine/core';
+import './data-table.css';
+import { Paper, Table, VisuallyHidden } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 
 export interface Column<T> {
   title: string;
   cell: (row: T) => ReactNode;
-  /** Narrower screens leave it out. */
-  from?: MantineBreakpoint;
+  /** A narrow table leaves it out. */
+  isMinor?: boolean;
   align?: 'right';
   width?: number;
   hideTitle?: boolean;
@@ -26,8 +27,13 @@ export function DataTable<T>({ label, rows, columns, rowKey, below }: Props<T>):
     return (
       <Fragment key={rowKey(row)}>
         <Table.Tr>
-          {columns.map(({ title, cell, from, align }) => (
-            <Table.Td key={title} visibleFrom={from} ta={align}>
+          {columns.map(({ title, cell, isMinor, align, hideTitle }, index) => (
+            <Table.Td
+              key={title}
+              data-minor={isMinor}
+              data-title={index > 0 && !hideTitle ? title : undefined}
+              ta={align}
+            >
               {cell(row)}
             </Table.Td>
           ))}
@@ -42,12 +48,12 @@ export function DataTable<T>({ label, rows, columns, rowKey, below }: Props<T>):
   };
   return (
     <Paper withBorder>
-      <Box pos="relative" style={{ overflowX: 'auto' }}>
+      <div className="data-table">
         <Table aria-label={label} verticalSpacing="xs" horizontalSpacing="sm" tabularNums>
           <Table.Thead>
             <Table.Tr>
-              {columns.map(({ title, from, align, width, hideTitle }) => (
-                <Table.Th key={title} visibleFrom={from} ta={align} w={width}>
+              {columns.map(({ title, isMinor, align, width, hideTitle }) => (
+                <Table.Th key={title} data-minor={isMinor} ta={align} w={width}>
                   {hideTitle ? <VisuallyHidden>{title}</VisuallyHidden> : title}
                 </Table.Th>
               ))}
@@ -55,7 +61,7 @@ export function DataTable<T>({ label, rows, columns, rowKey, below }: Props<T>):
           </Table.Thead>
           <Table.Tbody>{rows.map(renderRow)}</Table.Tbody>
         </Table>
-      </Box>
+      </div>
     </Paper>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Paper, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Button, Group, Paper, Select, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconAdjustmentsHorizontal, IconFilterOff } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
@@ -75,9 +75,7 @@ export function Filters({ filters }: { filters: Filter[] }): ReactNode {
       </Group>
       {isOpen && (
         <Paper withBorder p="sm">
-          <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="xs">
-            {filters.filter(({ more }) => more).map(input)}
-          </SimpleGrid>
+          <div className="field-row">{filters.filter(({ more }) => more).map(input)}</div>
         </Paper>
       )}
     </Stack>
@@ -94,7 +92,7 @@ function FilterInput({ filter: { label, options, type, more }, value, onChange }
   // The address changes a moment after the key press, which would move the caret.
   const [typed, setTyped] = useState<string>();
   const naming = more
-    ? { label }
+    ? { label, flex: type === 'datetime-local' ? '1 1 220px' : '1 1 145px' }
     : { 'aria-label': label, placeholder: label, flex: type === 'search' ? '2 1 220px' : '1 1 120px' };
   if (options) {
     const isListed = !value || options.some((option) => option.value === value);

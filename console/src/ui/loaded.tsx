@@ -1,5 +1,8 @@
 import { Button, Skeleton, Stack } from '@mantine/core';
+import { IconMapOff } from '@tabler/icons-react';
+import { ToolyardError } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
+import { Empty } from './empty';
 import { Failure } from './notices';
 
 interface Props<T> {
@@ -11,6 +14,15 @@ interface Props<T> {
 export function Loaded<T>({ query, children }: Props<T>): ReactNode {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
+  if (query.error instanceof ToolyardError && query.error.code === 'not_found') {
+    return (
+      <Empty
+        icon={IconMapOff}
+        title={query.error.message}
+        hint="It may have been deleted, or belong to another account."
+      />
+    );
+  }
   return (
     <Stack gap="xs">
       <Failure error={query.error} />

@@ -21,7 +21,7 @@ export function Page({ title, hint, actions, parent, badges, children }: PagePro
   return (
     <Stack>
       <Group justify="space-between" align="flex-end" mb={4}>
-        <Box flex="1 1 320px" miw={0}>
+        <Box flex="1 1 220px" miw={0}>
           {parent && (
             <TextLink to={parent.to}>
               <IconChevronLeft size={14} style={{ verticalAlign: -2 }} />
@@ -52,7 +52,7 @@ export function Section({ title, hint, actions, children }: Heading): ReactNode 
     <Paper component="section" aria-label={title} withBorder p="md">
       <Stack gap="sm">
         <Group justify="space-between" align="flex-start" gap="xs">
-          <Box flex="1 1 160px" miw={0}>
+          <Box flex="1 1 200px" miw={0}>
             <Title order={2}>{title}</Title>
             {hint && <Text c="dimmed">{hint}</Text>}
           </Box>
