@@ -1,0 +1,81 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Page } from 'playwright-core';
+import { call, type Tenant, text } from '../support/tenant.js';
+import type { Upstream } from '../support/upstream.js';
+import { findViolations, type Visit } from './browser.js';
+
+/** Fills an account, and gives each screen's address with a text that shows once it has loaded. */
+async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<string, string>> {
+  const { client } = tenant;
+  await client.credentials.create({
+    name: 'Shop',
+    type: 'BEARER',
+    token: 'a-token-of-the-shop',
+    origins: [upstream.origin],
+  });
+  const tool = await tenant.tool({
+    name: 'Find order',
+    tags: ['shop'],
+    url: `${upstream.replying(404, {}, 'No such order').url}/{id}?at=day-{when}`,
+    arguments: [text('id')],
+    environment: [{ name: 'apiKey', value: 'a-key-of-the-shop' }],
+  });
+  const skill = await client.skills.create({ name: 'orders', tools: [{ toolId: tool.id }] });
+  const agent = await tenant.agent([{ skillId: skill.id }], { name: 'Support' });
+  const session = await client.startSession({ agentId: agent.id });
+  await session.userMessage('Where is my order?');
+  const { run } = await call(session, 'find_order', { id: '7' });
+  return {
+    '/tools': 'Find order',
+    [`/tools/${tool.id}`]: 'Without error',
+    [`/tools/${tool.id}/settings`]: 'Request preview',
+    '/tools/import': 'Document URL',
+    '/modules': 'No modules yet',
+    '/modules/new': 'Errors and alerts',
+    '/skills': 'orders',
+    [`/skills/${skill.id}`]: '0 of 1 set here',
+    '/built-ins': 'current_time',
+    '/agents': 'Support',
+    [`/agents/${agent.id}`]: 'Always on',
+    [`/agents/${agent.id}/model`]: 'Provider',
+    [`/agents/${agent.id}/workflow`]: 'Initial state',
+    '/playground': 'Start session',
+    [`/playground/${session.id}`]: 'No such order',
+    '/logs': 'Find order',
+    [`/logs/${run.id}`]: 'No such order',
+    '/settings': 'This key',
+    '/settings/credentials': 'Bearer token',
+  };
+}
+
+async function show(page: Page, path: string, shown: string): Promise<void> {
+  await page.goto(path);
+  await page.getByText(shown).filter({ visible: true }).first().waitFor();
+  await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+}
+
+export function screenChecks(newVisit: () => Promise<Visit>, upstream: Upstream): void {
+  describe('every screen', () => {
+    it.each([
+      ['light', 1366],
+      ['dark', 375],
+    ] as const)('passes axe in the %s theme, and fits a width of %d', async (colorScheme, width) => {
+      const { tenant, open } = await newVisit();
+      const screens = await populate(tenant, upstream);
+      const options = { colorScheme, viewport: { width, height: 900 } };
+      const signIn = await open('/', { ...options, apiKey: null });
+      await signIn.getByLabel('API key').waitFor();
+      const problems = await findViolations(signIn);
+
+      const page = await open('/', options);
+      for (const [path, shown] of Object.entries(screens)) {
+        await show(page, path, shown);
+        problems.push(...(await findViolations(page)).map((violation) => `${path}: ${violation}`));
+        if (await page.evaluate('document.documentElement.scrollWidth > innerWidth'))
+          problems.push(`${path} scrolls sideways`);
+      }
+      expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe(colorScheme);
+      expect(problems).toEqual([]);
+    });
+  });
+}
