@@ -31,7 +31,9 @@ function lastChange(path) {
   return Math.max(stats.mtimeMs, ...inside);
 }
 
-for (const { doing, makes, from, command } of STEPS) {
+// As npm's `prepare` step, it runs inside an install already.
+const steps = process.env.npm_lifecycle_event === 'prepare' ? STEPS.slice(1) : STEPS;
+for (const { doing, makes, from, command } of steps) {
   if (lastChange(makes) >= Math.max(...from.map(lastChange))) continue;
   console.error(`${doing}…`);
   execSync(command, { stdio: ['ignore', process.stderr, process.stderr] });

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export const SHOP_KEY = 'shop-key-7Qx41-not-for-models';
+export const SHOP_KEY = 'sample-shop-key';
 
 const ORDERS = [
   { id: 'A-1001', customerId: 'c_ada', item: 'Walnut desk lamp', total: 89, status: 'delivered' },
@@ -19,16 +19,18 @@ export interface Shop {
 }
 
 /** A small shop API on loopback, for the tools to call. */
-export async function startShop(port = 0): Promise<Shop> {
+export async function startShop(port = 0, onRequest?: (line: string) => void): Promise<Shop> {
   const received: Shop['received'] = {};
   const answer = async (request: IncomingMessage): Promise<[number, object]> => {
     const { pathname, searchParams } = new URL(request.url ?? '', 'http://shop');
     const [, collection, id] = pathname.split('/');
+    const body = await text(request);
+    onRequest?.(`${request.method} ${request.url} ${body}`);
     if (request.headers.authorization !== `Bearer ${SHOP_KEY}`) {
       return [401, { error: `Unknown key: ${request.headers.authorization}` }];
     }
     if (request.method === 'POST') {
-      const count = (received[pathname] ??= []).push(await text(request));
+      const count = (received[pathname] ??= []).push(body);
       return [201, { id: `${collection}-${count}`, accepted: true }];
     }
     if (collection === 'contacts')

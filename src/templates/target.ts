@@ -13,8 +13,9 @@ const HTTP_URL = /^(https?:\/\/[^/?#\\\s]+)([/?][^#]*)?(?:#|$)/i;
 
 export function parseTarget(url: string): Target | undefined {
   const [, base, rest = ''] = HTTP_URL.exec(url) ?? [];
-  if (!base || !URL.canParse(base)) return undefined;
-  const { origin, username, password } = new URL(base);
+  const parsed = base === undefined ? null : URL.parse(base);
+  if (!parsed) return undefined;
+  const { origin, username, password } = parsed;
   const path = rest.startsWith('/') ? rest : `/${rest}`;
   if (!username && !password) return { origin, path };
   return { origin, path, authorization: basicAuthorization(unescape(username), unescape(password)) };

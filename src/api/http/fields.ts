@@ -1,5 +1,4 @@
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
-import { ArrayMaxSize, IsArray, IsObject } from 'class-validator';
 
 export type DtoClass<T = object> = new () => T;
 
@@ -20,10 +19,13 @@ export interface FieldOptions {
   example?: unknown;
 }
 
+export type Rule = [holds: (value: unknown) => boolean, problem: string];
+
 /** One kind of value: how it is documented, read and checked. */
 export interface Kind {
   schema: Record<string, unknown>;
-  rules?(each: boolean): PropertyDecorator[];
+  /** In order. The first that fails is reported. */
+  rules?: Rule[];
   /** Converts what JSON or a query string gave, where it can. */
   read?(value: unknown, fromText: boolean): unknown;
   dto?: DtoClass;
@@ -50,11 +52,7 @@ export function field(kind: Kind, description: string, options: FieldOptions = {
 
 function declare(dto: DtoClass, name: string, spec: Field): void {
   declared.set(dto, (declared.get(dto) ?? new Map<string, Field>()).set(name, spec));
-  const { kind, list, map } = spec;
-  const container = list ? [IsArray(), ArrayMaxSize(list)] : map ? [IsObject()] : [];
-  const rules = map ? [] : (kind.rules?.(!!list) ?? []);
-  for (const decorate of [ApiProperty(toSchema(spec)), ...container, ...rules])
-    decorate(dto.prototype as object, name);
+  ApiProperty(toSchema(spec))(dto.prototype as object, name);
 }
 
 function toSchema({

@@ -1,11 +1,9 @@
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
-import { validateSync } from 'class-validator';
 import type { Issue } from '../../common/issue.js';
 import { isJsonObject } from '../../common/json.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
-import { type DtoClass, type Field, fieldsOf, isEchoed } from './fields.js';
+import { type DtoClass, type Field, fieldsOf, isEchoed, type Kind } from './fields.js';
 
-const VALIDATION = { skipMissingProperties: true, stopAtFirstError: true, forbidUnknownValues: false };
 const MAX_ISSUES = 1000;
 
 /** Reads a body, query or path into its DTO. Free-form JSON is passed on untouched, exact numbers and all. */
@@ -30,22 +28,12 @@ class DtoReader {
   read(dto: DtoClass, given: unknown, path: Issue['path']): object | undefined {
     if (!isJsonObject(given)) return this.refuse(path, 'must be a JSON object', 'invalid_type');
     const fields = fieldsOf(dto);
-    const instance = new dto() as Record<string, unknown>;
-    let hasRules = false;
+    const instance: Record<string, unknown> = {};
     for (const [name, spec] of fields) {
       const value = Object.hasOwn(given, name) ? given[name] : undefined;
       if (value === undefined || value === null) this.checkAbsent(spec, value, given, [...path, name]);
-      else hasRules ||= !!(spec.kind.rules ?? spec.list ?? spec.map);
       if (value !== undefined)
         instance[name] = value === null ? null : this.readField(spec, value, [...path, name]);
-    }
-    for (const { property, constraints = {} } of hasRules ? validateSync(instance, VALIDATION) : []) {
-      const message = Object.values(constraints)[0] ?? '';
-      this.refuse(
-        [...path, property],
-        message.replace(/^each value in /, '').slice(property.length + 1),
-        'invalid_value',
-      );
     }
     for (const name of Object.keys(given)) {
       if (!fields.has(name) && !isEchoed(dto, name))
@@ -65,33 +53,24 @@ class DtoReader {
     this.refuse(path, value === null ? 'cannot be null' : 'is required', 'required');
   }
 
-  private readField(spec: Field, value: unknown, path: Issue['path']): unknown {
-    const one = (item: unknown, at: Issue['path']): unknown => {
-      const { dto, read } = spec.kind;
-      return dto ? this.read(dto, item, at) : read ? read(item, this.fromText) : item;
-    };
-    if (spec.list)
-      return Array.isArray(value) && value.length <= spec.list
-        ? value.map((item, index) => one(item, [...path, index]))
-        : value;
-    if (!spec.map) return one(value, path);
-    if (!isJsonObject(value)) return value;
+  private readField({ kind, list, map }: Field, value: unknown, path: Issue['path']): unknown {
+    if (list) {
+      if (!Array.isArray(value)) return this.refuse(path, 'must be an array', 'invalid_type');
+      if (value.length > list) return this.refuse(path, `is limited to ${list} entries`, 'too_many');
+      return value.map((item, index) => this.readValue(kind, item, [...path, index]));
+    }
+    if (!map) return this.readValue(kind, value, path);
+    if (!isJsonObject(value)) return this.refuse(path, 'must be a JSON object', 'invalid_type');
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => {
-        const read = one(item, [...path, key]);
-        if (!spec.kind.dto) this.checkMember(spec, read, [...path, key]);
-        return [key, read];
-      }),
+      Object.entries(value).map(([key, item]) => [key, this.readValue(kind, item, [...path, key])]),
     );
   }
 
-  // class-validator checks the items of an array, but not the members of an object.
-  private checkMember({ kind }: Field, value: unknown, path: Issue['path']): void {
-    if (kind.schema.type === 'integer') {
-      if (!Number.isInteger(value) || Math.abs(value as number) >= 2 ** 31)
-        this.refuse(path, 'must be an id', 'invalid_type');
-    } else if (typeof value !== 'string' || !value.isWellFormed())
-      this.refuse(path, 'must be a string', 'invalid_type');
+  private readValue({ dto, read, rules }: Kind, given: unknown, path: Issue['path']): unknown {
+    if (dto) return this.read(dto, given, path);
+    const value = read ? read(given, this.fromText) : given;
+    const broken = rules?.find(([holds]) => !holds(value));
+    return broken ? this.refuse(path, broken[1], 'invalid_value') : value;
   }
 
   private refuse(path: Issue['path'], problem: string, code: string): undefined {

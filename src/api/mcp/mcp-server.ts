@@ -1,10 +1,12 @@
 import {
   type CallToolResult,
   createMcpHandler,
+  type Implementation,
   type McpRequestContext,
   ProtocolError,
   ProtocolErrorCode,
   Server,
+  SERVER_INFO_META_KEY,
   type Tool,
 } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
@@ -14,6 +16,7 @@ import { Conversation } from '../../runtime/sessions/conversation.js';
 import type { Answer } from '../../runtime/sessions/formats/format.js';
 import { mcp, toMcpResult } from '../../runtime/sessions/formats/mcp.js';
 import { ModelCalls } from '../../runtime/sessions/model-calls.js';
+import { type PlainCall, readPlainCall } from './plain-call.js';
 
 import type { IncomingHttpHeaders } from 'node:http';
 
@@ -38,6 +41,8 @@ export class McpServer {
     headers: IncomingHttpHeaders,
     parsedBody: unknown,
   ): Promise<McpAnswer> {
+    const plain = readPlainCall(headers, parsedBody);
+    if (plain) return this.answerPlainly(conversation, plain);
     const request = new Request('http://localhost/mcp', {
       method: 'POST',
       headers: headers as Record<string, string>,
@@ -51,16 +56,31 @@ export class McpServer {
     };
   }
 
+  private async answerPlainly(
+    conversation: Conversation,
+    { id, call, isModern }: PlainCall,
+  ): Promise<McpAnswer> {
+    const answer = (await this.calls.answer(conversation, [call])).answers[0] as Answer;
+    const envelope = isModern
+      ? { resultType: 'complete', _meta: { [SERVER_INFO_META_KEY]: infoOf(conversation) } }
+      : {};
+    const outcome = answer.isUnknownTool
+      ? { error: { code: ProtocolErrorCode.InvalidParams, message: answer.text } }
+      : { result: { ...toMcpResult(answer), ...envelope } };
+    return {
+      status: 200,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ jsonrpc: '2.0', id, ...outcome }),
+    };
+  }
+
   private createServer({ authInfo, era }: McpRequestContext): Server {
     const conversation = authInfo?.extra?.conversation as Conversation;
-    const server = new Server(
-      { name: 'toolyard', title: conversation.agent.name, version: VERSION },
-      {
-        capabilities: { tools: { listChanged: era === 'legacy' } },
-        instructions: conversation.instructions || undefined,
-        cacheHints: { 'tools/list': { ttlMs: 0, cacheScope: 'private' } },
-      },
-    );
+    const server = new Server(infoOf(conversation), {
+      capabilities: { tools: { listChanged: era === 'legacy' } },
+      instructions: conversation.instructions || undefined,
+      cacheHints: { 'tools/list': { ttlMs: 0, cacheScope: 'private' } },
+    });
     server.setRequestHandler('tools/list', () => ({
       tools: mcp.toTools(conversation.tools()) as unknown as Tool[],
     }));
@@ -75,4 +95,8 @@ export class McpServer {
     });
     return server;
   }
+}
+
+function infoOf({ agent }: Conversation): Implementation {
+  return { name: 'toolyard', title: agent.name, version: VERSION };
 }
