@@ -75,7 +75,7 @@ const TABLES = `
     max_result_chars integer NOT NULL,
     revision integer NOT NULL,
     import_source text,
-    imported text NOT NULL,
+    imported text,
     deleted_at timestamptz,
     PRIMARY KEY (id)
   );

@@ -48,6 +48,16 @@ describe('a redirect', () => {
     expect(target.requests).toHaveLength(1);
   });
 
+  it('that leads nowhere is an error, which says that a POST may have taken effect', async () => {
+    const tenant = await service().newTenant();
+    expect((await tenant.run({ ...SIGNED_POST, url: upstream.replying(302, {}).url })).status).toBe('ERROR');
+    const { error } = await tenant.run({
+      ...SIGNED_POST,
+      url: upstream.replying(303, { location: '/gone' }).url,
+    });
+    expect(error?.message).toBe('HTTP 404 after a redirect. The POST itself may have taken effect');
+  });
+
   it('in a loop ends with a named error', async () => {
     const { url, requests } = upstream.replying(302, { location: '?again' });
     expect((await (await service().newTenant()).run({ url })).error?.message).toBe('More than 5 redirects');
@@ -149,9 +159,9 @@ describe('a slow server', () => {
   });
 
   it.each([
-    ['GET', 'CANCELLED'],
-    ['POST', 'SUCCESS'],
-  ] as const)('whose caller hangs up leaves a %s %s', async (method, status) => {
+    ['GET', ['SUCCESS', 'CANCELLED']],
+    ['POST', ['SUCCESS']],
+  ] as const)('whose caller hangs up on a %s, and tries again, gives %j', async (method, statuses) => {
     const tenant = await service().newTenant();
     const { url, requests, release } = upstream.holding();
     const tool = await tenant.tool({ method, url });
@@ -162,13 +172,17 @@ describe('a slow server', () => {
     await eventually(() => expect(requests).toHaveLength(1));
     caller.abort();
     await pending;
-    if (method === 'POST') release();
+    if (method === 'GET')
+      await eventually(async () =>
+        expect((await tenant.client.logs.list({ status: 'CANCELLED' })).results).toHaveLength(1),
+      );
+    release();
 
-    const replayed = await eventually(() =>
+    const again = await eventually(() =>
       tenant.client.tools.execute(tool.id, {}, { idempotencyKey: 'once' }),
     );
-    expect(replayed.status).toBe(status);
-    expect((await tenant.client.logs.list()).results).toMatchObject([{ id: replayed.id, status }]);
-    expect(requests).toHaveLength(1);
+    expect(again.status).toBe('SUCCESS');
+    expect((await tenant.client.logs.list()).results.map(({ status }) => status)).toEqual(statuses);
+    expect(requests).toHaveLength(statuses.length);
   });
 });

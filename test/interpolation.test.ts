@@ -238,6 +238,20 @@ describe('arguments', () => {
     expect(request.body).toBe('{"a":5,"b":null}');
   });
 
+  it('are checked digit by digit, however long', async () => {
+    const id = 1234567890123456789n;
+    const declared = [
+      number('one', { schema: { enum: [id] } }),
+      number('most', { schema: { maximum: id } }),
+      text('all', { dataType: 'ARRAY', schema: { uniqueItems: true } }),
+    ];
+    expect((await send({ arguments: declared }, { one: id, most: id, all: [id, id + 1n] })).run.status).toBe(
+      'SUCCESS',
+    );
+    const { run } = await send({ arguments: declared }, { one: id - 1n, most: id + 1n, all: [] });
+    expect(run.error!.message).toBe(`"one" must be one of [${id}]; "most" must be <= ${id}`);
+  });
+
   it('are checked against a pattern that would stall a backtracking engine', async () => {
     const { run } = await send(
       { arguments: [text('a', { schema: { pattern: '^(a+)+$' } })] },

@@ -10,10 +10,16 @@ const upstream = useUpstream();
 const JSON_TYPE = { 'content-type': 'application/json' };
 
 /** Has a model call a tool that gets this reply. */
-async function get(headers: Record<string, string>, body: string | Buffer, fields: Partial<Schemas['CreateTool']> & { answer?: number } = {}) {
+async function get(
+  headers: Record<string, string>,
+  body: string | Buffer,
+  fields: Partial<Schemas['CreateTool']> & { answer?: number } = {},
+) {
   const { answer = 200, ...tool } = fields;
   const tenant = await service().newTenant();
-  const agent = await tenant.agent([await tenant.tool({ name: 'fetch', url: upstream.replying(answer, headers, body).url, ...tool })]);
+  const agent = await tenant.agent([
+    await tenant.tool({ name: 'fetch', url: upstream.replying(answer, headers, body).url, ...tool }),
+  ]);
   const result = await call(await tenant.client.startSession({ agentId: agent.id }), 'fetch');
   return { ...result, tenant, logged: await tenant.client.logs.get(result.run.id) };
 }
@@ -25,7 +31,9 @@ describe('compression', () => {
     ['deflate', deflateRawSync],
     ['br', brotliCompressSync],
   ])('decodes %s', async (encoding, compress) => {
-    expect((await get({ ...JSON_TYPE, 'content-encoding': encoding }, compress('{"ok":1}'))).run.output).toEqual({ ok: 1 });
+    expect(
+      (await get({ ...JSON_TYPE, 'content-encoding': encoding }, compress('{"ok":1}'))).run.output,
+    ).toEqual({ ok: 1 });
   });
 
   it('takes an empty reply labelled gzip, and tells the model that it succeeded', async () => {
@@ -58,7 +66,11 @@ describe('decoding', () => {
     ['text/plain', Buffer.from('123'), '123'],
     ['application/json', Buffer.from('<p>down</p>'), '<p>down</p>'],
     ['application/json', Buffer.from('["\\ud83e"]'), ['\ufffd']],
-    ['application/json', Buffer.from('['.repeat(9999) + ']'.repeat(9999)), '['.repeat(9999) + ']'.repeat(9999)],
+    [
+      'application/json',
+      Buffer.from('['.repeat(9999) + ']'.repeat(9999)),
+      '['.repeat(9999) + ']'.repeat(9999),
+    ],
   ])('reads %s (%#)', async (type, body, output) => {
     const { run, logged } = await get({ 'content-type': type }, body);
     expect(run).toMatchObject({ status: 'SUCCESS', output });
@@ -78,13 +90,30 @@ describe('decoding', () => {
     expect((await tenant.http.get(`/public/v1/logs/${run.id}`)).text).toContain(body);
   });
 
+  it('passes on a large result compact and exact, and still filters and masks it', async () => {
+    const body = `{ "a b": [${'1.0, '.repeat(50_000)}9007199254740993], "s": "\\ud83e canary-7Qx41" }`;
+    const { text, run } = await get(JSON_TYPE, body, { maxResultChars: 1_000_000 });
+    expect(text).toBe(`{"a b":[${'1.0,'.repeat(50_000)}9007199254740993],"s":"\\ufffd canary-7Qx41"}`);
+    expect(run.output).toMatchObject({ s: '\ufffd canary-7Qx41' });
+    expect((await get(JSON_TYPE, body, { responseFilter: '"a b"[-1]' })).text).toBe('9007199254740993');
+    expect(
+      (await get(JSON_TYPE, body, { environment: [{ name: 'KEY', value: 'canary-7Qx41' }] })).run.output,
+    ).toMatchObject({ s: '\ufffd ***' });
+  });
+
   it('logs a NUL in an argument and in a reply, once', async () => {
     const tenant = await service().newTenant();
     const { url } = upstream.endpoint(({ body }) => JSON.parse(body));
-    const run = await tenant.run({ method: 'POST', url, body: '{"v":"{v}"}', arguments: [text('v')] }, { v: 'a\0b' });
+    const run = await tenant.run(
+      { method: 'POST', url, body: '{"v":"{v}"}', arguments: [text('v')] },
+      { v: 'a\0b' },
+    );
     expect(run.output).toEqual({ v: 'a\0b' });
     expect((await tenant.client.logs.list()).results).toHaveLength(1);
-    expect(await tenant.client.logs.get(run.id)).toMatchObject({ input: { v: 'a\0b' }, output: { v: 'a\0b' } });
+    expect(await tenant.client.logs.get(run.id)).toMatchObject({
+      input: { v: 'a\0b' },
+      output: { v: 'a\0b' },
+    });
   });
 });
 
@@ -97,19 +126,33 @@ describe('what a model reads', () => {
   });
 
   it('is never cut inside an emoji', async () => {
-    const { text } = await get({ 'content-type': 'text/plain' }, `${'a'.repeat(9)}🧭`, { maxResultChars: 10 });
+    const { text } = await get({ 'content-type': 'text/plain' }, `${'a'.repeat(9)}🧭`, {
+      maxResultChars: 10,
+    });
     expect(text).toMatch(/^a{9}\n\[Truncated/);
   });
 
   it("has an error's status and body", async () => {
-    const { run, text } = await get(JSON_TYPE, '{"why":"already taken"}', { answer: 422, responseFilter: 'id' });
-    expect(run).toMatchObject({ status: 'ERROR', httpStatus: 422, error: { code: 'http_error', delivery: 'ANSWERED' } });
+    const { run, text } = await get(JSON_TYPE, '{"why":"already taken"}', {
+      answer: 422,
+      responseFilter: 'id',
+    });
+    expect(run).toMatchObject({
+      status: 'ERROR',
+      httpStatus: 422,
+      error: { code: 'http_error', delivery: 'ANSWERED' },
+    });
     expect(text).toBe('Error (http_error): HTTP 422\n{"why":"already taken"}');
   });
 
   it('is filtered, and withheld where the filter cannot be applied', async () => {
-    expect((await get(JSON_TYPE, '{"id":9007199254740993,"ssn":"private"}', { responseFilter: 'id' })).text).toBe('9007199254740993');
-    for (const [body, responseFilter] of [['<p>private</p>', 'id'], ['{"id":"private"}', 'abs(id)']] as const) {
+    expect(
+      (await get(JSON_TYPE, '{"id":9007199254740993,"ssn":"private"}', { responseFilter: 'id' })).text,
+    ).toBe('9007199254740993');
+    for (const [body, responseFilter] of [
+      ['<p>private</p>', 'id'],
+      ['{"id":"private"}', 'abs(id)'],
+    ] as const) {
       const { text, run, tenant } = await get(JSON_TYPE, body, { responseFilter });
       expect(text).toContain('responseFilter');
       expect(text + (await tenant.traces(run.id))).not.toContain('private');

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import { useService } from './support/service.js';
-import { text } from './support/tenant.js';
+import { call, text } from './support/tenant.js';
 import { useUpstream } from './support/upstream.js';
 
 const service = useService({ TOOLYARD_LOG_LEVEL: 'debug' });
@@ -10,7 +10,11 @@ const BEARER = [{ key: 'Authorization', value: 'Bearer {apiKey}' }];
 
 const echoing = (status: number) =>
   upstream.endpoint(({ headers, path }, response) => {
-    response.writeHead(status, { 'content-type': 'application/json', 'x-echo': headers['x-shop'] ?? '', 'set-cookie': 'id=from-the-server' });
+    response.writeHead(status, {
+      'content-type': 'application/json',
+      'x-echo': headers['x-shop'] ?? '',
+      'set-cookie': 'id=from-the-server',
+    });
     return response.end(JSON.stringify({ headers, path, decoded: decodeURIComponent(path) }));
   });
 
@@ -21,7 +25,11 @@ it.each([
 ])('a secret in %s is sent, and shows up nowhere', async (_, declared, values) => {
   const tenant = await service().newTenant();
   const { url, requests } = echoing(404);
-  const tool = await tenant.tool({ url, headers: [...BEARER, { key: 'X-Shop', value: '{apiKey}' }], ...declared });
+  const tool = await tenant.tool({
+    url,
+    headers: [...BEARER, { key: 'X-Shop', value: '{apiKey}' }],
+    ...declared,
+  });
   const run = await tenant.client.tools.execute(tool.id, { arguments: values });
   const tested = await tenant.client.tools.test(tool.id, { values });
 
@@ -39,19 +47,28 @@ it('a secret is masked in its encoded forms, and before the log cuts it', async 
   expect(run.output).toMatchObject({ path: '?k=***', decoded: '?k=***' });
 
   const long = upstream.replying(200, {}, `${'x'.repeat(256 * 1024 - 70)}can/ary+9=${'x'.repeat(999)}`);
-  expect(await tenant.traces((await tenant.run({ url: long.url, environment })).id)).not.toMatch(/can(\/|%2F)a/);
+  expect(await tenant.traces((await tenant.run({ url: long.url, environment })).id)).not.toMatch(
+    /can(\/|%2F)a/,
+  );
 });
 
 it('a short secret is hidden in the request, and not searched for in results', async () => {
   const tenant = await service().newTenant();
-  const run = await tenant.run({ url: `${upstream.endpoint(() => 'order 4711').url}/{PIN}`, environment: [{ name: 'PIN', value: '4711', secret: true }] });
+  const run = await tenant.run({
+    url: `${upstream.endpoint(() => 'order 4711').url}/{PIN}`,
+    environment: [{ name: 'PIN', value: '4711', secret: true }],
+  });
   expect(run).toMatchObject({ output: 'order 4711', masked: false });
   expect((await tenant.client.logs.get(run.id)).request?.url).toMatch(/\/\*\*\*$/);
 });
 
 it('a secret argument stays out of the log of a refused call', async () => {
   const tenant = await service().newTenant();
-  const tool = await tenant.tool({ url: upstream.origin, headers: BEARER, arguments: [text('apiKey'), text('id')] });
+  const tool = await tenant.tool({
+    url: upstream.origin,
+    headers: BEARER,
+    arguments: [text('apiKey'), text('id')],
+  });
   for (const given of [{ apiKey: CANARY }, { api_key: CANARY }, `{"apiKey":"${CANARY}","id":`]) {
     const run = await tenant.client.tools.execute(tool.id, { arguments: given });
     expect(run.error?.code).toBe('invalid_arguments');
@@ -62,7 +79,10 @@ it('a secret argument stays out of the log of a refused call', async () => {
 it('writing back what was read keeps a secret, and clearing one takes a null', async () => {
   const tenant = await service().newTenant();
   const { url, requests } = upstream.endpoint();
-  const declared = { environment: [{ name: 'apiKey', value: CANARY }], arguments: [text('pin', { secret: true, defaultValue: '1234' })] };
+  const declared = {
+    environment: [{ name: 'apiKey', value: CANARY }],
+    arguments: [text('pin', { secret: true, defaultValue: '1234' })],
+  };
   const tool = await tenant.tool({ url: `${url}?pin={pin}`, headers: BEARER, ...declared });
   expect(tool.environment).toEqual([{ name: 'apiKey', source: 'TOOL', secret: true, hasValue: true }]);
   expect(await tenant.client.tools.update(tool.id, tool)).toEqual(tool);
@@ -77,10 +97,18 @@ it('writing back what was read keeps a secret, and clearing one takes a null', a
 
 it('a stored secret cannot be made readable', async () => {
   const tenant = await service().newTenant();
-  const declared = { environment: [{ name: 'TOKEN', value: CANARY }], arguments: [text('apiKey', { defaultValue: CANARY })] };
+  const declared = {
+    environment: [{ name: 'TOKEN', value: CANARY }],
+    arguments: [text('apiKey', { defaultValue: CANARY })],
+  };
   const tool = await tenant.tool({ url: upstream.origin, headers: BEARER, ...declared });
-  await expect(tenant.client.tools.update(tool.id, { environment: [{ name: 'TOKEN', secret: false }] })).rejects.toMatchObject({ status: 400 });
-  const moved = await tenant.client.tools.update(tool.id, { headers: [], arguments: [text('apiKey', { secret: false })] });
+  await expect(
+    tenant.client.tools.update(tool.id, { environment: [{ name: 'TOKEN', secret: false }] }),
+  ).rejects.toMatchObject({ status: 400 });
+  const moved = await tenant.client.tools.update(tool.id, {
+    headers: [],
+    arguments: [text('apiKey', { secret: false })],
+  });
   expect(JSON.stringify(moved)).not.toContain(CANARY);
 });
 
@@ -101,17 +129,64 @@ it('a token typed into a template is masked, and read back only by those who may
   const tool = await tenant.tool({ url, headers: [{ key: 'X-Api-Key', value: CANARY }] });
   expect(tool.headers[0]!.value).toBe(CANARY);
 
-  const viewer = service().client((await tenant.client.apiKeys.create({ name: 'Viewer', role: 'VIEWER' })).key);
+  const viewer = service().client(
+    (await tenant.client.apiKeys.create({ name: 'Viewer', role: 'VIEWER' })).key,
+  );
   const run = await tenant.client.tools.execute(tool.id);
-  const seen = JSON.stringify([await viewer.tools.get(tool.id), await viewer.tools.list(), run]) + (await tenant.traces(run.id));
+  const seen =
+    JSON.stringify([await viewer.tools.get(tool.id), await viewer.tools.list(), run]) +
+    (await tenant.traces(run.id));
   expect(run.output).toMatchObject({ headers: { authorization: expect.stringMatching(/^Basic .*\*\*\*/) } });
   expect(seen).not.toMatch(/canary-7Qx41|token-in-query|password-in-url/);
 });
 
 it("a call supplies only the variables that are the agent's to give", async () => {
   const tenant = await service().newTenant();
-  const tool = await tenant.tool({ url: '{BASE}/x', environment: [{ name: 'BASE', value: upstream.origin }] });
-  await expect(tenant.client.tools.execute(tool.id, { environment: { BASE: upstream.origin } })).rejects.toMatchObject({
+  const tool = await tenant.tool({
+    url: '{BASE}/x',
+    environment: [{ name: 'BASE', value: upstream.origin }],
+  });
+  await expect(
+    tenant.client.tools.execute(tool.id, { environment: { BASE: upstream.origin } }),
+  ).rejects.toMatchObject({
     details: { issues: [{ path: ['environment', 'BASE'] }] },
   });
+});
+
+it('a call with very many secrets is refused before it is sent, and an unusual one is masked like any other', async () => {
+  const tenant = await service().newTenant();
+  const { url, requests } = upstream.endpoint(({ body }) => JSON.parse(body));
+  const tool = await tenant.tool({
+    method: 'POST',
+    url,
+    body: '[{p}]',
+    arguments: [text('p', { dataType: 'ANY', secret: true })],
+  });
+  const many = await tenant.client.tools.execute(tool.id, {
+    arguments: { p: Array.from({ length: 5000 }, (_, index) => `${CANARY}-${index}`) },
+  });
+  expect([many.error?.code, requests]).toEqual(['resource_limit', []]);
+  const odd = await tenant.client.tools.execute(tool.id, { arguments: { p: CANARY + '😀東'.repeat(5000) } });
+  expect(odd.output).toEqual(['***']);
+  expect(await tenant.traces(many.id)).not.toContain(CANARY);
+});
+
+it('a malformed call_tool does not log the arguments that it carried', async () => {
+  const tenant = await service().newTenant();
+  const tool = await tenant.tool({
+    name: 'pay',
+    url: upstream.origin,
+    headers: BEARER,
+    arguments: [text('apiKey')],
+  });
+  const session = await tenant.client.startSession({
+    agentId: (await tenant.agent([{ toolId: tool.id, access: 'BY_SEARCH' }])).id,
+  });
+  const { run } = await call(session, 'call_tool', {
+    name: 'pay',
+    arguments: { apiKey: CANARY },
+    reason: 'x',
+  });
+  expect(run.error?.message).toContain('"reason"');
+  expect(await tenant.traces(run.id)).not.toContain(CANARY);
 });

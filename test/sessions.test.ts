@@ -10,12 +10,22 @@ const workflow = { initialState: 'a', states: ['a', 'b'], transitions: [{ name: 
 const names = (runs: Schemas['Run'][]) => runs.map(({ toolName, trigger }) => `${toolName} ${trigger}`);
 
 /** A session of an agent that has one tool, `act`. */
-async function withTool(fields: Partial<Schemas['CreateTool']>, connection: Partial<Schemas['CreateConnection']> = {}) {
+async function withTool(
+  fields: Partial<Schemas['CreateTool']>,
+  connection: Partial<Schemas['CreateConnection']> = {},
+) {
   const tenant = await service().newTenant();
   const { url, requests } = upstream.endpoint();
   const tool = await tenant.tool({ name: 'act', method: 'POST', ...fields, url: url + (fields.url ?? '') });
   const { id: agentId } = await tenant.agent([{ toolId: tool.id, ...connection }], { workflow });
-  return { tenant, client: tenant.client, tool, agentId, requests, session: await tenant.client.startSession({ agentId }) };
+  return {
+    tenant,
+    client: tenant.client,
+    tool,
+    agentId,
+    requests,
+    session: await tenant.client.startSession({ agentId }),
+  };
 }
 
 describe('events', () => {
@@ -49,13 +59,25 @@ describe('events', () => {
     expect([moved.state, ...names(moved.runs)]).toEqual(['b', ...ON_GO]);
     expect(names((await session.end()).runs)).toEqual(['ended SESSION_END']);
 
-    expect(await client.sessions.get(session.id)).toMatchObject({ status: 'ENDED', state: 'b', messages: [{ role: 'user', text: 'Hello\0' }, { role: 'assistant' }] });
-    for (const late of [() => session.end(), () => session.tools(), () => call(session, 'x')]) await expect(late()).rejects.toMatchObject({ status: 409 });
+    expect(await client.sessions.get(session.id)).toMatchObject({
+      status: 'ENDED',
+      state: 'b',
+      messages: [{ role: 'user', text: 'Hello\0' }, { role: 'assistant' }],
+    });
+    for (const late of [() => session.end(), () => session.tools(), () => call(session, 'x')])
+      await expect(late()).rejects.toMatchObject({ status: 409 });
   });
 
   it('let one of racing transitions through', async () => {
     const { session } = await withTriggers();
-    const results = await Promise.all(Array.from({ length: 10 }, () => session.transition('go').then(() => 200, (error) => error.status)));
+    const results = await Promise.all(
+      Array.from({ length: 10 }, () =>
+        session.transition('go').then(
+          () => 200,
+          (error) => error.status,
+        ),
+      ),
+    );
     expect(results.sort()).toEqual([200, ...Array(9).fill(409)]);
     await expect(session.transition('nowhere')).rejects.toMatchObject({ status: 400 });
   });
@@ -63,7 +85,9 @@ describe('events', () => {
   it('follow a transition that the model takes, and it cannot call their tools', async () => {
     const { session } = await withTriggers();
     expect((await call(session, 'ended')).run.error?.code).toBe('tool_unavailable');
-    expect((await call(session, 'change_state', { transition: 'fly' })).text).toContain('From "a" there is "go"');
+    expect((await call(session, 'change_state', { transition: 'fly' })).text).toContain(
+      'From "a" there is "go"',
+    );
     const { runs, toolsChanged } = await call(session, 'change_state', { transition: 'go' });
     expect([toolsChanged, ...names(runs)]).toEqual([true, 'change_state AGENT', ...ON_GO]);
     expect(await toolNames(session)).toEqual([]);
@@ -72,41 +96,76 @@ describe('events', () => {
   it('move a session whose state was removed to the initial one', async () => {
     const { client, agentId, session } = await withTriggers();
     await session.transition('go');
-    await client.agents.update(agentId, { workflow: { ...workflow, states: ['a', 'c'], transitions: [{ name: 'go', from: 'a', to: 'c' }] } });
-    expect((await client.sessions.get(session.id)).state).toBe('a');
+    await client.agents.update(agentId, {
+      workflow: { ...workflow, states: ['a', 'c'], transitions: [{ name: 'go', from: 'a', to: 'c' }] },
+    });
+    expect((await client.sessions.list()).results).toMatchObject([{ state: 'a' }]);
     expect((await session.transition('go')).state).toBe('c');
   });
 });
 
 it("a model's bad calls each get an answer and a row in the log, and send nothing", async () => {
-  const { tenant, client, agentId, session, requests } = await withTool({ url: '/{n}/{who}', arguments: [number('n'), text('who')] }, { parameters: { who: { value: 'me' } } });
+  const { tenant, client, agentId, session, requests } = await withTool(
+    { url: '/{n}/{who}', arguments: [number('n'), text('who')] },
+    { parameters: { who: { value: 'me' } } },
+  );
   const later = await tenant.tool({ name: 'later', url: upstream.endpoint().url });
-  await client.connections.create({ agentId, toolId: later.id, trigger: { type: 'IN_STATE', states: ['b'] } });
+  await client.connections.create({
+    agentId,
+    toolId: later.id,
+    trigger: { type: 'IN_STATE', states: ['b'] },
+  });
 
-  const calls = [['nope\0', '{}'], ['act', '{"n":'], ['act', '{"n":"x"}'], ['later', '{}'], ['act', '{"n":1,"who":"you"}']];
-  const { messages, runs } = await session.run(calls.map(([name, given], index) => ({ id: `c${index}`, function: { name, arguments: given } })));
+  const calls = [
+    ['nope\0', '{}'],
+    ['act', '{"n":'],
+    ['act', '{"n":"x"}'],
+    ['later', '{}'],
+    ['act', '{"n":1,"who":"you"}'],
+  ];
+  const { messages, runs } = await session.run(
+    calls.map(([name, given], index) => ({ id: `c${index}`, function: { name, arguments: given } })),
+  );
   expect(messages.map(({ tool_call_id }) => tool_call_id)).toEqual(['c0', 'c1', 'c2', 'c3', 'c4']);
   expect(messages.map(({ content }) => content)).toEqual(
-    ['Available now: act', 'cut off', '"n" must be a number', 'current state, "a"', '"who" is set for you'].map((words) => expect.stringContaining(words)),
+    [
+      'Available now: act',
+      'cut off',
+      '"n" must be a number',
+      'current state, "a"',
+      '"who" is set for you',
+    ].map((words) => expect.stringContaining(words)),
   );
   expect(runs.map(({ error }) => error?.delivery)).toEqual(Array(5).fill('NOT_SENT'));
   expect((await client.logs.list({ sessionId: session.id, status: 'ERROR' })).results).toHaveLength(5);
   expect(requests).toEqual([]);
-  await expect(session.run(Array(65).fill({ function: { name: 'act' } }))).rejects.toMatchObject({ status: 400, message: expect.stringContaining('64') });
+  await expect(session.run(Array(65).fill({ function: { name: 'act' } }))).rejects.toMatchObject({
+    status: 400,
+    message: expect.stringContaining('64'),
+  });
 });
 
 it('a bound argument is hidden from the model, and comes from the session', async () => {
   const optional = [text('customer', { required: false })];
-  const { client, session, requests } = await withTool({ url: '?c={customer}', arguments: optional }, { parameters: { customer: { variable: 'customerId' } } });
+  const { client, session, requests } = await withTool(
+    { url: '?c={customer}', arguments: optional },
+    { parameters: { customer: { variable: 'customerId' } } },
+  );
   expect((await session.tools()).tools[0]!.function.parameters.properties).toEqual({});
-  expect((await call(session, 'act')).run.error).toMatchObject({ code: 'missing_environment', message: expect.stringContaining('customerId') });
+  expect((await call(session, 'act')).run.error).toMatchObject({
+    code: 'missing_environment',
+    message: expect.stringContaining('customerId'),
+  });
   await client.sessions.update(session.id, { variables: { customerId: 9007199254740993n } });
   await call(session, 'act');
   expect(requests).toMatchObject([{ path: '?c=9007199254740993' }]);
 });
 
 it("a session's environment overrides the agent's, and is never shown", async () => {
-  const { tenant, client, agentId, requests } = await withTool({ url: '?t={TOKEN}', environment: [{ name: 'TOKEN', source: 'AGENT' }] });
+  const { tenant, client, agentId, requests } = await withTool({
+    url: '?t={TOKEN}',
+    environment: [{ name: 'TOKEN', source: 'AGENT' }],
+  });
   await client.agents.update(agentId, { environment: [{ name: 'TOKEN', value: 'of-the-agent' }] });
   const own = await client.startSession({ agentId, environment: { TOKEN: 'of-the-customer' } });
   const read = await client.sessions.get(own.id);
@@ -127,9 +186,15 @@ describe('limits', () => {
   });
 
   it('know the same arguments however they are spelled, and a duplicate uses up no run', async () => {
-    const { session } = await withTool({ allowDuplicateCalls: false, repeatLimit: 2, body: '[{a},{b}]', arguments: [number('a'), number('b', { defaultValue: '2' })] });
+    const { session } = await withTool({
+      allowDuplicateCalls: false,
+      repeatLimit: 2,
+      body: '[{a},{b}]',
+      arguments: [number('a'), number('b', { defaultValue: '2' })],
+    });
     const codes = [];
-    for (const given of ['{"a":1,"b":2}', '{"b":2.0,"a":"1"}', '{"a":1}', '{"a":5}', '{"a":6}']) codes.push((await call(session, 'act', given)).run.error?.code);
+    for (const given of ['{"a":1,"b":2}', '{"b":2.0,"a":"1"}', '{"a":1}', '{"a":5}', '{"a":6}'])
+      codes.push((await call(session, 'act', given)).run.error?.code);
     expect(codes).toEqual([undefined, 'duplicate_call', 'duplicate_call', undefined, 'repeat_limit']);
   });
 
@@ -137,43 +202,72 @@ describe('limits', () => {
     const { tenant, session } = await withTool({ repeatLimit: 1, allowDuplicateCalls: false });
     await service().client().accounts.update(tenant.id, { egressAllow: [] });
     expect((await call(session, 'act')).run.error?.code).toBe('egress_blocked');
-    await service().client().accounts.update(tenant.id, { egressAllow: ['127.0.0.1'] });
+    await service()
+      .client()
+      .accounts.update(tenant.id, { egressAllow: ['127.0.0.1'] });
     expect((await call(session, 'act')).run.status).toBe('SUCCESS');
   });
 });
 
 describe('access', () => {
-  it.each(['BY_NAME', 'BY_SEARCH'] as const)('keeps a skill %s closed until the model opens it', async (access) => {
-    const { tenant, client, tool } = await withTool({});
-    const triggers = [{ type: 'IN_STATE' as const }, { type: 'ON_EVENT' as const, event: 'USER_MESSAGE' as const }];
-    const skill = await client.skills.create({ name: 'returns', description: 'Refunds for parcels', instructions: 'Be kind.', tools: [{ toolId: tool.id, triggers }] });
-    const session = await client.startSession({ agentId: (await tenant.agent([{ skillId: skill.id, access, states: ['a'] }], { workflow })).id });
+  it.each(['BY_NAME', 'BY_SEARCH'] as const)(
+    'keeps a skill %s closed until the model opens it',
+    async (access) => {
+      const { tenant, client, tool } = await withTool({});
+      const triggers = [
+        { type: 'IN_STATE' as const },
+        { type: 'ON_EVENT' as const, event: 'USER_MESSAGE' as const },
+      ];
+      const skill = await client.skills.create({
+        name: 'returns',
+        description: 'Refunds for parcels',
+        instructions: 'Be kind.',
+        tools: [{ toolId: tool.id, triggers }],
+      });
+      const session = await client.startSession({
+        agentId: (await tenant.agent([{ skillId: skill.id, access, states: ['a'] }], { workflow })).id,
+      });
 
-    const closed = await session.tools();
-    expect(closed.instructions.includes('returns: Refunds')).toBe(access === 'BY_NAME');
-    expect((await call(session, 'call_tool', { name: 'act' })).text).toContain('open_skill');
-    expect((await session.userMessage('Hi')).runs).toEqual([]);
-    if (access === 'BY_SEARCH') expect((await call(session, 'search_skills', { query: 'refund a parcel' })).text).toContain('"returns"');
+      const closed = await session.tools();
+      expect(closed.instructions.includes('returns: Refunds')).toBe(access === 'BY_NAME');
+      expect((await call(session, 'call_tool', { name: 'act' })).text).toContain('open_skill');
+      expect((await session.userMessage('Hi')).runs).toEqual([]);
+      if (access === 'BY_SEARCH')
+        expect((await call(session, 'search_skills', { query: 'refund a parcel' })).text).toContain(
+          '"returns"',
+        );
 
-    const opened = await call(session, 'open_skill', { name: 'returns' });
-    expect(opened).toMatchObject({ toolsChanged: true, run: { output: { instructions: 'Be kind.', tools: [{ name: 'act' }] } } });
-    expect((await session.tools()).instructions).toContain('Be kind.');
-    expect((await call(session, 'act')).run.status).toBe('SUCCESS');
-    expect((await client.sessions.get(session.id)).openSkills).toEqual(['returns']);
+      const opened = await call(session, 'open_skill', { name: 'returns' });
+      expect(opened).toMatchObject({
+        toolsChanged: true,
+        run: { output: { instructions: 'Be kind.', tools: [{ name: 'act' }] } },
+      });
+      expect((await session.tools()).instructions).toContain('Be kind.');
+      expect((await call(session, 'act')).run.status).toBe('SUCCESS');
+      expect((await client.sessions.get(session.id)).openSkills).toEqual(['returns']);
 
-    await session.transition('go');
-    expect(await session.tools()).toEqual({ instructions: '', tools: [] });
-    expect(names((await session.userMessage('Hi')).runs)).toEqual(['act USER_MESSAGE']);
-  });
+      await session.transition('go');
+      expect(await session.tools()).toEqual({ instructions: '', tools: [] });
+      expect(names((await session.userMessage('Hi')).runs)).toEqual(['act USER_MESSAGE']);
+    },
+  );
 
   it('hides a tool until a search finds it', async () => {
-    const { client, session, tool } = await withTool({ description: 'Cancels subscriptions.' }, { access: 'BY_SEARCH' });
+    const { client, session, tool } = await withTool(
+      { description: 'Cancels subscriptions.' },
+      { access: 'BY_SEARCH' },
+    );
     expect(await toolNames(session)).toEqual(['search_tools', 'call_tool']);
     expect((await call(session, 'act')).text).toContain('search_tools');
     expect((await call(session, 'search_tools', { query: 'weather' })).toolsChanged).toBe(false);
-    expect((await call(session, 'search_tools', { query: 'cancelling my subscription' })).toolsChanged).toBe(true);
+    expect((await call(session, 'search_tools', { query: 'cancelling my subscription' })).toolsChanged).toBe(
+      true,
+    );
     expect(await toolNames(session)).toContain('act');
-    expect((await call(session, 'call_tool', { name: 'act', arguments: '' })).run).toMatchObject({ toolId: tool.id, status: 'SUCCESS' });
+    expect((await call(session, 'call_tool', { name: 'act', arguments: '' })).run).toMatchObject({
+      toolId: tool.id,
+      status: 'SUCCESS',
+    });
     expect((await client.tools.search({ query: 'cancel' })).results).toMatchObject([{ id: tool.id }]);
 
     await client.tools.update(tool.id, { status: 'PAUSED' });
@@ -184,10 +278,14 @@ describe('access', () => {
 
 it('current_time tells the time in a zone, and names a wrong one', async () => {
   const tenant = await service().newTenant();
-  const session = await tenant.client.startSession({ agentId: (await tenant.agent([{ builtIn: 'current_time' }])).id });
+  const session = await tenant.client.startSession({
+    agentId: (await tenant.agent([{ builtIn: 'current_time' }])).id,
+  });
   const { run } = await call(session, 'current_time', { timeZone: 'Asia/Kolkata' });
   const { time } = run.output as { time: string };
   expect(time).toMatch(/\+05:30$/);
   expect(Math.abs(Date.parse(time) - Date.parse(run.startedAt))).toBeLessThan(60_000);
-  expect((await call(session, 'current_time', { timeZone: 'Mars' })).run.error?.code).toBe('invalid_arguments');
+  expect((await call(session, 'current_time', { timeZone: 'Mars' })).run.error?.code).toBe(
+    'invalid_arguments',
+  );
 });

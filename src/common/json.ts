@@ -12,6 +12,9 @@ const MARK = randomBytes(12).toString('hex');
 const MARKED = new RegExp(`"${MARK}(-?\\d[\\d.eE+-]*)"`, 'g');
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const MAYBE_INEXACT = /\d{16}|\d[.eE][\d+-]|-0/;
+const LONG = /[\d.]{16}/;
+const EMBEDDED = new RegExp(`"${MARK}#(\\d+)"`, 'g');
+const embedded: string[] = [];
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /** A JSON number whose digits a double would change, such as `9007199254740993` or `1.10`. */
@@ -38,17 +41,32 @@ function fitsDouble(digits: string): boolean {
   return Math.abs(value) <= Number.MAX_SAFE_INTEGER && String(value) === digits;
 }
 
-/** `JSON.parse` that keeps every number's digits. */
-export function parseJson(text: string): Json {
+/** Valid, compact JSON that is passed on as text, because taking a large result apart would hold up other calls. */
+export class JsonText {
+  constructor(readonly text: string) {}
+
+  toJSON(): string {
+    return `${MARK}#${embedded.push(this.text) - 1}`;
+  }
+}
+
+/** `JSON.parse` that keeps every number's digits. With `valuesOnly`, `1.10` may become `1.1`, which is much faster. */
+export function parseJson(text: string, { valuesOnly = false } = {}): Json {
   const plain = JSON.parse(text) as Json;
-  if (!MAYBE_INEXACT.test(text)) return plain;
+  const maybeInexact = valuesOnly ? LONG : MAYBE_INEXACT;
+  if (!maybeInexact.test(text)) return plain;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token.startsWith('"') || fitsDouble(token) ? token : `"${MARK}${token}"`,
+    token.startsWith('"') || !maybeInexact.test(token) || fitsDouble(token) ? token : `"${MARK}${token}"`,
   );
-  if (marked.length === text.length) return plain;
-  return mapJson(JSON.parse(marked) as Json, (leaf) =>
-    typeof leaf === 'string' && leaf.startsWith(MARK) ? new ExactNumber(leaf.slice(MARK.length)) : leaf,
-  );
+  return marked.length === text.length ? plain : revive(JSON.parse(marked) as Json);
+}
+
+function revive(value: Json): Json {
+  if (typeof value === 'string')
+    return value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value;
+  if (Array.isArray(value)) return value.map(revive);
+  if (isJsonObject(value)) for (const key of Object.keys(value)) value[key] = revive(value[key] as Json);
+  return value;
 }
 
 export function tryParseJson(text: string): Json | undefined {
@@ -59,9 +77,12 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
-/** `JSON.stringify` that writes an `ExactNumber` with its own digits. */
+/** `JSON.stringify` that writes an `ExactNumber` and a `JsonText` as they are. */
 export function stringifyJson(value: unknown): string {
-  return restoreNumbers(JSON.stringify(value));
+  const text = restoreNumbers(JSON.stringify(value));
+  if (embedded.length === 0) return text;
+  const texts = embedded.splice(0);
+  return text.replace(EMBEDDED, (_, index: string) => texts[Number(index)] ?? '');
 }
 
 /** Finishes text that a library made with `JSON.stringify` from values holding an `ExactNumber`. */
@@ -93,11 +114,14 @@ export function withDoubles(value: Json): Json {
 
 export function isDeeperThan(value: unknown, depth: number): boolean {
   if (!Array.isArray(value) && !isJsonObject(value)) return false;
-  return depth === 0 || Object.values(value).some((item) => isDeeperThan(item, depth - 1));
+  return (
+    depth === 0 ||
+    (Array.isArray(value) ? value : Object.values(value)).some((item) => isDeeperThan(item, depth - 1))
+  );
 }
 
 /** A value as it stands inside text: a string as is, anything else as JSON. */
-export function toText(value: Json): string {
+export function toText(value: Json | JsonText): string {
   return typeof value === 'string' ? value : stringifyJson(value);
 }
 

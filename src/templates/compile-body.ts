@@ -9,6 +9,13 @@ import type { Scope } from './scope.js';
 const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';
 
+const JSON_LINES = /nd-?json|json-?l(ines)?$/;
+
+/** Also such types as `application/x-amz-json-1.1`. */
+export function isJsonType(mediaType: string): boolean {
+  return /[/+-]json(-[\d.]+)?$/.test(mediaType) && !JSON_LINES.test(mediaType);
+}
+
 export interface Body {
   text: string;
   /** Set where the template's own Content-Type is absent, or lacks the boundary. */
@@ -39,12 +46,20 @@ export function compileBody(
 }
 
 function compileText(body: string, mediaType: string, scope: Scope): Render<string | undefined> {
-  if (/[/+]json$/.test(mediaType)) return compileJson(body.replace(/^\ufeff/, ''), scope);
+  if (isJsonType(mediaType)) return compileJson(body.replace(/^\ufeff/, ''), scope);
+  if (JSON_LINES.test(mediaType)) return compileJsonLines(body, scope);
   if (/[/+]xml$/.test(mediaType)) return compileXml(body, scope);
   const parts = scope.parse(body);
   if (mediaType !== FORM) return (values) => join(parts, values);
   const render = compileParameters(compileEncoded(parts, ['body'], scope), scope);
   return (values) => toQueryString(render(values));
+}
+
+function compileJsonLines(body: string, scope: Scope): Render<string> {
+  const lines = body
+    .split('\n')
+    .map((line, index) => (line.trim() ? compileJson(line, scope, index + 1) : () => line));
+  return (values) => lines.flatMap((render) => render(values) ?? []).join('\n');
 }
 
 function compileForm(form: Parameter[], mediaType: string | undefined, scope: Scope): Render<Body> {

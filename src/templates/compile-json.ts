@@ -7,9 +7,9 @@ import type { Values } from './values.js';
 /** Renders JSON text, or nothing where the value is left out. */
 type RenderJson = Render<string | undefined>;
 
-export function compileJson(source: string, scope: Scope): RenderJson {
+export function compileJson(source: string, scope: Scope, firstLine = 1): RenderJson {
   try {
-    return compileMember(new JsonTemplateParser(source, scope).parse(), scope);
+    return compileMember(new JsonTemplateParser(source, scope, firstLine).parse(), scope);
   } catch (error) {
     if (!(error instanceof JsonTemplateError)) throw error;
     scope.refuse(['body'], `body is not valid JSON at ${error.message}`);

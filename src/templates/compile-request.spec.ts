@@ -2,13 +2,30 @@ import { describe, expect, it } from '@jest/globals';
 import type { Json } from '../common/json.js';
 import { compileRequest } from './compile-request.js';
 import type { Argument, Inputs, RequestTemplate } from './definition.js';
-import { hideLiterals } from './secret-places.js';
+import { hideLiterals, isSecretPlace } from './secret-places.js';
 
-const base: RequestTemplate = { method: 'POST', url: 'https://api.test/', headers: [], queryParams: [], body: null, form: null };
-const argument = (name: string, more: Partial<Argument> = {}): Argument => ({ name, dataType: 'ANY', required: true, ...more });
+const base: RequestTemplate = {
+  method: 'POST',
+  url: 'https://api.test/',
+  headers: [],
+  queryParams: [],
+  body: null,
+  form: null,
+};
+const argument = (name: string, more: Partial<Argument> = {}): Argument => ({
+  name,
+  dataType: 'ANY',
+  required: true,
+  ...more,
+});
 
 function compile(template: Partial<RequestTemplate & Inputs>) {
-  return compileRequest({ ...base, arguments: [argument('a')], environment: [{ name: 'V', source: 'AGENT', secret: false }], ...template });
+  return compileRequest({
+    ...base,
+    arguments: [argument('a')],
+    environment: [{ name: 'V', source: 'AGENT', secret: false }],
+    ...template,
+  });
 }
 
 function render(template: Partial<RequestTemplate & Inputs>, values: Record<string, Json> = {}) {
@@ -30,19 +47,28 @@ describe('a template is refused', () => {
     ['ftp://api.test/', 'must start with'],
     ['https:///orders', 'not a valid host'],
   ])('for the URL %s', (url, reason) => {
-    expect(compile({ url }).issues).toEqual([expect.objectContaining({ path: ['url'], message: expect.stringContaining(reason) })]);
+    expect(compile({ url }).issues).toEqual([
+      expect.objectContaining({ path: ['url'], message: expect.stringContaining(reason) }),
+    ]);
   });
 
   it('where an optional argument fills the path, unless it has a default', () => {
     const url = 'https://api.test/{a}';
     expect(compile({ url, arguments: [argument('a', { required: false })] }).issues).toHaveLength(1);
-    expect(compile({ url, arguments: [argument('a', { required: false, defaultValue: '1' })] }).issues).toEqual([]);
+    expect(
+      compile({ url, arguments: [argument('a', { required: false, defaultValue: '1' })] }).issues,
+    ).toEqual([]);
   });
 
   it('where a free argument picks the host that gets a secret', () => {
-    const template = { url: 'https://{a}.shop.test/', headers: [{ key: 'Authorization', value: 'Bearer {V}' }] };
+    const template = {
+      url: 'https://{a}.shop.test/',
+      headers: [{ key: 'Authorization', value: 'Bearer {V}' }],
+    };
     expect(compile(template).issues[0]?.message).toContain('needs an enum');
-    expect(compile({ ...template, arguments: [argument('a', { schema: { enum: ['eu'] } })] }).issues).toEqual([]);
+    expect(compile({ ...template, arguments: [argument('a', { schema: { enum: ['eu'] } })] }).issues).toEqual(
+      [],
+    );
     expect(compile({ url: template.url }).issues).toEqual([]);
   });
 
@@ -62,17 +88,30 @@ describe('a template is refused', () => {
     ['Host', '{a}'],
     ['Content-Type', '{a}'],
   ])('for the header %s: %j', (key, value) => {
-    expect(compile({ headers: [{ key, value }] }).issues).toEqual([expect.objectContaining({ path: ['headers', 0] })]);
+    expect(compile({ headers: [{ key, value }] }).issues).toEqual([
+      expect.objectContaining({ path: ['headers', 0] }),
+    ]);
   });
 
   it('where a value would name an XML element', () => {
-    expect(compile({ headers: [{ key: 'Content-Type', value: 'text/xml' }], body: '<{a}/>' }).issues).toHaveLength(1);
+    expect(
+      compile({ headers: [{ key: 'Content-Type', value: 'text/xml' }], body: '<{a}/>' }).issues,
+    ).toHaveLength(1);
   });
 });
 
 it('warns of undeclared, doubled and unused names, and fails calls only for those that must be mistakes', () => {
-  const compiled = compile({ url: 'https://api.test/{id}?q={term}', body: '{"x":"{{a}}","y":"{ a }","z":"hi {you}"}' });
-  expect(compiled.warnings.map((warning) => /\{+\w+\}+|"a"/.exec(warning)?.[0])).toEqual(['{id}', '{term}', '{{a}}', '{you}', '"a"']);
+  const compiled = compile({
+    url: 'https://api.test/{id}?q={term}',
+    body: '{"x":"{{a}}","y":"{ a }","z":"hi {you}"}',
+  });
+  expect(compiled.warnings.map((warning) => /\{+\w+\}+|"a"/.exec(warning)?.[0])).toEqual([
+    '{id}',
+    '{term}',
+    '{{a}}',
+    '{you}',
+    '"a"',
+  ]);
   expect(compiled.unfilled).toEqual(['id', 'term']);
 });
 
@@ -84,18 +123,27 @@ it.each([
   [{ style: 'form' as const }, { min: 3 }, 'min=3'],
   [{}, { admin: true }, 'k=%7B%22admin%22%3Atrue%7D'],
 ])('writes a query value with %j', (options, a, query) => {
-  expect(render({ queryParams: [{ key: 'k', value: '{a}', ...options }] }, { a }).request.url).toBe(`https://api.test/?${query}`);
+  expect(render({ queryParams: [{ key: 'k', value: '{a}', ...options }] }, { a }).request.url).toBe(
+    `https://api.test/?${query}`,
+  );
 });
 
 it('lets no value take the place of another parameter, key or cookie', () => {
-  const queryParams = [{ key: 'user', value: '1' }, { key: 'k', value: '{a}', explode: true }];
+  const queryParams = [
+    { key: 'user', value: '1' },
+    { key: 'k', value: '{a}', explode: true },
+  ];
   expect(render({ queryParams }, { a: { user: 2 } }).issues).toHaveLength(1);
   expect(render({ body: '{"role":"user","{a}":"x"}' }, { a: 'role' }).issues).toHaveLength(1);
-  expect(render({ headers: [{ key: 'Cookie', value: 'lang={a}' }] }, { a: 'en; admin=1' }).issues).toHaveLength(1);
+  expect(
+    render({ headers: [{ key: 'Cookie', value: 'lang={a}' }] }, { a: 'en; admin=1' }).issues,
+  ).toHaveLength(1);
 });
 
 it('sends a JSON body as written, and no body where all of it is omitted', () => {
-  expect(render({ body: '{\n  "a" : {a},\n  "b": [ ]\n}\n' }, { a: 1 }).request.body).toBe('{\n  "a" : 1,\n  "b": [ ]\n}\n');
+  expect(render({ body: '{\n  "a" : {a},\n  "b": [ ]\n}\n' }, { a: 1 }).request.body).toBe(
+    '{\n  "a" : 1,\n  "b": [ ]\n}\n',
+  );
   expect(render({ body: '{a}' }).request).toMatchObject({ body: null, headers: [] });
 });
 
@@ -106,8 +154,33 @@ it('finds tokens typed into a template', () => {
     { key: 'X-Api-Key', value: '{V}' },
     { key: 'Idempotency-Key', value: 'plain' },
   ];
-  const { template, literals } = hideLiterals({ ...base, url: 'https://me:thr%40ee@api.test/?api_key=four&page_token=plain', headers });
+  const { template, literals } = hideLiterals({
+    ...base,
+    url: 'https://me:thr%40ee@api.test/?api_key=four&page_token=plain',
+    headers,
+  });
   expect(literals.sort()).toEqual(['four', 'one', 'thr@ee', 'two']);
   expect(template.url).toBe('https://me:***@api.test/?api_key=***&page_token=plain');
   expect(template.headers.map(({ value }) => value)).toEqual(['Bearer ***', 'a=***; b={a}', '{V}', 'plain']);
+});
+
+it.each([
+  ...[
+    'X-PagerDuty-Token',
+    'X-Statuspage-Api-Key',
+    'page_access_token',
+    'DD-APPLICATION-KEY',
+    'X-Master-Key',
+    'apikey',
+  ].map((key) => [key, true] as const),
+  ...['pageToken', 'next_token', 'X-Idempotency-Key', 'sort_key', 'max_tokens', 'author'].map(
+    (key) => [key, false] as const,
+  ),
+])('takes %s for a secret place: %s', (key, isSecret) => expect(isSecretPlace(key)).toBe(isSecret));
+
+it.each([
+  ['application/x-amz-json-1.0', '{"k":"{a}"}', '{"k":"\\",\\n"}'],
+  ['application/x-ndjson', '{"k":"{a}"}\n[{a}]\n', '{"k":"\\",\\n"}\n["\\",\\n"]\n'],
+])('escapes a body of type %s as JSON', (value, body, sent) => {
+  expect(render({ headers: [{ key: 'Content-Type', value }], body }, { a: '",\n' }).request.body).toBe(sent);
 });

@@ -1,9 +1,10 @@
-import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
+import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import { messageOf } from '../common/errors.js';
 import { type Json, type JsonObject, stringifyJson, withDoubles } from '../common/json.js';
+import { StandIns } from '../common/stand-ins.js';
 import { withinMs } from '../common/time-limit.js';
 
 /** Gives what is wrong with a value: each problem with its JSON pointer, in words that a model can act on. */
@@ -27,20 +28,40 @@ const regExp = Object.assign(
 );
 
 const metaSchema = new Ajv2020({ strict: false, validateFormats: false });
-const validators = new LRUCache<string, Validator>({ max: 5000 });
+const validators = new LRUCache<string, ValidateFunction>({ max: 5000 });
 
 /** Throws an error that says what is wrong with the schema. */
 export function compileSchema(schema: JsonObject): Validator {
   const { $schema, $async, description, ...constraints } = schema;
   const text = stringifyJson(constraints);
   if (text.length > MAX_SCHEMA_CHARS) throw new Error(`it is longer than ${MAX_SCHEMA_CHARS} characters`);
-  const validator =
-    validators.get(text) ?? buildValidator(withDoubles(constraints) as JsonObject, COSTLY.test(text));
-  validators.set(text, validator);
-  return validator;
+  const isCostly = COSTLY.test(text);
+  const usual = compileDoubles(withDoubles(constraints) as JsonObject);
+
+  return (value) => {
+    const standIns = new StandIns([/\d{16}/.test(text) ? constraints : null, value]);
+    const validate = standIns.isEmpty ? usual : compileDoubles(standIns.lend(constraints) as JsonObject);
+    const plain = standIns.lend(value);
+    const isSmall = typeof plain === 'string' ? plain.length <= SHORT_VALUE_CHARS : typeof plain !== 'object';
+    try {
+      const isValid = isSmall && !isCostly ? validate(plain) : withinMs(MAX_CHECK_MS, () => validate(plain));
+      return isValid
+        ? []
+        : (validate.errors ?? []).slice(0, MAX_PROBLEMS).map((error) => describe(error, standIns));
+    } catch (error) {
+      return [{ pointer: '', message: `could not be checked against its schema: ${messageOf(error)}` }];
+    }
+  };
 }
 
-function buildValidator(schema: JsonObject, costly: boolean): Validator {
+function compileDoubles(schema: JsonObject): ValidateFunction {
+  const key = JSON.stringify(schema);
+  const validate = validators.get(key) ?? build(schema);
+  validators.set(key, validate);
+  return validate;
+}
+
+function build(schema: JsonObject): ValidateFunction {
   if (!metaSchema.validateSchema(schema)) {
     throw new Error(metaSchema.errorsText(metaSchema.errors?.slice(0, 1), { dataVar: 'schema' }));
   }
@@ -56,30 +77,17 @@ function buildValidator(schema: JsonObject, costly: boolean): Validator {
     code: { regExp, optimize: false },
   });
   formats.default(ajv, { mode: 'full', formats: [...ENFORCED_FORMATS] });
-  const validate = ajv.compile(schema);
-
-  return (value) => {
-    const plain = withDoubles(value);
-    const isSmall = typeof plain === 'string' ? plain.length <= SHORT_VALUE_CHARS : typeof plain !== 'object';
-    try {
-      const valid = isSmall && !costly ? validate(plain) : withinMs(MAX_CHECK_MS, () => validate(plain));
-      return valid ? [] : (validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe);
-    } catch (error) {
-      return [{ pointer: '', message: `could not be checked against its schema: ${messageOf(error)}` }];
-    }
-  };
+  return ajv.compile(schema);
 }
 
-function describe({
-  instancePath,
-  keyword,
-  params,
-  message = 'is not valid',
-}: ErrorObject): ReturnType<Validator>[0] {
+function describe(
+  { instancePath: pointer, keyword, params, message = 'is not valid' }: ErrorObject,
+  standIns: StandIns,
+): ReturnType<Validator>[0] {
+  const show = (value: unknown): string => stringifyJson(standIns.restore(value as Json));
+  if (params.comparison)
+    return { pointer, message: `must be ${params.comparison as string} ${show(params.limit)}` };
   const detail: unknown = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
   const text = keyword === 'enum' ? 'must be one of' : message;
-  return {
-    pointer: instancePath,
-    message: detail === undefined ? text : `${text} ${JSON.stringify(detail)}`,
-  };
+  return { pointer, message: detail === undefined ? text : `${text} ${show(detail)}` };
 }

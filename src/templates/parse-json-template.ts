@@ -31,6 +31,7 @@ export class JsonTemplateParser {
   constructor(
     private readonly source: string,
     private readonly scope: Scope,
+    private readonly firstLine: number,
   ) {}
 
   parse(): Member {
@@ -110,6 +111,8 @@ export class JsonTemplateParser {
 
   private fail(reason: string): never {
     const lines = this.source.slice(0, this.at).split('\n');
-    throw new JsonTemplateError(`line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`);
+    throw new JsonTemplateError(
+      `line ${this.firstLine + lines.length - 1}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+    );
   }
 }

@@ -4,15 +4,17 @@ import type { Header, RequestTemplate } from './definition.js';
 export const MASK = '***';
 
 const SECRET_PLACE =
-  /authori[sz]ation$|^(x-)?auth(entication)?$|^cookie$|(api|access|auth|secret|private|subscription|app|functions)[-_]?key$|(token|secret|passw(or)?d|credentials?)$/i;
-const POSITION_IN_A_LIST = /page|next|prev|continu|cursor|sync|idempot/i;
+  /authori[sz]ation$|^(x-)?auth(entication)?$|^cookie$|(token|secret|passw(or)?d|credentials?|-key|(api|access|auth|secret|private|subscription|app|application|master|license)_?key)$/i;
+// These name a place in a list, or a request.
+const NO_SIGN_IN =
+  /(page|paging|pagination|next|previous|continuation|cursor|sync)[-_]?token$|(idempotency|partition|routing|sort|cache)-key$/i;
 const SCHEME = /^[A-Za-z][\w-]* +(?=\S)/;
 const PLACEHOLDERS = /(\{+[^{}"']+\}+)/;
 const URL_PASSWORD = /^(\s*[a-z][a-z\d+.-]*:\/\/[^/?#:@]*:)([^/?#]+)(?=@)/i;
 
 /** Whether a header, query parameter or form field of this name carries a sign-in. */
 export function isSecretPlace(key: string): boolean {
-  return SECRET_PLACE.test(key) && !POSITION_IN_A_LIST.test(key);
+  return SECRET_PLACE.test(key) && !NO_SIGN_IN.test(key);
 }
 
 export function passwordOf(url: string): string | undefined {

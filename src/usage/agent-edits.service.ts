@@ -7,6 +7,7 @@ import { type SkillInput, SkillsService } from '../catalog/skills/skills.service
 import { type ApiKeyInput, ApiKeysService, type IssuedKey } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { SessionStore } from '../runtime/sessions/session-store.js';
 import { DependentsService } from './dependents.service.js';
 
 /** Writes that bear on an agent, each checked against it. A save with no id creates. */
@@ -18,6 +19,7 @@ export class AgentEdits {
     private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
     private readonly dependents: DependentsService,
+    private readonly sessions: SessionStore,
     private readonly keys: ApiKeysService,
   ) {}
 
@@ -27,12 +29,12 @@ export class AgentEdits {
     input: AgentInput & { customToolIds?: number[] | null },
   ): Promise<Agent> {
     return this.cache.edit(ctx, async (tx) => {
-      const agent = await this.agents.save(
-        tx,
-        id === undefined ? undefined : await this.agents.get(tx, id),
-        input,
-      );
-      if (input.workflow !== undefined) await this.dependents.checkAgents(tx, [agent]);
+      const current = id === undefined ? undefined : await this.agents.get(tx, id);
+      const agent = await this.agents.save(tx, current, input);
+      if (current && input.workflow !== undefined) {
+        await this.dependents.checkWorkflowEdit(tx, current);
+        await this.sessions.rehome(tx, agent);
+      }
       if (input.customToolIds !== undefined)
         await this.connections.setCustomTools(tx, agent.id, input.customToolIds ?? []);
       return agent;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
-import { findMissingVariables } from '../catalog/connections/wiring.js';
+import { findForeignStates, findMissingVariables } from '../catalog/connections/wiring.js';
 import type { Skill, SkillTool } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import type { Target } from '../catalog/tools/attachment.js';
@@ -61,6 +61,9 @@ export class ConnectionUsageService {
         (skill?.tools ?? [connection]).flatMap((entry) => targetOf(entry) ?? []),
         agent,
       );
+      for (const state of skill ? findForeignStates(skill, agent) : []) {
+        warnings.push(`A trigger of the skill uses state "${state}", which the agent lacks.`);
+      }
       return { ...connection, agent, target, usage: usageOf(connection.id), warnings };
     });
   }

@@ -3,7 +3,7 @@ import type { Agent } from '../catalog/agents/agent.js';
 import { AgentsService } from '../catalog/agents/agents.service.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
-import { checkWiring } from '../catalog/connections/wiring.js';
+import { checkWiring, findForeignStates } from '../catalog/connections/wiring.js';
 import type { Skill } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import { checkAttachment } from '../catalog/tools/attachment.js';
@@ -78,6 +78,22 @@ export class DependentsService {
   /** Call it after the write, in the same edit. */
   async checkAgents(tx: Context, agents: Pick<Agent, 'id' | 'name'>[]): Promise<void> {
     refuseBroken(await this.inspect(tx, agents));
+  }
+
+  /** Call it after the write, with the agent as it was. */
+  async checkWorkflowEdit(tx: Context, before: Agent): Promise<void> {
+    const wiring = await this.connections.getWiring(tx, before.id);
+    const inSkills = wiring.skills.map(({ skill }): [Dependent[], Issue[]] => [
+      toDependents('skill', [skill]),
+      findForeignStates(skill, wiring.agent)
+        .filter((state) => before.workflow.states.includes(state))
+        .map((state) => ({
+          path: ['workflow'],
+          message: `A trigger uses state "${state}"`,
+          code: 'invalid_workflow',
+        })),
+    ]);
+    refuseBroken([[toDependents('agent', [before]), checkWiring(wiring)], ...inSkills]);
   }
 
   private async inspect(

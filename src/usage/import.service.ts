@@ -5,12 +5,14 @@ import type { Conversion, ConvertOptions, ImportedTool } from '../catalog/openap
 import { DocumentReader } from '../catalog/openapi-import/document-reader.js';
 import { buildHttpTool } from '../catalog/tools/build-http-tool.js';
 import type { HttpDefinition, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
+import { type Imported } from '../catalog/tools/tool.js';
 import { type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
 import { toStorable } from '../common/text.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { Database } from '../platform/database/database.js';
 import { InvalidError } from '../platform/errors/errors.js';
+import type { Header } from '../templates/definition.js';
 import { DependentsService } from './dependents.service.js';
 import { ToolUsageService, type UsedTool } from './tool-usage.service.js';
 
@@ -47,10 +49,20 @@ export class ImportService {
     ctx: Context,
     { document, source, credentialId, dryRun, ...options }: ImportRequest,
   ): Promise<ImportReport> {
-    const conversion = await this.reader.read(ctx, document, options);
+    let conversion = await this.reader.read(ctx, document, options);
+    const importSource = source ?? toStorable(conversion.title);
+    // Forgetting `bind` the second time must not hand a parameter to the model, nor `baseUrl` move the tools.
+    const selected = new Set(conversion.tools.map(({ operation }) => operation));
+    const earlier = (await this.tools.find(ctx, { importSource })).findLast(({ imported }) =>
+      selected.has(imported?.operation ?? ''),
+    );
+    const { bind, baseUrl } = { ...earlier?.imported?.options, ...options };
+    if (bind !== options.bind || baseUrl !== options.baseUrl)
+      conversion = await this.reader.read(ctx, document, { ...options, bind, baseUrl });
+
     return this.cache.edit(ctx, (tx) => {
       const store = (): Promise<ImportReport> =>
-        this.store(tx, conversion, source ?? toStorable(conversion.title), credentialId);
+        this.store(tx, conversion, importSource, { bind, baseUrl }, credentialId);
       return dryRun ? this.db.rehearse(tx, store) : store();
     });
   }
@@ -59,6 +71,7 @@ export class ImportService {
     tx: Context,
     conversion: Conversion,
     source: string,
+    options: Imported['options'],
     credentialId?: number,
   ): Promise<ImportReport> {
     if (credentialId) await this.credentials.getReferenced(tx, credentialId, ['credentialId']);
@@ -72,7 +85,12 @@ export class ImportService {
       if (index % TOOLS_BETWEEN_YIELDS === 0) await yieldToCalls();
       const current = byOperation.get(operation.operation);
       const draft = toDraft(operation, current, credentialId);
-      const imported = { operation: operation.operation, description: operation.description };
+      const imported = {
+        operation: operation.operation,
+        description: operation.description,
+        headerKeys: keysOf(operation.headers),
+        options,
+      };
       if (typeof draft === 'string') skipped.push({ operation: operation.operation, reason: draft });
       else if (current) updated.push(await this.tools.update(tx, current, { ...draft, imported }));
       else added.push({ ...draft, imported, importSource: source });
@@ -106,10 +124,21 @@ function toDraft(
   credentialId?: number,
 ): ToolDraft | string {
   const own = current?.definition.environment ?? [];
+  const fromDocument = [...keysOf(request.headers), ...(current?.imported?.headerKeys ?? [])];
   const input: ToolInput = {
     ...request,
     ...(current ? {} : { name, tags }),
     // What a person wrote or set stays.
+    headers: [
+      ...request.headers,
+      ...(current?.definition.headers.filter(({ key }) => !fromDocument.includes(key.toLowerCase())) ?? []),
+    ],
+    arguments: request.arguments.map((argument) => ({
+      ...argument,
+      secret:
+        current?.definition.arguments.find((before) => before.name === argument.name)?.secret ??
+        argument.secret,
+    })),
     description: current && current.description !== current.imported?.description ? undefined : description,
     environment: [
       ...own,
@@ -123,4 +152,8 @@ function toDraft(
     if (error instanceof InvalidError) return error.message;
     throw error;
   }
+}
+
+function keysOf(headers: Header[]): string[] {
+  return headers.map(({ key }) => key.toLowerCase());
 }

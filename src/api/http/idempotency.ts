@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { toCanonicalJson } from '../../common/json.js';
 import { IdempotencyService } from '../../platform/auth/idempotency.service.js';
-import { InvalidError } from '../../platform/errors/errors.js';
+import { type ErrorDetails, InvalidError } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
+import { HUNG_UP } from '../../runtime/engine/runner.js';
 
 const MAX_KEY_CHARS = 255;
 
@@ -30,7 +31,7 @@ export class Idempotency {
       const claim = this.claims.get(request);
       if (claim === undefined) return done(null, payload);
       this.claims.delete(request);
-      void this.end(claim, reply.statusCode, payload as string)
+      void this.end(claim, reply, payload as string)
         .catch((err: unknown) =>
           log.error({ err, requestId: request.id }, 'A reply was not stored for its idempotency key'),
         )
@@ -56,8 +57,19 @@ export class Idempotency {
     return 'claim' in result;
   }
 
-  private end(claim: string, status: number, body: string): Promise<void> {
-    const didNothing = status === 429 || (status === 503 && body.includes('"reason":"not_sent"'));
-    return didNothing ? this.keys.release(claim) : this.keys.store(claim, { status, body });
+  private async end(claim: string, reply: FastifyReply, body: string): Promise<void> {
+    return didNothing(reply, body)
+      ? this.keys.release(claim)
+      : this.keys.store(claim, { status: reply.statusCode, body });
   }
+}
+
+/** Whether a retry should run, because the request was turned away or its caller left before a read ended. */
+function didNothing({ statusCode, raw }: FastifyReply, body: string): boolean {
+  if (statusCode === 429) return true;
+  if (statusCode !== 503 && !raw.destroyed) return false;
+  type Failure = { error?: { message: string; details?: ErrorDetails } };
+  const reply = JSON.parse(body) as Failure & { runs?: Failure[] };
+  const parts = reply.runs?.length ? reply.runs : [reply];
+  return parts.every(({ error }) => error?.details?.reason === 'not_sent' || error?.message === HUNG_UP);
 }

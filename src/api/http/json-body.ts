@@ -27,7 +27,7 @@ export function useExactJson(fastify: FastifyInstance): void {
 
 export function readJson(bytes: Uint8Array): Json {
   try {
-    const value = parseJson(utf8.decode(bytes));
+    const value = parseJson(utf8.decode(bytes), { valuesOnly: bytes.length > MAX_BODY_BYTES });
     if (!isDeeperThan(value, MAX_JSON_DEPTH)) return value;
   } catch (error) {
     // Running out of stack is depth by another name.

@@ -80,7 +80,7 @@ export class ConnectionDto extends StoredOf(CreateConnectionDto) {
   @Text('The name of the tool, built-in or skill.', { example: 'Fetch contact' }) name!: string;
   @Text("The agent's name.", { example: 'Support' }) agentName!: string;
   @Nested(UsageDto, 'Over the last 3 days.') usage!: UsageDto;
-  @Text('Variables that the agent lacks, and sessions must supply.', { list: ANY_LENGTH, example: [] })
+  @Text('Variables and states that the agent lacks.', { list: ANY_LENGTH, example: [] })
   warnings!: string[];
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;

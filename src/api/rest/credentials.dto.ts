@@ -4,7 +4,7 @@ import {
   CREDENTIAL_TYPES,
   type CredentialType,
   KEY_PLACES,
-  SIGN_IN_FIELDS,
+  secretFieldsOf,
 } from '../../catalog/credentials/credential.js';
 import { AcceptsEcho, ChangesOf } from '../http/fields.js';
 import { Choice, Flag, Id, Name, Text } from '../http/kinds.js';
@@ -31,7 +31,11 @@ class ReadableFieldsDto {
   origins!: string[];
   @Choice(KEY_PLACES, '`API_KEY`: where the key goes.', { optional }) in?: 'HEADER' | 'QUERY' | null;
   @Name('`API_KEY`: the name of the header or query parameter.', { optional }) key?: string | null;
-  @Text('`BASIC`: the user name.', { optional, max: 1000 }) username?: string | null;
+  @Text('`BASIC`: the user name. Write-only where the password is empty, since it is then the key.', {
+    optional,
+    max: 1000,
+  })
+  username?: string | null;
   @Text('`OAUTH2`: the token endpoint. To change it, give the secrets again.', { optional, max: 2000 })
   tokenUrl?: string | null;
   @Text('`OAUTH2`: the client id.', { optional, min: 1, max: 1000 }) clientId?: string | null;
@@ -70,6 +74,9 @@ export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {}
 export class CredentialPageDto extends PageOf(CredentialDto) {}
 
 export function toCredentialDto({ signIn, ...credential }: Credential): CredentialDto {
-  const readable = { ...signIn, [SIGN_IN_FIELDS[signIn.type].secret]: undefined };
+  const readable = {
+    ...signIn,
+    ...Object.fromEntries(secretFieldsOf(signIn).map((field) => [field, undefined])),
+  };
   return { ...credential, ...readable, hasValue: true };
 }

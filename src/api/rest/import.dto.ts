@@ -39,7 +39,7 @@ export class ImportToolsDto {
   @Id('The credential for the tools.', { optional }) credentialId?: number | null;
   @Nested(
     BindDto,
-    'Parameters, by name, that every operation takes from a variable or a value and not from the model.',
+    'Parameters, by name, that every operation takes from a variable or a value and not from the model. Left out, those of the last import hold.',
     { optional, map: true },
   )
   bind?: Record<string, BindDto> | null;
@@ -66,7 +66,7 @@ export function toImportRequest(body: ImportToolsDto): ImportRequest {
   });
   return {
     ...Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null)),
-    bind: Object.fromEntries(bind),
+    ...(body.bind && { bind: Object.fromEntries(bind) }),
   };
 }
 

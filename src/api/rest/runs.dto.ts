@@ -1,6 +1,7 @@
 import type { Json } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
 import type { Run } from '../../runtime/engine/job.js';
+import { type Output } from '../../runtime/engine/job.js';
 import { RUN_ERROR_CODES, type RunErrorCode, type RunTrigger, TRIGGERS } from '../../runtime/logs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
@@ -11,6 +12,7 @@ const nullable = true;
 const omittable = true;
 
 export const A_RUN_ID = 'run_01b9a7c3e680000001a1b2c3d4';
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 const ENVIRONMENT = 'Values for the variables whose source is `AGENT`.';
 
 export class RunErrorDto {
@@ -43,8 +45,9 @@ export class RunDto {
     'JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.',
     { example: { name: 'Ada' } },
   )
-  output!: Json;
-  @Flag('Whether the result was cut at 10 MiB.') truncated!: boolean;
+  output!: Output;
+  @Flag("Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB.")
+  truncated!: boolean;
   @Flag('Whether a secret was masked in the result.') masked!: boolean;
   @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
   @AnyJson('What a Python tool emitted through `__event_manager`.', {
@@ -94,6 +97,16 @@ export function toRunDto(run: Run): RunDto {
   };
 }
 
+/** Leaves out the outputs that would make one reply too large to build. Their actions have run, so it must not fail. */
+export function toRunDtos(runs: Run[]): RunDto[] {
+  let bytes = 0;
+  return runs.map((run) =>
+    toRunDto(
+      (bytes += run.contentLength) > MAX_OUTPUT_BYTES ? { ...run, output: null, truncated: true } : run,
+    ),
+  );
+}
+
 export class ExecuteToolDto {
   @AnyJson('The arguments: an object, or its JSON text.', { optional, example: { contactId: '42' } })
   arguments?: Json;
@@ -119,7 +132,7 @@ export class TestResultDto {
   @Text("The reply's headers, masked.", { map: true, example: { 'content-type': 'application/json' } })
   headers!: Record<string, string>;
   @AnyJson("The reply's body, filtered and masked, or a Python tool's output.", { example: { name: 'Ada' } })
-  data!: Json;
+  data!: Output;
   @Decimal('In milliseconds.', { example: 41.2 }) duration!: number;
   @Int("The body's size in bytes, after decompression.", { example: 14 }) contentLength!: number;
   @Nested(SentRequestDto, 'The rendered request, masked. Null for a Python tool.', { nullable })

@@ -6,7 +6,7 @@ import { ChatService } from '../../runtime/chat/chat.service.js';
 import { SessionStore } from '../../runtime/sessions/session-store.js';
 import { SessionsService } from '../../runtime/sessions/sessions.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
-import { toRunDto } from './runs.dto.js';
+import { toRunDtos } from './runs.dto.js';
 import {
   ChatDto,
   ChatReplyDto,
@@ -134,7 +134,7 @@ export class SessionsController {
       format ?? 'openai',
       calls,
     );
-    return { messages, runs: runs.map(toRunDto), toolsChanged };
+    return { messages, runs: toRunDtos(runs), toolsChanged };
   }
 
   @Post(':sessionId/events')
@@ -170,6 +170,6 @@ export class SessionsController {
     @Body() { message }: ChatDto,
   ): Promise<ChatReplyDto> {
     const turn = await this.chats.chat(ctx, sessionId, message);
-    return { ...turn, runs: turn.runs.map(toRunDto) };
+    return { ...turn, runs: toRunDtos(turn.runs) };
   }
 }

@@ -7,7 +7,7 @@ import type { InSession } from '../../runtime/sessions/sessions.service.js';
 import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
 import { A_TIME, AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, PageQuery } from './common.dto.js';
-import { RunDto, toRunDto } from './runs.dto.js';
+import { RunDto, toRunDtos } from './runs.dto.js';
 
 const optional = true;
 const A_SESSION_ID = 'ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44';
@@ -49,7 +49,7 @@ export class StartedSessionDto extends StateDto {
 }
 
 export function toStateDto({ session, runs }: EventOutcome): StateDto {
-  return { state: session.state, runs: runs.map(toRunDto) };
+  return { state: session.state, runs: toRunDtos(runs) };
 }
 
 export class SessionSummaryDto {

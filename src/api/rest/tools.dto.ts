@@ -76,7 +76,11 @@ export class ArgumentDto {
   defaultValue?: string | null;
   @AnyObject('JSON Schema 2020-12 constraints, enforced on each call.', { optional })
   schema?: JsonObject | null;
-  @Flag('Masks it in the log, and makes its stored values write-only.', { optional }) secret?: boolean | null;
+  @Flag(
+    'Masks it, and makes its stored values write-only. By default true where it fills a place such as `Authorization`.',
+    { optional },
+  )
+  secret?: boolean | null;
   @Flag('Read-only. Whether a secret argument has a default.', { optional }) hasValue?: boolean | null;
 }
 
@@ -198,7 +202,7 @@ export class CreateToolDto {
   @Int('The length at which the text for a model is cut.', {
     optional,
     min: 1,
-    max: 20_000_000,
+    max: 4_000_000,
     default: 50_000,
   })
   maxResultChars?: number | null;

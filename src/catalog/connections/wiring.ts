@@ -121,3 +121,9 @@ export function findMissingVariables(targets: Target[], agent: Agent): string[] 
       ),
   );
 }
+
+/** States that a skill's triggers name and the agent lacks. A skill serves many agents, so that is no error. */
+export function findForeignStates({ tools }: Skill, { workflow }: Agent): string[] {
+  const named = tools.flatMap(({ triggers }) => triggers.flatMap((trigger) => statesOf(trigger) ?? []));
+  return [...new Set(named)].filter((state) => !workflow.states.includes(state));
+}

@@ -7,6 +7,7 @@ import {
   type Credential,
   type CredentialType,
   type OAuthSignIn,
+  secretFieldsOf,
   SIGN_IN_FIELDS,
   type SignIn,
 } from './credential.js';
@@ -90,11 +91,12 @@ function checkRedirection(current: Credential, input: CredentialInput, refuse: R
   const { signIn } = current;
   const movesOrigins = input.origins && input.origins.toSorted().join() !== current.origins.toSorted().join();
   const movesTokenUrl = signIn.type === 'OAUTH2' && input.tokenUrl && input.tokenUrl !== signIn.tokenUrl;
-  if (!movesOrigins && !movesTokenUrl) return;
+  const secrets = secretFieldsOf(signIn);
+  const showsUsername = secrets.includes('username') && input.password;
+  if (!movesOrigins && !movesTokenUrl && !showsUsername) return;
 
-  const { secret } = SIGN_IN_FIELDS[signIn.type];
-  const needed: (keyof CredentialInput)[] = current.hasRefreshToken ? [secret, 'refreshToken'] : [secret];
-  for (const field of needed.filter((name) => input[name] === undefined)) {
-    refuse(field, `To change ${movesOrigins ? 'origins' : 'tokenUrl'}, give ${field} again`);
+  const changed = movesOrigins ? 'origins' : movesTokenUrl ? 'tokenUrl' : 'password';
+  for (const field of current.hasRefreshToken ? [...secrets, 'refreshToken' as const] : secrets) {
+    if (input[field] === undefined) refuse(field, `To change ${changed}, give ${field} again`);
   }
 }

@@ -39,3 +39,12 @@ export const SIGN_IN_FIELDS = {
     optional: ['scopes', 'clientAuthentication'],
   },
 } as const;
+
+export function secretFieldsOf(
+  signIn: SignIn,
+): ((typeof SIGN_IN_FIELDS)[CredentialType]['secret'] | 'username')[] {
+  // With no password, the user name is the key.
+  return signIn.type === 'BASIC' && signIn.password === ''
+    ? ['username', 'password']
+    : [SIGN_IN_FIELDS[signIn.type].secret];
+}

@@ -4,8 +4,9 @@ import { refuseIfAny } from '../../platform/errors/errors.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { compileRequest } from '../../templates/compile-request.js';
 import type { Inputs, Parameter, RequestTemplate } from '../../templates/definition.js';
+import { type Argument } from '../../templates/definition.js';
 import { checkSettings, refuseFields } from './check-settings.js';
-import { keepDefaultsSecret, mergeArguments, mergeEnvironment } from './merge-inputs.js';
+import { hasHiddenDefault, mergeArguments, mergeEnvironment } from './merge-inputs.js';
 import {
   DEFAULT_SETTINGS,
   type HttpDefinition,
@@ -57,10 +58,11 @@ export function buildHttpTool(
     ...request.issues,
   ]);
 
-  const declared = keepDefaultsSecret(inputs.arguments, request.secretNames, before);
-  const secretArguments = declared.flatMap(({ name, secret }) =>
-    secret || request.secretNames.has(name) ? name : [],
+  const isSecret = ({ name, secret }: Argument): boolean => secret ?? request.secretNames.has(name);
+  const declared = inputs.arguments.map((argument) =>
+    !isSecret(argument) && hasHiddenDefault(argument, before) ? { ...argument, secret: true } : argument,
   );
+  const secretArguments = declared.filter(isSecret).map(({ name }) => name);
   const checked = { arguments: declared, secretArguments, warnings: request.warnings };
   return { ...settings, definition: { type: 'API_CALL', ...template, ...inputs, ...checked } };
 }

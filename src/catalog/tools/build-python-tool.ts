@@ -8,7 +8,7 @@ import { compileArguments } from '../../templates/compile-arguments.js';
 import { type Argument, DATA_TYPES, type Variable } from '../../templates/definition.js';
 import { isSecretPlace } from '../../templates/secret-places.js';
 import { checkSettings, refuseFields } from './check-settings.js';
-import { mergeArguments, mergeEnvironment, toArgument } from './merge-inputs.js';
+import { hasHiddenDefault, mergeArguments, mergeEnvironment, toArgument } from './merge-inputs.js';
 import {
   type ArgumentInput,
   DEFAULT_SETTINGS,
@@ -118,9 +118,6 @@ function fromParameter(
   const own = edited.find((argument) => argument.name === name);
   const isRewritten = own?.description !== undefined && own.description !== before?.fromCode.arguments[name];
   const type = schema.type === 'integer' ? 'number' : schema.type;
-  const kept =
-    own?.defaultValue !== undefined &&
-    before?.arguments.some((old) => old.name === name && old.secret && old.defaultValue === own.defaultValue);
   return {
     name,
     dataType: DATA_TYPES.find((dataType) => dataType.toLowerCase() === type) ?? 'ANY',
@@ -128,7 +125,7 @@ function fromParameter(
     required,
     defaultValue: own?.defaultValue,
     schema,
-    secret: kept || (own?.secret ?? (isSecretPlace(name) || undefined)),
+    secret: (own && hasHiddenDefault(own, before)) || (own?.secret ?? (isSecretPlace(name) || undefined)),
   };
 }
 

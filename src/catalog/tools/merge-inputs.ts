@@ -29,20 +29,13 @@ export function toArgument(input: ArgumentInput): Argument {
   };
 }
 
-/** Keeps secret a default that was stored as one, also once its argument has left the place that made it so. */
-export function keepDefaultsSecret(
-  merged: Argument[],
-  secretNames: ReadonlySet<string>,
+/** Whether its default was stored as a secret, which no edit may make readable. */
+export function hasHiddenDefault(
+  { name, defaultValue }: Pick<Argument, 'name' | 'defaultValue'>,
   current?: Definition,
-): Argument[] {
-  return merged.map((argument) => {
-    const { name, defaultValue } = argument;
-    const wasHidden =
-      defaultValue !== undefined &&
-      current?.secretArguments.includes(name) &&
-      current.arguments.some((before) => before.name === name && before.defaultValue === defaultValue);
-    return wasHidden && !secretNames.has(name) ? { ...argument, secret: true } : argument;
-  });
+): boolean {
+  if (defaultValue === undefined || !current?.secretArguments.includes(name)) return false;
+  return current.arguments.some((before) => before.name === name && before.defaultValue === defaultValue);
 }
 
 export function mergeEnvironment(given: ToolInput['environment'], current: Variable[] = []): Variable[] {

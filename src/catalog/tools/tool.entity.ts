@@ -1,6 +1,6 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { OwnedEntity } from '../../platform/auth/owned.entity.js';
-import { IdColumn, JsonColumn } from '../../platform/database/columns.js';
+import { IdColumn } from '../../platform/database/columns.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import { ModuleEntity } from '../code-modules/module.entity.js';
 import { CredentialEntity } from '../credentials/credential.entity.js';
@@ -30,6 +30,6 @@ export class ToolEntity extends OwnedEntity implements ToolSettings {
   @Column('int') maxResultChars!: number;
   @Column('int') revision!: number;
   @Column('text', { nullable: true }) importSource!: string | null;
-  @JsonColumn() imported!: Imported | null;
+  @Column('text', { nullable: true }) imported!: Sealed<Imported> | null;
   @Column('timestamptz', { nullable: true }) deletedAt!: Date | null;
 }

@@ -1,5 +1,6 @@
 import type { Changes } from '../../common/changes.js';
 import type { JsonObject } from '../../common/json.js';
+import { type Json } from '../../common/json.js';
 import type { VariableInput } from '../../platform/secrets/variables.js';
 import type {
   DataType,
@@ -66,8 +67,13 @@ export interface PythonDefinition extends Checked {
 /** What a tool does. It is encrypted whole, so a token is safe wherever in it someone types one. */
 export type Definition = HttpDefinition | PythonDefinition;
 
-/** Where an imported tool came from, and the description that it came with. */
-export type Imported = { operation: string; description: string };
+/** How a tool was imported, so that the next import can do the same and tell what a person changed. */
+export interface Imported {
+  operation: string;
+  description: string;
+  headerKeys: string[];
+  options: { baseUrl?: string; bind?: Record<string, { environment: string } | { value: Json }> };
+}
 
 /** A tool before it is stored. */
 export interface ToolDraft<D extends Definition = Definition> extends ToolSettings {

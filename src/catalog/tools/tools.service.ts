@@ -98,15 +98,18 @@ export class ToolsService {
     const now = new Date();
     const rows = drafts.map(({ importSource = null, imported = null, ...draft }, index) => ({
       ...this.seal(draft),
-      ...{ callName: callNames[index] as string, importSource, imported },
+      ...{
+        callName: callNames[index] as string,
+        importSource,
+        imported: imported && this.cipher.seal(imported),
+      },
       ...{ revision: 1, createdAt: now, updatedAt: now },
     }));
     const ids = await this.table.insert(tx, rows);
-    return rows.map((row, index) => ({
-      ...row,
-      id: ids[index] as number,
-      definition: (drafts[index] as NewTool).definition,
-    }));
+    return rows.map((row, index) => {
+      const { definition, imported = null } = drafts[index] as NewTool;
+      return { ...row, id: ids[index] as number, definition, imported };
+    });
   }
 
   async update(tx: Context, current: Tool, draft: NewTool): Promise<Tool> {
@@ -117,7 +120,7 @@ export class ToolsService {
     const row = {
       ...this.seal(draft),
       callName,
-      imported: draft.imported ?? current.imported,
+      ...(draft.imported && { imported: this.cipher.seal(draft.imported) }),
       revision: current.revision + 1,
       updatedAt: new Date(),
     };
@@ -129,7 +132,7 @@ export class ToolsService {
     return this.table.update(
       tx,
       { id },
-      { deletedAt: new Date(), definition: null, credentialId: null, moduleId: null },
+      { deletedAt: new Date(), definition: null, imported: null, credentialId: null, moduleId: null },
     );
   }
 
@@ -153,7 +156,8 @@ export class ToolsService {
   }
 
   private open(row: ToolEntity): Tool {
-    return { ...row, definition: this.cipher.open(row.definition as Sealed<Definition>) };
+    const imported = row.imported ? this.cipher.open(row.imported) : null;
+    return { ...row, imported, definition: this.cipher.open(row.definition as Sealed<Definition>) };
   }
 }
 

@@ -17,7 +17,9 @@ export function followRedirect(
   request: OutboundRequest,
   { status, headers }: Reply,
 ): OutboundRequest | undefined {
-  if (!REDIRECTS.includes(status) || headers.location === undefined) return undefined;
+  if (!REDIRECTS.includes(status)) return undefined;
+  if (headers.location === undefined)
+    throw new RedirectError(`HTTP ${status} redirects without saying where to`, status);
   const url = URL.parse(Buffer.from(headers.location, 'latin1').toString(), request.origin + request.path);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new RedirectError(`HTTP ${status} redirects to something other than an http or https URL`, status);

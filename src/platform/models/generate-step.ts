@@ -2,14 +2,21 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import { createOpenAI } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { generateText, jsonSchema, type LanguageModelMiddleware, tool, wrapLanguageModel } from 'ai';
+import {
+  generateText,
+  jsonSchema,
+  type LanguageModelMiddleware,
+  type ModelMessage,
+  tool,
+  wrapLanguageModel,
+} from 'ai';
 import {
   ExactNumber,
   type Json,
   mapJson,
+  parseJson,
   restoreNumbers,
   stringifyJson,
-  tryParseJson,
   withDoubles,
 } from '../../common/json.js';
 import { parseTarget, type Target } from '../../templates/target.js';
@@ -48,10 +55,10 @@ export async function generateStep(
     calls: result.toolCalls.map((call) => ({
       id: call.toolCallId,
       name: call.toolName,
-      arguments: call.input as Json,
+      arguments: unmark(call.input),
     })),
     // The SDK answers a malformed call itself. Here every call is answered, and logged, by the session.
-    messages: result.response.messages.filter(({ role }) => role === 'assistant'),
+    messages: toHistory(result.response.messages.filter(({ role }) => role === 'assistant')),
   };
 }
 
@@ -77,7 +84,7 @@ function guardedFetch(egress: Egress, { allowList }: Access, signal: AbortSignal
     const body = restoreNumbers(init?.body as string);
     const reply = await egress.send(allowList, { ...target, method: 'POST', headers, body }, { signal });
     const retryAfter = reply.headers['retry-after'] ?? '';
-    return new Response(quoteLongIntegers(textOf(reply)) || null, {
+    return new Response(markLongNumbers(textOf(reply)) || null, {
       status: reply.status,
       headers: { 'retry-after': retryAfter },
     });
@@ -90,19 +97,28 @@ const keepDigits: LanguageModelMiddleware = {
   async wrapGenerate({ doGenerate }) {
     const result = await doGenerate();
     const content = result.content.map((part) =>
-      part.type === 'tool-call' ? { ...part, input: quoteLongIntegers(part.input) } : part,
+      part.type === 'tool-call' ? { ...part, input: markLongNumbers(part.input) } : part,
     );
     return { ...result, content };
   },
 };
 
-/** The SDK reads numbers as doubles. As text a long id passes whole, and the argument check makes it a number again. */
-function quoteLongIntegers(text: string): string {
-  const value = /\d{16}/.test(text) ? tryParseJson(text) : undefined;
-  if (value === undefined) return text;
-  return stringifyJson(
-    mapJson(value, (leaf) =>
-      leaf instanceof ExactNumber && /^-?\d{16,}$/.test(leaf.digits) ? leaf.digits : leaf,
-    ),
-  );
+/** The SDK reads numbers as doubles, so a long one passes through it as a marked string. */
+function markLongNumbers(text: string): string {
+  try {
+    return /\d{16}/.test(text) ? JSON.stringify(parseJson(text, { valuesOnly: true })) : text;
+  } catch {
+    return text;
+  }
+}
+
+function unmark(value: unknown): Json {
+  return parseJson(stringifyJson(value ?? null));
+}
+
+// The SDK would round them again on the way back, so the model is shown its own long numbers as text.
+function toHistory(messages: ModelMessage[]): ModelMessage[] {
+  return mapJson(unmark(messages), (leaf) =>
+    leaf instanceof ExactNumber ? leaf.digits : leaf,
+  ) as ModelMessage[];
 }

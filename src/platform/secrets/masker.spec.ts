@@ -27,7 +27,9 @@ it.each([
 });
 
 it.each(['u:', 'me:', 'you:'])('masks a secret inside Basic credentials after "%s"', (user) => {
-  expect(maskerOf(SECRET).text(Buffer.from(user + SECRET).toString('base64'))).toMatch(/^.{0,6}\*\*\*.{0,4}$/);
+  expect(maskerOf(SECRET).text(Buffer.from(user + SECRET).toString('base64'))).toMatch(
+    /^.{0,6}\*\*\*.{0,4}$/,
+  );
 });
 
 it('masks keys and numbers, and counts what it masked', () => {
@@ -44,6 +46,12 @@ it('masks a very long secret, and the password of a URL by itself', () => {
   const long = Array.from({ length: 3000 }, (_, index) => `${index}/`).join('');
   expect(maskerOf(long).text(`<${long}>`)).toMatch(/^<\*+>$/);
   expect(maskerOf('postgres://me:p%40ssword1@db/x').text('bad password p@ssword1')).toBe('bad password ***');
+});
+
+it('masks a secret that itself looks like escapes, also as Python prints it', () => {
+  const masker = maskerOf(`a%41'b"\\nc&amp;d`);
+  expect(masker.text(`'a%41\\'b"\\\\nc&amp;d'`)).toBe("'***'");
+  expect(masker.json([`%a%41'b"\\nc&amp;d`])).toEqual(['%***']);
 });
 
 it('does not search for a short value', () => {

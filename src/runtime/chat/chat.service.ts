@@ -70,7 +70,7 @@ export class ChatService {
         turn.finishReason = 'REPLIED';
         return void steps.push(...step.messages);
       }
-      const { answers, runs } = await this.calls.answer(conversation, step.calls);
+      const { answers, runs } = await this.calls.answer(conversation.detached(), step.calls);
       turn.runs.push(...runs);
       steps.push(...step.messages, toResults(answers));
     }

@@ -1,14 +1,13 @@
-import type { Json } from '../../common/json.js';
 import { cutText, toStorable } from '../../common/text.js';
 import type { Context } from '../../platform/auth/context.js';
 import { isSecretPlace, MASK } from '../../templates/secret-places.js';
 import { type RunDetail, writeDetail } from '../logs/run-detail.js';
 import { type Claim, newRunId, type RunError } from '../logs/run.js';
 import type { RunRow } from '../logs/write-runs.sql.js';
-import { type Job, type Run, Trace } from './job.js';
+import { type Job, type Output, type Run, Trace } from './job.js';
 import type { RunFailure } from './run-failure.js';
 
-export type Outcome = { output: Json } | { failure: RunFailure };
+export type Outcome = { output: Output } | { failure: RunFailure };
 
 /** One run from its start to its outcome, and the masked forms in which it leaves the engine. */
 export class ActiveRun {

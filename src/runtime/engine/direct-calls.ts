@@ -4,6 +4,7 @@ import { type Issue, under } from '../../common/issue.js';
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import { TooManySecretsError } from '../../platform/secrets/masker.js';
 import type { RunErrorCode } from '../logs/run.js';
 import { Engine } from './engine.js';
 import type { Run } from './job.js';
@@ -39,6 +40,7 @@ export class DirectCalls {
   /** The masked request, with nothing sent or logged. */
   render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
     return this.engine.preview(ctx, toCall(tool, 'TEST', input)).catch((error: unknown) => {
+      if (error instanceof TooManySecretsError) throw InvalidError.at(['values'], error.message);
       throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
     });
   }

@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { applyFilter } from '../../catalog/tools/response-filter.js';
 import { type Definition } from '../../catalog/tools/tool.js';
 import { codeOf, messageOf } from '../../common/errors.js';
-import { ExactNumber, type Json, mapJson, toCanonicalJson } from '../../common/json.js';
+import { ExactNumber, type Json, JsonText, mapJson, parseJson, toCanonicalJson } from '../../common/json.js';
+import { isLongNumber } from '../../common/stand-ins.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import type { Claim } from '../logs/run.js';
 import { readValues } from './call-values.js';
 import { HttpExecutor } from './http/http-executor.js';
-import { type Action, type Run, Trace } from './job.js';
+import { type Action, type Output, type Run, Trace } from './job.js';
 import { PythonExecutor } from './python/python-executor.js';
 import { RunFailure } from './run-failure.js';
 import { Runner } from './runner.js';
@@ -63,14 +64,14 @@ export class Engine {
     if (allowDuplicateCalls) return repeatLimit === null ? undefined : { repeatLimit, digest: null };
     // 5 and 5.00 are the same argument.
     const normal = mapJson(Object.fromEntries(values.arguments), (leaf) =>
-      leaf instanceof ExactNumber && !/\d{16}/.test(leaf.digits) ? Number(leaf.digits) : leaf,
+      leaf instanceof ExactNumber && !isLongNumber(leaf) ? Number(leaf.digits) : leaf,
     );
     return { repeatLimit, digest: this.cipher.digest(toCanonicalJson(normal)) };
   }
 }
 
 // The call has done its work, so a filter that fails leaves it a success. Otherwise a model would repeat it.
-function filterOutput(expression: string, output: Json, trace: Trace): Json {
+function filterOutput(expression: string, output: Output, trace: Trace): Json {
   const withhold = (reason: string): Json => {
     trace.isBinary = false;
     return { withheld: `The call succeeded, but its result is withheld: responseFilter ${reason}` };
@@ -80,7 +81,10 @@ function filterOutput(expression: string, output: Json, trace: Trace): Json {
   if (trace.isBinary || typeof output === 'string')
     return withhold('applies to JSON, and the result is not JSON');
   try {
-    return applyFilter(expression, output);
+    return applyFilter(
+      expression,
+      output instanceof JsonText ? parseJson(output.text, { valuesOnly: true }) : output,
+    );
   } catch (error) {
     return withhold(
       codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? 'took too long' : `failed: ${messageOf(error)}`,

@@ -1,9 +1,12 @@
 import type { Issue } from '../../common/issue.js';
 import type { Json } from '../../common/json.js';
+import { JsonText } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
 import { Masker } from '../../platform/secrets/masker.js';
 import type { Alongside } from '../logs/run-writer.js';
 import type { Claim, RunError, RunStatus, RunTrigger } from '../logs/run.js';
+
+export type Output = Json | JsonText;
 
 /** On whose behalf a run happens. */
 export interface Origin {
@@ -26,7 +29,7 @@ export interface Action {
   hasSideEffects: boolean;
   claim?: Claim;
   /** Gives the output, or throws a `RunFailure`. */
-  perform(signal: AbortSignal): Promise<Json>;
+  perform(signal: AbortSignal): Promise<Output>;
 }
 
 /** What is learnt of a run as it goes. The runner masks all of it on the way out. */
@@ -67,7 +70,7 @@ export interface Run extends Pick<
   toolName: string;
   trigger: RunTrigger;
   status: Exclude<RunStatus, 'RUNNING'>;
-  output: Json;
+  output: Output;
   error?: RunError;
   /** The problems behind `invalid_arguments` or `missing_environment`, one by one. */
   issues?: Issue[];

@@ -1,5 +1,6 @@
 import type { Issue } from '../../common/issue.js';
 import type { Json } from '../../common/json.js';
+import { JsonText } from '../../common/json.js';
 import { summarize } from '../../platform/errors/errors.js';
 import type { RunErrorCode } from '../logs/run.js';
 
@@ -8,7 +9,7 @@ export class RunFailure extends Error {
   constructor(
     readonly code: RunErrorCode,
     message: string,
-    readonly extra: { output?: Json; traceback?: string; issues?: Issue[] } = {},
+    readonly extra: { output?: Json | JsonText; traceback?: string; issues?: Issue[] } = {},
   ) {
     super(message);
   }

@@ -7,6 +7,7 @@ import { DomainError } from '../../platform/errors/errors.js';
 import { Chores } from '../../platform/observe/chores.js';
 import { log } from '../../platform/observe/log.js';
 import { Metrics } from '../../platform/observe/metrics.js';
+import { TooManySecretsError } from '../../platform/secrets/masker.js';
 import { LogsService } from '../logs/logs.service.js';
 import { type Alongside, RunWriter } from '../logs/run-writer.js';
 import type { Claim } from '../logs/run.js';
@@ -19,6 +20,7 @@ const CALLS_IN_FLIGHT = 2048;
 const CALLS_WAITING = 2048;
 const WATCH_INTERVAL_MS = 100;
 
+export const HUNG_UP = 'The caller hung up';
 const NOT_LOGGED = 'The call could not be logged, so nothing was sent. Try again';
 
 /** Turns runs of which none could be logged, so that none was sent, into a 503. */
@@ -53,7 +55,7 @@ export class Runner {
     this.unfinished++;
     try {
       const outcome = await this.attempt(ctx, job, active);
-      const { run, row } = active.end(outcome);
+      const { run, row } = endSafely(active, outcome);
       if (active.logged) await active.logged;
       await this.writer.finish(row, this.alongside(active, run, row));
       this.metrics.runs.observe({ error: run.error?.code ?? 'none' }, run.durationMs / 1000);
@@ -80,8 +82,7 @@ export class Runner {
     try {
       if (this.writer.isBackedUp) throw new RunFailure('interrupted', NOT_LOGGED);
       const action = await job.prepare(active.trace);
-      if (!action.hasSideEffects)
-        ctx.onHangUp?.(() => active.stop(new RunFailure('cancelled', 'The caller hung up')));
+      if (!action.hasSideEffects) ctx.onHangUp?.(() => active.stop(new RunFailure('cancelled', HUNG_UP)));
       leave = await this.limiter.acquire(ctx.account.id, signal);
       if (action.hasSideEffects || action.claim) await this.begin(active, action);
       signal.throwIfAborted();
@@ -126,10 +127,20 @@ export class Runner {
   }
 }
 
+// The call has been made, so it gets its row even where its result cannot be masked or written out.
+function endSafely(active: ActiveRun, outcome: Outcome): ReturnType<ActiveRun['end']> {
+  try {
+    return active.end(outcome);
+  } catch (error) {
+    return active.end({ failure: toFailure(error, active) });
+  }
+}
+
 function toFailure(error: unknown, { id, trace }: ActiveRun): RunFailure {
   if (error instanceof RunFailure) return error;
   if (error instanceof QueueFullError)
     return new RunFailure('resource_limit', `${error.message}. Try again shortly`);
+  if (error instanceof TooManySecretsError) return new RunFailure('resource_limit', error.message);
   if (isOutage(error)) return new RunFailure('interrupted', 'The database could not be reached');
   log.error(
     { runId: id, stack: trace.masker.text((error as Error).stack ?? String(error)) },

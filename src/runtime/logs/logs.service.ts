@@ -4,7 +4,7 @@ import type { Context } from '../../platform/auth/context.js';
 import { Database } from '../../platform/database/database.js';
 import { HISTORY_PAGE, type Page, type PageRequest, paginate } from '../../platform/database/paging.js';
 import { DomainError, NotFoundError } from '../../platform/errors/errors.js';
-import { readDetail, type RunDetail } from './run-detail.js';
+import { readDetail, type StoredDetail } from './run-detail.js';
 import type { RunEntity } from './run.entity.js';
 import {
   firstRunIdAt,
@@ -28,7 +28,7 @@ export interface LogFilter {
 }
 
 export type LogRow = Omit<RunEntity, 'accountId' | 'detail' | 'expiresAt' | 'cancelRequested'>;
-export type LoggedRun = LogRow & RunDetail;
+export type LoggedRun = LogRow & StoredDetail;
 
 const ROW = `
   id, started_at AS "startedAt", tool_id AS "toolId", tool_name AS "toolName", tool_revision AS "toolRevision",

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, parseJson, stringifyJson, toText } from '../../common/json.js';
+import { isJsonObject, type Json, JsonText, parseJson, stringifyJson, toText } from '../../common/json.js';
 import { cutText } from '../../common/text.js';
 import type { RunError } from './run.js';
 
@@ -6,7 +6,7 @@ import type { RunError } from './run.js';
 export interface RunDetail {
   input?: Json;
   request?: Json;
-  output?: Json;
+  output?: Json | JsonText;
   error?: RunError;
   stdout?: string;
   httpStatus?: number;
@@ -27,7 +27,7 @@ export function writeDetail(detail: RunDetail): string {
   if (whole.length * 3 <= MAX_FIELD_BYTES) return whole;
 
   const cut = new Set<string>();
-  const keep = <T extends Json | undefined>(field: string, value: T): T | string => {
+  const keep = <T extends Json | JsonText | undefined>(field: string, value: T): T | string => {
     const text = toText(value ?? '');
     if (Buffer.byteLength(text) <= MAX_FIELD_BYTES) return value;
     cut.add(field);
@@ -52,6 +52,8 @@ export function writeDetail(detail: RunDetail): string {
   return stringifyJson({ ...detail, ...kept, cut: [...cut] });
 }
 
-export function readDetail(text: string): RunDetail {
-  return parseJson(text) as RunDetail;
+export type StoredDetail = Omit<RunDetail, 'output'> & { output?: Json };
+
+export function readDetail(text: string): StoredDetail {
+  return parseJson(text) as StoredDetail;
 }

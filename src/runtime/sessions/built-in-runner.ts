@@ -31,7 +31,9 @@ export class BuiltInRunner {
       origin: call.origin,
       prepare: (trace) => {
         const checked = { arguments: call.arguments, bound, refusal: call.refusal ?? refusal };
-        const values = checkCall(checked, compileArguments(BUILT_INS[name].arguments), [], trace);
+        // These are another tool's, and may hold its secrets.
+        const secretNames = name === 'call_tool' ? ['arguments'] : [];
+        const values = checkCall(checked, compileArguments(BUILT_INS[name].arguments), secretNames, trace);
         return {
           hasSideEffects: name === 'change_state',
           perform: async (signal) => {

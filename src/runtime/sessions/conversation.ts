@@ -22,7 +22,7 @@ export class Conversation {
     session?: Session,
   ) {
     const { states, initialState } = wiring.agent.workflow;
-    // Not written back: the state may be so new that only another replica knows it yet.
+    // An edit moves the sessions it finds. This covers the second in which replicas disagree.
     const isLost = session && !states.includes(session.state);
     this.session = isLost ? { ...session, state: initialState, storedState: session.state } : session;
   }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
 
 const ONE_SCHEMA = [
@@ -55,9 +56,7 @@ export function toPortableSchema(root: JsonObject): JsonObject {
 function resolve(root: JsonObject, reference: string): JsonObject | undefined {
   let node: Json | undefined = reference.startsWith('#/') ? root : undefined;
   for (const token of reference.split('/').slice(1)) {
-    node = (node as JsonObject | undefined)?.[
-      decodeURIComponent(token).replaceAll('~1', '/').replaceAll('~0', '~')
-    ];
+    node = (node as JsonObject | undefined)?.[unescape(token).replaceAll('~1', '/').replaceAll('~0', '~')];
   }
   return isJsonObject(node) ? node : undefined;
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
+import type { Agent } from '../../catalog/agents/agent.js';
 import { Batcher } from '../../common/batcher.js';
 import { type JsonObject, stringifyJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
@@ -109,6 +110,12 @@ export class SessionStore {
     const sql = `UPDATE sessions SET state = $3, active_at = now() WHERE id = $1 AND state = $2 AND status = 'ACTIVE' RETURNING ${ROW}`;
     const [row] = await this.db.query<Row>({}, sql, [id, from, to]);
     return row && this.open(row);
+  }
+
+  /** Moves the agent's sessions out of the states that its workflow no longer has. */
+  async rehome(tx: Context, { id, workflow }: Agent): Promise<void> {
+    const sql = `UPDATE sessions SET state = $2 WHERE agent_id = $1 AND state <> ALL ($3)`;
+    await this.db.query(tx, sql, [id, workflow.initialState, workflow.states]);
   }
 
   end(id: string): Promise<Session> {

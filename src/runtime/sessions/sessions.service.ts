@@ -7,7 +7,7 @@ import type { Context } from '../../platform/auth/context.js';
 import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
 import { requireLogged } from '../engine/runner.js';
 import { Conversation } from './conversation.js';
-import { type FormatName, FORMATS } from './formats/formats.js';
+import { type FormatName, FORMATS, readCalls } from './formats/formats.js';
 import { type CallsOutcome, ModelCalls } from './model-calls.js';
 import { type EventOutcome, type SessionEvent, SessionEvents } from './session-events.js';
 import { SessionEndedError, SessionStore } from './session-store.js';
@@ -99,7 +99,7 @@ export class SessionsService {
     items: JsonObject[],
   ): Promise<CallsOutcome & { messages: JsonObject[] }> {
     const format = FORMATS[name];
-    const calls = items.flatMap((item) => format.readCall(item) ?? []);
+    const calls = readCalls(name, items);
     if (calls.length > MAX_CALLS_A_BATCH) {
       throw InvalidError.at(
         ['calls'],

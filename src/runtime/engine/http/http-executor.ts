@@ -18,6 +18,7 @@ import { NotFoundError } from '../../../platform/errors/errors.js';
 import type { RenderedRequest } from '../../../templates/compile-request.js';
 import { MASK } from '../../../templates/secret-places.js';
 import type { Action, Trace } from '../job.js';
+import { type Output } from '../job.js';
 import { RunFailure } from '../run-failure.js';
 import type { CallValues, Executor, ToolCall } from '../tool-call.js';
 import { renderCall } from './render-call.js';
@@ -61,7 +62,8 @@ export class HttpExecutor implements Executor<HttpDefinition> {
           ? this.sendSigned(ctx, credential, outbound, send, trace, signal)
           : send(outbound));
         const output = readReply(reply, trace);
-        if (reply.status >= 400) throw new RunFailure('http_error', `HTTP ${reply.status}`, { output });
+        if (reply.status >= 400)
+          throw new RunFailure('http_error', describeStatus(reply, outbound), { output });
         return output;
       },
     };
@@ -113,7 +115,12 @@ function showRequest({ method, body, ...request }: RenderedRequest, credential?:
   return { method, url, headers: Object.fromEntries(joined), body };
 }
 
-function readReply(reply: Reply, trace: Trace): Json {
+function describeStatus({ status, wasRedirected }: Reply, { method }: OutboundRequest): string {
+  if (!wasRedirected || method === 'GET' || method === 'HEAD') return `HTTP ${status}`;
+  return `HTTP ${status} after a redirect. The ${method} itself may have taken effect`;
+}
+
+function readReply(reply: Reply, trace: Trace): Output {
   const { status, headers, body, truncated } = reply;
   Object.assign(trace, {
     httpStatus: status,

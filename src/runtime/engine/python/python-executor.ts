@@ -110,6 +110,7 @@ function readResult(result: CallResult, trace: Trace): CallSuccess {
     throw new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });
   }
   Object.assign(trace, {
+    contentLength: Buffer.byteLength(toText(result.output)),
     delivery: 'ANSWERED',
     truncated: result.truncated,
     events: result.events,

@@ -16,7 +16,9 @@ export const gemini: Format = {
   readCall(item) {
     // A part of the reply, or an entry of the SDK's `functionCalls`.
     const call = isJsonObject(item.functionCall) ? item.functionCall : item;
-    return call === item && item.name === undefined ? undefined : toCall(call.id, call.name, call.args);
+    return call === item && (item.name === undefined || item.type !== undefined)
+      ? undefined
+      : toCall(call.id, call.name, call.args);
   },
   toMessages(answers) {
     const parts = answers.map(({ call: { id, name }, run, text }) => {
