@@ -21,7 +21,7 @@ const router = createBrowserRouter(routes);
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
-      <Notifications position="top-center" autoClose={2500} limit={2} />
+      <Notifications position="top-center" containerWidth={260} autoClose={2500} limit={2} />
       <AuthGate>
         <RouterProvider router={router} />
       </AuthGate>

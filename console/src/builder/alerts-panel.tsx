@@ -26,7 +26,7 @@ export function AlertsPanel({
       actions={isChecking && <Loader size="xs" role="status" aria-label="Checking the code" />}
     >
       <Failure error={error} />
-      <Stack gap="sm" aria-live="polite">
+      <Stack gap="sm" aria-live="polite" mah={260} style={{ overflowY: 'auto' }}>
         {alerts?.length === 0 && !error && (
           <Text c="dimmed">
             No problems{functions.length > 0 && ` in ${count(functions.length, 'function')}`}.

@@ -2,6 +2,7 @@ import { Badge, Button, Checkbox, Divider, Group, Paper, Stack, Text } from '@ma
 import { IconFunction, IconLock } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
+import { useRefusal } from '../auth/auth';
 import { fromSchema } from '../calls/call-values';
 import { at, type Field, itemsOf } from '../forms/field';
 import { Editable } from '../forms/page-form';
@@ -22,6 +23,7 @@ export function FunctionsStep({
   tools: Field<FunctionTool[]>;
   analysis: Analysis;
 }): ReactNode {
+  const mayEdit = !useRefusal('edit');
   if (functions.length === 0 && isChecking) return <Loading />;
   if (functions.length === 0 && tools.value.length === 0) {
     return (
@@ -51,7 +53,12 @@ export function FunctionsStep({
       {entries
         .filter(({ found }) => !found)
         .map(({ tool }, index) => (
-          <Unmatched key={index} tool={tool.value} onDrop={() => drop(tool)} />
+          <Unmatched
+            key={index}
+            tool={tool.value}
+            isChecked={mayEdit && !isChecking}
+            onDrop={() => drop(tool)}
+          />
         ))}
     </Editable>
   );
@@ -60,17 +67,19 @@ export function FunctionsStep({
 /** A tool whose function is gone from the code, or any tool for a viewer, who gets no analysis. */
 function Unmatched({
   tool: { id, name, function: called },
+  isChecked,
   onDrop,
 }: {
   tool: FunctionTool;
+  isChecked: boolean;
   onDrop: () => void;
 }): ReactNode {
   return (
     <Paper withBorder p="md">
       <Group justify="space-between">
         <Text>
-          The tool {id ? <TextLink to={`/tools/${id}`}>{name}</TextLink> : name} needs a function named{' '}
-          <code>{called}</code> in the code.
+          The tool {id ? <TextLink to={`/tools/${id}`}>{name}</TextLink> : name} runs <code>{called}</code>
+          {isChecked && ', which was not found in the code'}.
         </Text>
         {!id && (
           <Button variant="default" size="xs" onClick={onDrop}>

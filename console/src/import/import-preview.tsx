@@ -16,7 +16,7 @@ type Imported = Schemas['ImportedTool'];
 
 const CHANGES: Record<string, string> = { CREATED: 'New', UPDATED: 'Changed' };
 const COLUMNS: Column<Imported>[] = [
-  { title: 'Operation', cell: ({ operation }) => <code className="user-text">{operation}</code> },
+  { title: 'Operation', width: 320, cell: ({ operation }) => <code className="user-text">{operation}</code> },
   { title: 'Arguments', isMinor: true, align: 'right', cell: (tool) => tool.arguments.length },
   {
     title: 'Change',

@@ -56,6 +56,7 @@ export function Shell(): ReactNode {
       header={{ height: { base: 56, sm: 0 } }}
       navbar={{ width: 216, breakpoint: 'sm', collapsed: { mobile: !isOpen } }}
       padding="md"
+      transitionDuration={0}
     >
       <Anchor href="#main" className="skip-link">
         Skip to content

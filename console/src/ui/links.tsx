@@ -24,7 +24,7 @@ export function NameCell({ to, name, hint }: { to: To; name: string; hint?: stri
     <div style={{ overflowWrap: 'anywhere', minWidth: 130 }}>
       <TextLink to={to}>{name}</TextLink>
       {hint && (
-        <Text size="xs" c="dimmed" lineClamp={1}>
+        <Text size="xs" c="dimmed" lineClamp={1} maw={380}>
           {hint}
         </Text>
       )}

@@ -21,7 +21,7 @@ export function Page({ title, hint, actions, parent, badges, children }: PagePro
   return (
     <Stack>
       <Group justify="space-between" align="flex-end" mb={4}>
-        <Box flex="1 1 220px" miw={0}>
+        <Box flex="1 1 280px" miw={0}>
           {parent && (
             <TextLink to={parent.to}>
               <IconChevronLeft size={14} style={{ verticalAlign: -2 }} />
