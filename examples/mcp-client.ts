@@ -1,6 +1,10 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { agentId, apiKey, baseUrl } from './client.js';
 
+const {
+  TOOLYARD_URL: baseUrl = 'http://127.0.0.1:3000',
+  TOOLYARD_API_KEY: apiKey,
+  AGENT_ID: agentId,
+} = process.env;
 const transport = new StreamableHTTPClientTransport(new URL(`${baseUrl}/public/v1/agents/${agentId}/mcp`), {
   requestInit: { headers: { Authorization: `Bearer ${apiKey}` } },
 });

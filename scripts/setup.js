@@ -13,7 +13,7 @@ const STEPS = [
   {
     doing: 'Building the service',
     makes: 'dist/src/main.js',
-    from: ['src', 'migrations', 'sdk/src', 'examples/demo', 'bench/src'],
+    from: ['src', 'migrations', 'sdk/src', 'examples', 'bench/src'],
     command: 'npm run --silent build:service',
   },
   {

@@ -1545,7 +1545,7 @@ export interface components {
       baseUrl?: string | null;
       /** @description The credential for the tools. */
       credentialId?: number | null;
-      /** @description Parameters, by name, that every operation takes from a variable or a value and not from the model. */
+      /** @description Parameters, by name, that every operation takes from a variable or a value and not from the model. Left out, those of the last import hold. */
       bind?: {
         [key: string]: components['schemas']['Bind'];
       } | null;
@@ -1634,7 +1634,7 @@ export interface components {
        *     }
        */
       output: unknown;
-      /** @description Whether the result was cut at 10 MiB. */
+      /** @description Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB. */
       truncated: boolean;
       /** @description Whether a secret was masked in the result. */
       masked: boolean;
@@ -2076,7 +2076,7 @@ export interface components {
       in?: 'HEADER' | 'QUERY' | null;
       /** @description `API_KEY`: the name of the header or query parameter. */
       key?: string | null;
-      /** @description `BASIC`: the user name. */
+      /** @description `BASIC`: the user name. Write-only where the password is empty, since it is then the key. */
       username?: string | null;
       /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
       tokenUrl?: string | null;
@@ -2129,7 +2129,7 @@ export interface components {
       in?: 'HEADER' | 'QUERY' | null;
       /** @description `API_KEY`: the name of the header or query parameter. */
       key?: string | null;
-      /** @description `BASIC`: the user name. */
+      /** @description `BASIC`: the user name. Write-only where the password is empty, since it is then the key. */
       username?: string | null;
       /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
       tokenUrl?: string | null;
@@ -2193,7 +2193,7 @@ export interface components {
       in?: 'HEADER' | 'QUERY' | null;
       /** @description `API_KEY`: the name of the header or query parameter. */
       key?: string | null;
-      /** @description `BASIC`: the user name. */
+      /** @description `BASIC`: the user name. Write-only where the password is empty, since it is then the key. */
       username?: string | null;
       /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
       tokenUrl?: string | null;
@@ -2595,7 +2595,7 @@ export interface components {
       /** @description Over the last 3 days. */
       usage: components['schemas']['Usage'];
       /**
-       * @description Variables that the agent lacks, and sessions must supply.
+       * @description Variables and states that the agent lacks.
        * @example []
        */
       warnings: string[];
@@ -3259,7 +3259,7 @@ export interface components {
       schema?: {
         [key: string]: unknown;
       } | null;
-      /** @description Masks it in the log, and makes its stored values write-only. */
+      /** @description Masks it, and makes its stored values write-only. By default true where it fills a place such as `Authorization`. */
       secret?: boolean | null;
       /** @description Read-only. Whether a secret argument has a default. */
       hasValue?: boolean | null;
@@ -5466,7 +5466,6 @@ export interface operations {
       413: components['responses']['payload_too_large'];
       422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
-      502: components['responses']['upstream_error'];
       503: components['responses']['unavailable'];
     };
   };
@@ -5609,10 +5608,7 @@ export interface operations {
   previewTool: {
     parameters: {
       query?: never;
-      header?: {
-        /** @description For 24 hours, the same request with the same key gets the first reply again. */
-        'Idempotency-Key'?: string;
-      };
+      header?: never;
       path?: never;
       cookie?: never;
     };
@@ -5687,7 +5683,6 @@ export interface operations {
       403: components['responses']['forbidden'];
       409: components['responses']['conflict'];
       413: components['responses']['payload_too_large'];
-      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -6206,10 +6201,7 @@ export interface operations {
   analyzeModule: {
     parameters: {
       query?: never;
-      header?: {
-        /** @description For 24 hours, the same request with the same key gets the first reply again. */
-        'Idempotency-Key'?: string;
-      };
+      header?: never;
       path?: never;
       cookie?: never;
     };
@@ -6294,7 +6286,6 @@ export interface operations {
       403: components['responses']['forbidden'];
       409: components['responses']['conflict'];
       413: components['responses']['payload_too_large'];
-      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };

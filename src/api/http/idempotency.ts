@@ -18,13 +18,9 @@ export class Idempotency {
   install(fastify: FastifyInstance): void {
     fastify.addHook('preHandler', (request, reply, done) => {
       const key = request.headers['idempotency-key'];
-      if (
-        typeof key !== 'string' ||
-        request.method !== 'POST' ||
-        !request.ctx ||
-        request.routeOptions.config.speaksMcp
-      )
-        return done();
+      if (typeof key !== 'string' || request.method !== 'POST' || !request.ctx) return done();
+      const { speaksMcp, changesNothing } = request.routeOptions.config;
+      if (speaksMcp || changesNothing) return done();
       this.begin(request, reply, key).then((isFirst) => isFirst && done(), done);
     });
     fastify.addHook('onSend', (request, reply, payload, done) => {

@@ -124,14 +124,16 @@ function unwrap(_key: string, value: Schema | null): unknown {
 
 /** Adds what every operation of its kind has, and gives its error codes. */
 function complete(operation: ApiOperation, method: string, document: ApiDocument): ErrorCode[] {
-  const { allow, speaksMcp, errors } = operation['x-policy'] as NonNullable<ApiOperation['x-policy']>;
+  const { allow, speaksMcp, changesNothing, errors } = operation['x-policy'] as NonNullable<
+    ApiOperation['x-policy']
+  >;
   delete operation['x-policy'];
   operation.security = allow === 'anyone' ? [] : [{ apiKey: [] }];
   if (allow !== 'anyone') {
     operation['x-roles'] = PERMISSIONS[allow];
     operation.description += `\n\nRoles: ${PERMISSIONS[allow].join(', ')}${allow === 'operate' ? ' of the first account' : ''}.`;
   }
-  const isIdempotent = method === 'post' && !speaksMcp;
+  const isIdempotent = method === 'post' && !speaksMcp && !changesNothing;
   if (isIdempotent) operation.parameters.push(IDEMPOTENCY_KEY);
   if (operation.requestBody) operation.requestBody.description = 'The input.';
   for (const { content } of [

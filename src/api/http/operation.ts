@@ -15,6 +15,8 @@ export interface RoutePolicy {
   takesFiles?: boolean;
   /** Its body and reply are JSON-RPC, which the MCP SDK checks. */
   speaksMcp?: boolean;
+  /** A POST that is safe to repeat, so no reply is stored for its idempotency key. */
+  changesNothing?: boolean;
 }
 
 declare module 'fastify' {
@@ -39,18 +41,29 @@ interface OperationOptions extends RoutePolicy {
 
 /** Declares who may call a route, and its contract. */
 export function Operation(operationId: string, options: OperationOptions): MethodDecorator {
-  const { allow, takesFiles, speaksMcp, sdk, summary, description, returns, creates, errors = [] } = options;
+  const {
+    allow,
+    takesFiles,
+    speaksMcp,
+    changesNothing,
+    sdk,
+    summary,
+    description,
+    returns,
+    creates,
+    errors = [],
+  } = options;
   const status = creates ? 201 : returns ? 200 : 204;
   const content =
     typeof returns === 'string'
       ? { content: { [returns]: { schema: { type: 'string' } } } }
       : { type: returns };
   return applyDecorators(
-    RouteConfig({ allow, takesFiles, speaksMcp } satisfies RoutePolicy),
+    RouteConfig({ allow, takesFiles, speaksMcp, changesNothing } satisfies RoutePolicy),
     HttpCode(status),
     ApiOperation({ operationId, summary, description }),
     ApiResponse({ status, description: creates ? 'Created.' : 'Done.', ...content }),
-    ApiExtension('x-policy', { allow, errors, speaksMcp }),
+    ApiExtension('x-policy', { allow, errors, speaksMcp, changesNothing }),
     ...(sdk ? [ApiExtension('x-sdk', sdk)] : []),
   );
 }

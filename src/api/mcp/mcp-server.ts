@@ -29,10 +29,7 @@ export interface McpAnswer {
 /** Speaks MCP, of every revision, for one conversation at a time. It keeps nothing between requests. */
 @Injectable()
 export class McpServer {
-  // Subscriptions would tie a client to one replica. A change of tools is told on the call that made it.
-  private readonly handler = createMcpHandler((request) => this.createServer(request), {
-    maxSubscriptions: 0,
-  });
+  private readonly handler = createMcpHandler((request) => this.createServer(request));
 
   constructor(private readonly calls: ModelCalls) {}
 
@@ -77,6 +74,7 @@ export class McpServer {
   private createServer({ authInfo, era }: McpRequestContext): Server {
     const conversation = authInfo?.extra?.conversation as Conversation;
     const server = new Server(infoOf(conversation), {
+      // A subscription would tie a client to one replica, so only 2025 clients are told of changes, on the call itself.
       capabilities: { tools: { listChanged: era === 'legacy' } },
       instructions: conversation.instructions || undefined,
       cacheHints: { 'tools/list': { ttlMs: 0, cacheScope: 'private' } },

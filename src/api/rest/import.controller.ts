@@ -16,7 +16,6 @@ export class ImportController {
     allow: 'edit',
     takesFiles: true,
     returns: ImportReportDto,
-    errors: ['upstream_error'],
     summary: 'Import an OpenAPI document',
     description:
       'Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place.',

@@ -68,6 +68,7 @@ export class ModulesController {
   @Post('analyze')
   @Operation('analyzeModule', {
     sdk: 'modules.analyze',
+    changesNothing: true,
     allow: 'edit',
     takesFiles: true,
     returns: AnalysisDto,

@@ -67,6 +67,7 @@ export class RunsController {
   @Post('preview')
   @Operation('previewTool', {
     sdk: 'tools.preview',
+    changesNothing: true,
     allow: 'edit',
     returns: PreviewDto,
     summary: 'Render an unsaved tool',

@@ -6,9 +6,8 @@ import { parseJson, stringifyJson } from '../../common/json.js';
 import { Limiter } from '../../common/limiter.js';
 import type { Context } from '../../platform/auth/context.js';
 import { textOf } from '../../platform/egress/decode-reply.js';
-import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress } from '../../platform/egress/egress.js';
-import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import { InvalidError } from '../../platform/errors/errors.js';
 import type { Conversion, ConvertOptions } from './convert-document.js';
 import type { ConversionTask, default as convert, Fetched } from './convert.worker.js';
 
@@ -83,7 +82,9 @@ export class DocumentReader {
 }
 
 function refuseDownload(error: unknown): never {
-  const message = `The document could not be downloaded: ${messageOf(error)}`;
-  if (error instanceof EgressBlockedError) throw InvalidError.at(['url'], message, error.code);
-  throw new DomainError('upstream_error', message);
+  throw InvalidError.at(
+    ['url'],
+    `The document could not be downloaded: ${messageOf(error)}`,
+    codeOf(error) === 'egress_blocked' ? 'egress_blocked' : 'unreachable',
+  );
 }
