@@ -2,7 +2,8 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { isIPv6 } from 'node:net';
-import { createApp } from '../api/http/create-app.js';
+import { setFlagsFromString } from 'node:v8';
+import { createApp } from '../api/create-app.js';
 import { AppModule } from '../app.module.js';
 import { OAuthTokensService } from '../catalog/credentials/oauth-tokens.service.js';
 import { messageOf } from '../common/errors.js';
@@ -25,6 +26,7 @@ import { SCHEMA } from '../schema.js';
 const LONGEST_CALL_MS = 310_000;
 
 export async function serve(): Promise<void> {
+  tuneHeap();
   const settings = new Settings(readEnvironment());
   log.level = settings.logLevel;
   const db = await connect(settings, SCHEMA);
@@ -44,6 +46,13 @@ export async function serve(): Promise<void> {
   void reportSandbox(app.get(Sandbox));
   await stopped;
   await shutDown(app, db);
+}
+
+function tuneHeap(): void {
+  // A call's objects outlive its wait for the other side, so V8 would take them for lasting and put them with the old.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // On a large machine it would let garbage grow to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=50');
 }
 
 async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<string> {

@@ -1,3 +1,5 @@
+import type { Signal } from './abort.js';
+
 export class QueueFullError extends Error {}
 
 interface Lane {
@@ -15,7 +17,7 @@ export class Limiter<Key> {
   ) {}
 
   /** Waits for a place, and gives the function that frees it. */
-  async acquire(key: Key, signal?: AbortSignal): Promise<() => void> {
+  async acquire(key: Key, signal?: Signal): Promise<() => void> {
     const lane = this.lanes.get(key) ?? { active: 0, waiting: new Set() };
     this.lanes.set(key, lane);
     if (lane.active < this.maxActive) lane.active++;
@@ -32,7 +34,7 @@ export class Limiter<Key> {
     return work().finally(release);
   }
 
-  private wait({ waiting }: Lane, signal?: AbortSignal): Promise<void> {
+  private wait({ waiting }: Lane, signal?: Signal): Promise<void> {
     signal?.throwIfAborted();
     if (waiting.size >= this.maxWaiting)
       throw new QueueFullError('Too much work is waiting for this account');
@@ -47,7 +49,7 @@ export class Limiter<Key> {
         resolve();
       };
       waiting.add(enter);
-      signal?.addEventListener('abort', leave, { once: true });
+      signal?.addEventListener('abort', leave);
     });
   }
 }

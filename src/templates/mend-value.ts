@@ -15,7 +15,8 @@ export function typeOf(value: Json): string {
 
 /** The types that a schema names, itself or through a union. None means any. */
 export function typesOf(schema: JsonObject): string[] {
-  if (schema.type !== undefined) return [schema.type].flat().map(String);
+  if (typeof schema.type === 'string') return [schema.type];
+  if (Array.isArray(schema.type)) return schema.type as string[];
   if (Array.isArray(schema.enum)) return schema.enum.map(typeOf);
   if (schema.const !== undefined) return [typeOf(schema.const)];
   const union = schema.anyOf ?? schema.oneOf;

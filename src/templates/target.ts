@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { unescape } from 'node:querystring';
 import { parse as parseDomain } from 'tldts';
 
@@ -11,14 +12,29 @@ export interface Target {
 
 const HTTP_URL = /^(https?:\/\/[^/?#\\\s]+)([/?][^#]*)?(?:#|$)/i;
 
+// Most calls go to a base that an earlier one went to.
+const bases = new LRUCache<string, Omit<Target, 'path'>>({ max: 1000 });
+
 export function parseTarget(url: string): Target | undefined {
-  const [, base, rest = ''] = HTTP_URL.exec(url) ?? [];
-  const parsed = base === undefined ? null : URL.parse(base);
-  if (!parsed) return undefined;
-  const { origin, username, password } = parsed;
-  const path = rest.startsWith('/') ? rest : `/${rest}`;
-  if (!username && !password) return { origin, path };
-  return { origin, path, authorization: basicAuthorization(unescape(username), unescape(password)) };
+  const [, text, rest = ''] = HTTP_URL.exec(url) ?? [];
+  const base = text === undefined ? undefined : (bases.get(text) ?? parseBase(text));
+  return (
+    base && {
+      origin: base.origin,
+      authorization: base.authorization,
+      path: rest.startsWith('/') ? rest : `/${rest}`,
+    }
+  );
+}
+
+function parseBase(text: string): Omit<Target, 'path'> | undefined {
+  const url = URL.parse(text);
+  if (!url) return undefined;
+  const { origin, username, password } = url;
+  if (username || password)
+    return { origin, authorization: basicAuthorization(unescape(username), unescape(password)) };
+  if (text === origin) bases.set(origin, { origin });
+  return { origin };
 }
 
 export function basicAuthorization(username: string, password: string): string {

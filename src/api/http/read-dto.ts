@@ -6,18 +6,24 @@ import { type DtoClass, type Field, fieldsOf, isEchoed, type Kind } from './fiel
 
 const MAX_ISSUES = 1000;
 
-/** Reads a body, query or path into its DTO. Free-form JSON is passed on untouched, exact numbers and all. */
 export class DtoPipe implements PipeTransform {
   transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
-    if (type === 'custom' || !metatype) return value;
-    const reader = new DtoReader(type !== 'body');
-    const dto = reader.read(metatype as DtoClass, value === undefined ? {} : value, []);
-    const [first] = reader.issues;
-    if (first && type === 'param')
-      throw new DomainError('not_found', `Nothing has this id: ${first.message}`);
-    if (first) throw new InvalidError(reader.issues);
-    return dto;
+    return type === 'custom' || !metatype ? value : readDto(metatype as DtoClass, value, type);
   }
+}
+
+/** Reads a body, query or path into its DTO. Free-form JSON is passed on untouched, exact numbers and all. */
+export function readDto<T extends object>(
+  dto: DtoClass<T>,
+  value: unknown,
+  place: 'body' | 'query' | 'param',
+): T {
+  const reader = new DtoReader(place !== 'body');
+  const read = reader.read(dto, value === undefined ? {} : value, []);
+  const [first] = reader.issues;
+  if (first && place === 'param') throw new DomainError('not_found', `Nothing has this id: ${first.message}`);
+  if (first) throw new InvalidError(reader.issues);
+  return read as T;
 }
 
 class DtoReader {

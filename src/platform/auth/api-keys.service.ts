@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { hash, randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { MoreThan } from 'typeorm';
 import { Settings } from '../config/settings.js';
 import { CatalogCache } from '../database/catalog-cache.js';
@@ -23,7 +23,7 @@ export type IssuedKey = ApiKeyEntity & { key: string };
 @Injectable()
 export class ApiKeysService {
   // A key never changes account. Whether it still holds is the catalogue cache's to say.
-  private readonly accountIds = new LRUCache<string, number>({ max: 10_000 });
+  private readonly known = new LRUCache<string, { hash: string; account: { id: number } }>({ max: 10_000 });
 
   constructor(
     private readonly db: Database,
@@ -60,9 +60,13 @@ export class ApiKeysService {
   }
 
   async identify(key: string): Promise<Identity> {
-    const keyHash = hashOf(key);
-    const id = this.accountIds.get(keyHash) ?? (await this.getByHash(keyHash)).accountId;
-    return this.cache.get({ account: { id } }, keyHash, () => this.loadIdentity(keyHash));
+    let known = this.known.get(key);
+    if (!known) {
+      const { hash, accountId } = await this.getByHash(hashOf(key));
+      this.known.set(key, (known = { hash, account: { id: accountId } }));
+    }
+    const { hash } = known;
+    return await this.cache.get(known, hash, () => this.loadIdentity(hash));
   }
 
   private async loadIdentity(keyHash: string): Promise<Identity> {
@@ -89,11 +93,10 @@ export class ApiKeysService {
   private async getByHash(keyHash: string): Promise<ApiKeyEntity> {
     const row = await this.db.table({}, ApiKeyEntity).findOneBy({ hash: keyHash });
     if (!row) throw new DomainError('unauthorized', 'The API key is not valid, or was revoked');
-    this.accountIds.set(keyHash, row.accountId);
     return row;
   }
 }
 
 function hashOf(key: string): string {
-  return hash('sha256', key, 'base64url');
+  return createHash('sha256').update(key).digest('base64url');
 }

@@ -45,16 +45,15 @@ export class CatalogCache {
   }
 
   /** A load that throws is not kept, so what another replica has just created is found at once. */
-  async get<T>(scope: AccountScope, key: string, load: () => Promise<T>): Promise<T> {
+  get<T>(scope: AccountScope, key: string, load: () => Promise<T>): Promise<T> {
     if (scope.manager) return load();
     const shelf = this.shelfOf(scope.account.id);
-    if (performance.now() - shelf.checkedAt > TRUSTED_FOR_MS) {
-      await (shelf.checking ??= this.check(scope.account.id, shelf).finally(
-        () => (shelf.checking = undefined),
-      ));
-    }
+    if (performance.now() - shelf.checkedAt <= TRUSTED_FOR_MS) return this.take(shelf, key, load);
+    shelf.checking ??= this.check(scope.account.id, shelf).finally(() => (shelf.checking = undefined));
+    return shelf.checking.then(() => this.take(shelf, key, load));
+  }
 
-    const { entries } = shelf;
+  private take<T>({ entries }: Shelf, key: string, load: () => Promise<T>): Promise<T> {
     let entry = entries.get(key) as Promise<T> | undefined;
     if (!entry) {
       if (entries.size >= MAX_ENTRIES) entries.clear();

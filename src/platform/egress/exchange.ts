@@ -1,6 +1,7 @@
 import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
 import type { Dispatcher } from 'undici';
+import type { Signal } from '../../common/abort.js';
 import { messageOf } from '../../common/errors.js';
 import type { Header, Method } from '../../templates/definition.js';
 import { VERSION } from '../config/package.js';
@@ -26,7 +27,7 @@ export interface Reply {
 export type Delivery = 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
 
 export interface ExchangeOptions {
-  signal: AbortSignal;
+  signal: Signal;
   maxBytes?: number;
   /** Kept up to date, so that the caller knows how far a failed request got. */
   progress?: { delivery: Delivery };
@@ -57,7 +58,8 @@ export function exchange(
 function toWireHeaders(headers: Header[]): string[] {
   const wire: string[] = [];
   // The client writes each character as one byte, so UTF-8 goes in as its bytes.
-  for (const { key, value } of headers) wire.push(key, Buffer.from(value).toString('latin1'));
+  for (const { key, value } of headers)
+    wire.push(key, /^[ -~]*$/.test(value) ? value : Buffer.from(value).toString('latin1'));
   for (const [name, value] of DEFAULT_HEADERS) {
     if (!headers.some(({ key }) => key.toLowerCase() === name)) wire.push(name, value);
   }
@@ -91,9 +93,8 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   onResponseStart(_: unknown, status: number, headers: Record<string, string | string[] | undefined>): void {
     this.status = status;
-    this.headers = Object.fromEntries(
-      Object.entries(headers).map(([name, value = '']) => [name, [value].flat().join(', ')]),
-    );
+    for (const name in headers) if (Array.isArray(headers[name])) headers[name] = headers[name].join(', ');
+    this.headers = headers as Record<string, string>;
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -116,6 +117,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   private createDecoder([first = 0]: Buffer): Transform | null {
     const encoding = this.headers['content-encoding']?.trim().toLowerCase();
+    if (!encoding) return null;
     // Some servers send `deflate` without its zlib header.
     const inflate = (first & 0x0f) === 8 ? createInflate : createInflateRaw;
     const create = {
@@ -124,7 +126,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
       br: createBrotliDecompress,
       deflate: inflate,
     };
-    if (!encoding || !Object.hasOwn(create, encoding)) return null;
+    if (!Object.hasOwn(create, encoding)) return null;
     return create[encoding as keyof typeof create]()
       .on('data', (chunk: Buffer) => this.keep(chunk))
       .on('drain', () => this.controller?.resume())

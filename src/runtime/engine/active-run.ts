@@ -1,8 +1,9 @@
+import { Abort } from '../../common/abort.js';
 import { cutText, toStorable } from '../../common/text.js';
 import type { Context } from '../../platform/auth/context.js';
 import { isSecretPlace, MASK } from '../../templates/secret-places.js';
 import { type RunDetail, writeDetail } from '../logs/run-detail.js';
-import { type Claim, newRunId, type RunError } from '../logs/run.js';
+import { type Claim, type RunError, startRun } from '../logs/run.js';
 import type { RunRow } from '../logs/write-runs.sql.js';
 import { type Job, type Output, type Run, Trace } from './job.js';
 import type { RunFailure } from './run-failure.js';
@@ -14,7 +15,7 @@ export class ActiveRun {
   readonly id: string;
   readonly accountId: number;
   readonly trace = new Trace();
-  readonly controller = new AbortController();
+  readonly signal = new Abort();
   /** Settles once the log has the run as started. Absent where it goes to the log only when it ends. */
   logged?: Promise<unknown>;
   /** The claim that it holds. */
@@ -27,14 +28,16 @@ export class ActiveRun {
     private readonly ctx: Context,
     private readonly job: Job,
   ) {
-    const now = new Date();
-    this.id = newRunId(now);
-    this.startedAt = now.toISOString();
+    ({ id: this.id, startedAt: this.startedAt } = startRun());
     this.accountId = ctx.account.id;
   }
 
+  get ageMs(): number {
+    return performance.now() - this.clock;
+  }
+
   stop(failure: RunFailure): void {
-    this.controller.abort(failure);
+    this.signal.abort(failure);
   }
 
   toStartRow(): RunRow {
@@ -59,7 +62,7 @@ export class ActiveRun {
       : error.code === 'cancelled' || error.code === 'interrupted'
         ? 'CANCELLED'
         : 'ERROR';
-    const durationMs = Math.round((performance.now() - this.clock) * 10) / 10;
+    const durationMs = Math.round(this.ageMs * 10) / 10;
 
     const detail = {
       input,

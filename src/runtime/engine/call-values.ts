@@ -108,6 +108,7 @@ function showUnread(given: Json | undefined, mayHoldSecret: boolean): Json {
 }
 
 function hide(input: JsonObject, isSecret: (name: string) => boolean): JsonObject {
+  if (!Object.keys(input).some(isSecret)) return input;
   return Object.fromEntries(
     Object.entries(input).map(([name, value]) => [name, isSecret(name) ? MASK : value]),
   );

@@ -1,3 +1,4 @@
+import { Abort } from '../../common/abort.js';
 import type { Issue } from '../../common/issue.js';
 import type { Json } from '../../common/json.js';
 import { JsonText } from '../../common/json.js';
@@ -29,7 +30,7 @@ export interface Action {
   hasSideEffects: boolean;
   claim?: Claim;
   /** Gives the output, or throws a `RunFailure`. */
-  perform(signal: AbortSignal): Promise<Output>;
+  perform(signal: Abort): Promise<Output>;
 }
 
 /** What is learnt of a run as it goes. The runner masks all of it on the way out. */

@@ -35,8 +35,8 @@ export function requireLogged(runs: Run[]): void {
 @Injectable()
 export class Runner {
   private readonly limiter = new Limiter<number>(CALLS_IN_FLIGHT, CALLS_WAITING);
-  private readonly performing = new Map<string, ActiveRun>();
-  private seenLastTime = new Set<ActiveRun>();
+  // Not a Set, whose discarded tables keep short-lived entries from being collected young.
+  private readonly performing: ActiveRun[] = [];
   private unfinished = 0;
 
   constructor(
@@ -73,7 +73,7 @@ export class Runner {
 
   private async attempt(ctx: Context, job: Job, active: ActiveRun): Promise<Outcome> {
     const { timeoutMs } = job.subject;
-    const { signal } = active.controller;
+    const { signal } = active;
     const timer = setTimeout(
       () => active.stop(new RunFailure('timeout', `No result within ${timeoutMs} ms`)),
       timeoutMs,
@@ -86,12 +86,13 @@ export class Runner {
       leave = await this.limiter.acquire(ctx.account.id, signal);
       if (action.hasSideEffects || action.claim) await this.begin(active, action);
       signal.throwIfAborted();
-      this.performing.set(active.id, active);
+      this.performing.push(active);
       return { output: await action.perform(signal) };
     } catch (error) {
       return { failure: toFailure(signal.aborted ? signal.reason : error, active) };
     } finally {
-      this.performing.delete(active.id);
+      const at = this.performing.indexOf(active);
+      if (at >= 0) this.performing.splice(at, 1);
       clearTimeout(timer);
       leave?.();
     }
@@ -116,13 +117,12 @@ export class Runner {
 
   /** Shows slow reads in the log while they last, and stops the runs that someone has cancelled. */
   private async watch(): Promise<void> {
-    const slow = [...this.performing.values()].filter((active) => this.seenLastTime.has(active));
-    this.seenLastTime = new Set(this.performing.values());
+    const slow = this.performing.filter(({ ageMs }) => ageMs > WATCH_INTERVAL_MS);
     if (slow.length === 0) return;
     for (const active of slow)
       active.logged ??= this.writer.begin(active.toStartRow()).catch(() => undefined);
     for (const id of await this.logs.findCancelRequests(slow)) {
-      this.performing.get(id)?.stop(new RunFailure('cancelled', 'The run was cancelled'));
+      slow.find((active) => active.id === id)?.stop(new RunFailure('cancelled', 'The run was cancelled'));
     }
   }
 }

@@ -78,7 +78,7 @@ export class RunWriter {
     for (const entry of this.unwritten) this.abandon(entry);
   }
 
-  private async commit(row: RunRow, alongside?: Alongside): Promise<unknown> {
+  private commit(row: RunRow, alongside?: Alongside): Promise<unknown> {
     if (!alongside) return this.batcher.add(row);
     return this.db.transaction<Scope, void>({}, async (tx) => {
       const sql = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${IS_OPEN} FOR UPDATE`;

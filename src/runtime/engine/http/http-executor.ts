@@ -5,7 +5,7 @@ import { OAuthTokensService } from '../../../catalog/credentials/oauth-tokens.se
 import { coversOrigin } from '../../../catalog/credentials/origins.js';
 import { TokenError } from '../../../catalog/credentials/request-token.js';
 import type { HttpDefinition } from '../../../catalog/tools/tool.js';
-import { unlessAborted } from '../../../common/abort.js';
+import { Abort, unlessAborted } from '../../../common/abort.js';
 import { messageOf } from '../../../common/errors.js';
 import type { Json } from '../../../common/json.js';
 import type { Context } from '../../../platform/auth/context.js';
@@ -88,7 +88,7 @@ export class HttpExecutor implements Executor<HttpDefinition> {
     request: OutboundRequest,
     send: Send,
     trace: Trace,
-    signal: AbortSignal,
+    signal: Abort,
   ): Promise<Reply> {
     const sendWith = (token?: string): Promise<Reply> => {
       trace.masker.add(token);

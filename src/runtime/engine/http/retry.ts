@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Abort } from '../../../common/abort.js';
 import { EgressBlockedError } from '../../../platform/egress/dial.js';
 import type { Reply } from '../../../platform/egress/exchange.js';
 import { RedirectError } from '../../../platform/egress/redirects.js';
@@ -18,7 +19,7 @@ const FIRST_DELAY_MS = 200;
 export async function withRetries(
   { method, retries, deadline }: RetryPolicy,
   trace: Trace,
-  signal: AbortSignal,
+  signal: Abort,
   send: () => Promise<Reply>,
 ): Promise<Reply> {
   const isRepeatable = method !== 'POST' && method !== 'PATCH';
@@ -38,7 +39,7 @@ export async function withRetries(
     }
     // A 429 turned the request away, so it leaves nothing in doubt.
     if ('status' in result && result.status === 429) trace.delivery = before;
-    await sleep(delayMs, undefined, { signal });
+    await sleep(delayMs, undefined, { signal: signal.native });
   }
 }
 

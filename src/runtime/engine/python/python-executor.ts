@@ -35,7 +35,10 @@ export class PythonExecutor implements Executor<PythonDefinition> {
       call.tool.definition.environment.flatMap(({ name, optional }) => (optional ? [] : name)),
       values,
     );
-    return { hasSideEffects: true, perform: (signal) => this.perform(ctx, call, values, trace, signal) };
+    return {
+      hasSideEffects: true,
+      perform: (signal) => this.perform(ctx, call, values, trace, signal.native),
+    };
   }
 
   private async perform(

@@ -3,23 +3,17 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { randomBytes } from 'node:crypto';
-import { Metrics } from '../../platform/observe/metrics.js';
-import { ErrorFilter, sendError } from './error-filter.js';
-import { Gate } from './gate.js';
-import { Idempotency } from './idempotency.js';
-import { MAX_BODY_BYTES, useExactJson } from './json-body.js';
-import { useModuleUploads } from './module-upload.js';
-import { observeRequests } from './observe-requests.js';
-import { servePages } from './pages.js';
-import { DtoPipe } from './read-dto.js';
-
-// Keys travel in a header and never in a cookie, so a page of any origin may use the SDK.
-const CORS = {
-  origin: '*',
-  methods: 'GET, POST, PUT, DELETE',
-  exposedHeaders: 'retry-after, x-request-id, x-ratelimit-limit, x-ratelimit-remaining, mcp-session-id',
-  maxAge: 3600,
-};
+import { Metrics } from '../platform/observe/metrics.js';
+import { useHotRoutes } from './hot-routes.js';
+import { allowAnyOrigin } from './http/cors.js';
+import { ErrorFilter, sendError } from './http/error-filter.js';
+import { Gate } from './http/gate.js';
+import { Idempotency } from './http/idempotency.js';
+import { MAX_BODY_BYTES, useExactJson } from './http/json-body.js';
+import { useModuleUploads } from './http/module-upload.js';
+import { observeRequests } from './http/observe-requests.js';
+import { servePages } from './http/pages.js';
+import { DtoPipe } from './http/read-dto.js';
 
 export async function createApp(module: DynamicModule): Promise<NestFastifyApplication> {
   const processTag = randomBytes(5).toString('hex');
@@ -44,10 +38,10 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
   useExactJson(fastify);
   await useModuleUploads(fastify);
   observeRequests(fastify, app.get(Metrics));
-  app.enableCors(CORS);
-  await fastify.after();
+  allowAnyOrigin(fastify);
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);
+  useHotRoutes(fastify, app);
   await fastify.register(servePages);
   return app;
 }
