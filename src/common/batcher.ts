@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 interface Waiting<In, Out> {
   item: In;
   resolve(result: Out): void;
@@ -28,12 +30,16 @@ export class Batcher<In, Out> {
       this.queue.push({ item, resolve, reject });
       if (this.running) return;
       this.running = true;
-      setImmediate(() => void this.drain());
+      void this.drain();
     });
   }
 
   private async drain(): Promise<void> {
-    while (this.queue.length > 0) await this.settle(this.take());
+    while (this.queue.length > 0) {
+      // The rest of this turn's callers join first.
+      await setImmediate();
+      await this.settle(this.take());
+    }
     this.running = false;
   }
 

@@ -11,8 +11,9 @@ export const MAX_JSON_DEPTH = 64;
 const MARK = randomBytes(12).toString('hex');
 const MARKED = new RegExp(`"${MARK}(-?\\d[\\d.eE+-]*)"`, 'g');
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const MAYBE_INEXACT = /\d{16}|\d[.eE][\d+-]|-0/;
-const LONG = /[\d.]{16}/;
+// Both look only where a number can start, so that most text needs no closer look.
+const MAYBE_INEXACT = /(?:^|[:,[])\s*(?:-0|-?\d+[.eE]|-?\d{16})/;
+const LONG = /(?:^|[:,[])\s*-?[\d.]{16}/;
 const EMBEDDED = new RegExp(`"${MARK}#(\\d+)"`, 'g');
 const embedded: string[] = [];
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
