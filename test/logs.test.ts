@@ -16,27 +16,49 @@ async function exportOf({ client }: Tenant, query = {}) {
 
 it('has a POST as running before the other side hears of it', async () => {
   const tenant = await service().newTenant();
-  const { url } = upstream.endpoint(async () => (await tenant.client.logs.list()).results.map(({ status }) => status));
+  const { url } = upstream.endpoint(async () =>
+    (await tenant.client.logs.list()).results.map(({ status }) => status),
+  );
   const run = await tenant.run({ method: 'POST', url });
   expect(run.output).toEqual(['RUNNING']);
-  expect(await tenant.client.logs.get(run.id)).toMatchObject({ status: 'SUCCESS', toolRevision: 1, attempts: 1, request: { method: 'POST', url } });
+  expect(await tenant.client.logs.get(run.id)).toMatchObject({
+    status: 'SUCCESS',
+    toolRevision: 1,
+    attempts: 1,
+    request: { method: 'POST', url },
+  });
 });
 
 it('filters by every field, newest first', async () => {
   const tenant = await service().newTenant();
-  const [first, second] = [await tenant.tool({ url: upstream.endpoint().url }), await tenant.tool({ url: upstream.replying(500, {}).url })];
+  const [first, second] = [
+    await tenant.tool({ url: upstream.endpoint().url }),
+    await tenant.tool({ url: upstream.replying(500, {}).url }),
+  ];
   const direct = await tenant.client.tools.execute(first.id);
   const agent = await tenant.agent([second]);
   const session = await tenant.client.startSession({ agentId: agent.id });
   const { run } = await call(session, second.callName);
   const { connectionId } = await tenant.client.logs.get(run.id);
 
-  const ids = async (query: Parameters<typeof tenant.client.logs.list>[0]) => (await tenant.client.logs.list(query).all()).map(({ id }) => id);
+  const ids = async (query: Parameters<typeof tenant.client.logs.list>[0]) =>
+    (await tenant.client.logs.list(query).all()).map(({ id }) => id);
   expect(await ids({ limit: 1 })).toEqual([run.id, direct.id]);
-  const filters = [{ status: 'ERROR' }, { toolId: second.id }, { agentId: agent.id }, { sessionId: session.id }, { connectionId }, { trigger: 'AGENT' }, { errorCode: 'http_error' }, { from: run.startedAt }];
+  const filters = [
+    { status: 'ERROR' },
+    { toolId: second.id },
+    { agentId: agent.id },
+    { sessionId: session.id },
+    { connectionId },
+    { trigger: 'AGENT' },
+    { errorCode: 'http_error' },
+    { from: run.startedAt },
+  ];
   for (const filter of filters) expect(await ids(filter as never)).toEqual([run.id]);
   expect(await ids({ to: direct.startedAt })).toEqual([direct.id]);
-  expect((await exportOf(tenant, { status: 'ERROR' })).rows).toMatchObject([{ id: run.id, agentName: agent.name }]);
+  expect((await exportOf(tenant, { status: 'ERROR' })).rows).toMatchObject([
+    { id: run.id, agentName: agent.name },
+  ]);
   for (const query of ['from=yesterday', 'from=2030-02-30', 'cursor=x', 'limit=0', 'stauts=ERROR']) {
     expect((await tenant.http.get(`/public/v1/logs?${query}`)).status).toBe(400);
   }
@@ -58,7 +80,10 @@ it.each(['GET', 'POST'] as const)('cancels a running %s', async (method) => {
 
 it('keeps the start of a long field, and marks it', async () => {
   const tenant = await service().newTenant();
-  const run = await tenant.run({ method: 'POST', url: upstream.endpoint().url, body: '["{v}"]', arguments: [text('v')] }, { v: '東'.repeat(100_000) });
+  const run = await tenant.run(
+    { method: 'POST', url: upstream.endpoint().url, body: '["{v}"]', arguments: [text('v')] },
+    { v: '東'.repeat(100_000) },
+  );
   const { input, request, cut } = await tenant.client.logs.get(run.id);
   expect(cut).toEqual(['input', 'request']);
   expect(request).toMatchObject({ method: 'POST', body: expect.stringMatching(/東… \[cut/) });
@@ -72,8 +97,21 @@ it('exports CSV in which JSON, line breaks and formulas stay what they are', asy
 
   const { bytes, rows } = await exportOf(tenant);
   expect([...bytes.subarray(0, 3)]).toEqual([0xef, 0xbb, 0xbf]);
-  expect(rows.map(({ output }) => output).reverse()).toEqual(['{"a":"x, \\"y\\""}', 'one\r\ntwo', '東京', "'=2+2", "'- first item", "'@x", '-5', 'false']);
-  expect(rows[0]).toMatchObject({ toolName: "'+tool", id: expect.stringMatching(/^run_/), httpStatus: '200' });
+  expect(rows.map(({ output }) => output).reverse()).toEqual([
+    '{"a":"x, \\"y\\""}',
+    'one\r\ntwo',
+    '東京',
+    "'=2+2",
+    "'- first item",
+    "'@x",
+    '-5',
+    'false',
+  ]);
+  expect(rows[0]).toMatchObject({
+    toolName: "'+tool",
+    id: expect.stringMatching(/^run_/),
+    httpStatus: '200',
+  });
 });
 
 it('logs and exports every one of many concurrent runs', async () => {
@@ -82,7 +120,9 @@ it('logs and exports every one of many concurrent runs', async () => {
   const agent = await tenant.agent([tool]);
   const session = await tenant.client.startSession({ agentId: agent.id });
   const batch = Array(60).fill({ id: 'same', function: { name: tool.callName, arguments: '' } });
-  const runs = (await Promise.all(Array.from({ length: 10 }, () => session.run(batch)))).flatMap((result) => result.runs);
+  const runs = (await Promise.all(Array.from({ length: 10 }, () => session.run(batch)))).flatMap(
+    (result) => result.runs,
+  );
 
   expect((await exportOf(tenant)).rows.map(({ id }) => id).sort()).toEqual(runs.map(({ id }) => id).sort());
   expect((await tenant.client.tools.get(tool.id)).usage).toEqual({ runs: 600, errors: 0 });
@@ -95,7 +135,10 @@ it('removes runs and sessions past their retention, and closes runs that were le
   const { url } = upstream.endpoint();
   const [old, open] = [await tenant.run({ url }), await tenant.run({ url })];
   const { id: agentId } = await tenant.agent();
-  const [idle, used] = [await tenant.client.sessions.create({ agentId }), await tenant.client.sessions.create({ agentId })];
+  const [idle, used] = [
+    await tenant.client.sessions.create({ agentId }),
+    await tenant.client.sessions.create({ agentId }),
+  ];
   await first.stop();
 
   const oldId = `run_${(Date.now() - 3 * 86_400_000).toString(16).padStart(12, '0')}${'0'.repeat(14)}`;

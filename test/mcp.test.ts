@@ -18,15 +18,21 @@ afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
 const KINDS = {
   '1.x': () => [new OldClient(INFO), OldTransport],
   'current, 2025 handshake': () => [new Client(INFO), StreamableHTTPClientTransport],
-  'current, 2026-07-28': () => [new Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } }), StreamableHTTPClientTransport],
+  'current, 2026-07-28': () => [
+    new Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
+    StreamableHTTPClientTransport,
+  ],
 } as Record<string, () => [Client, typeof StreamableHTTPClientTransport]>;
 
 async function connect(kind: string, path: string, apiKey: string) {
   const [client, Transport] = KINDS[kind]!();
-  const transport = new Transport(new URL(`${service().url}/public/v1/${path}/mcp`), { requestInit: { headers: { Authorization: `Bearer ${apiKey}` } } });
+  const transport = new Transport(new URL(`${service().url}/public/v1/${path}/mcp`), {
+    requestInit: { headers: { Authorization: `Bearer ${apiKey}` } },
+  });
   await client.connect(transport);
   clients.push(client);
-  const use = async (name: string, given = {}) => (await client.callTool({ name, arguments: given })) as { isError: boolean; content: { text: string }[] };
+  const use = async (name: string, given = {}) =>
+    (await client.callTool({ name, arguments: given })) as { isError: boolean; content: { text: string }[] };
   return { client, transport, use };
 }
 
@@ -35,16 +41,27 @@ async function given() {
   const { url, requests } = upstream.endpoint(({ path }) => path);
   const find = await tenant.tool({ name: 'find', url: `${url}/{id}`, arguments: [number('id')] });
   const erase = await tenant.tool({ name: 'erase', method: 'DELETE', url, repeatLimit: 1 });
-  const photo = await tenant.tool({ name: 'photo', url: upstream.replying(200, { 'content-type': 'image/png' }, PNG).url });
+  const photo = await tenant.tool({
+    name: 'photo',
+    url: upstream.replying(200, { 'content-type': 'image/png' }, PNG).url,
+  });
   const skill = await tenant.client.skills.create({ name: 'photos', tools: [{ toolId: photo.id }] });
-  const bye = { toolId: (await tenant.tool({ name: 'bye', url: `${url}/bye` })).id, trigger: { type: 'ON_EVENT', event: 'SESSION_END' } } as const;
+  const bye = {
+    toolId: (await tenant.tool({ name: 'bye', url: `${url}/bye` })).id,
+    trigger: { type: 'ON_EVENT', event: 'SESSION_END' },
+  } as const;
   const { id: agentId } = await tenant.agent([find, erase, { skillId: skill.id, access: 'BY_NAME' }, bye]);
   const { key } = await tenant.client.apiKeys.create({ name: 'Person', role: 'CLIENT', agentId });
   return { tenant, agentId, key, requests };
 }
 
 function post({ http }: Pick<Tenant, 'http'>, agentId: string, body: string | object) {
-  return http.post(`/public/v1/agents/${agentId}/mcp`).accept('application/json, text/event-stream').type('json').buffer().send(body);
+  return http
+    .post(`/public/v1/agents/${agentId}/mcp`)
+    .accept('application/json, text/event-stream')
+    .type('json')
+    .buffer()
+    .send(body);
 }
 
 describe.each(Object.keys(KINDS))('the client %s', (kind) => {
@@ -54,13 +71,26 @@ describe.each(Object.keys(KINDS))('the client %s', (kind) => {
     expect(client.getInstructions()).toContain('photos');
     const { tools, nextCursor } = await client.listTools();
     expect(nextCursor).toBeUndefined();
-    expect(tools).toMatchObject([{ name: 'find', annotations: { readOnlyHint: true } }, { name: 'erase', annotations: { destructiveHint: true } }, { name: 'open_skill' }, { name: 'call_tool' }]);
+    expect(tools).toMatchObject([
+      { name: 'find', annotations: { readOnlyHint: true } },
+      { name: 'erase', annotations: { destructiveHint: true } },
+      { name: 'open_skill' },
+      { name: 'call_tool' },
+    ]);
 
-    expect(await use('find', { id: 7 })).toMatchObject({ isError: false, content: [{ type: 'text', text: '/7' }] });
-    expect(await use('find', { id: 'x' })).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('must be a number') }] });
+    expect(await use('find', { id: 7 })).toMatchObject({
+      isError: false,
+      content: [{ type: 'text', text: '/7' }],
+    });
+    expect(await use('find', { id: 'x' })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('must be a number') }],
+    });
     await expect(use('nope')).rejects.toMatchObject({ code: -32602 });
     await use('open_skill', { name: 'photos' });
-    expect((await use('call_tool', { name: 'photo' })).content).toEqual([{ type: 'image', mimeType: 'image/png', data: PNG.toString('base64') }]);
+    expect((await use('call_tool', { name: 'photo' })).content).toEqual([
+      { type: 'image', mimeType: 'image/png', data: PNG.toString('base64') },
+    ]);
     expect((await tenant.client.logs.list({ agentId, trigger: 'AGENT' })).results).toHaveLength(5);
   });
 
@@ -75,15 +105,25 @@ describe.each(Object.keys(KINDS))('the client %s', (kind) => {
 
 it('gives each client that initializes a session of its own, and ends it on request', async () => {
   const { tenant, agentId, key, requests } = await given();
-  const [first, second] = [await connect('1.x', `agents/${agentId}`, key), await connect('current, 2025 handshake', `agents/${agentId}`, key)];
+  const [first, second] = [
+    await connect('1.x', `agents/${agentId}`, key),
+    await connect('current, 2025 handshake', `agents/${agentId}`, key),
+  ];
   let changes = 0;
   second.client.setNotificationHandler('notifications/tools/list_changed', () => void changes++);
   await second.use('open_skill', { name: 'photos' });
   await eventually(() => expect(changes).toBe(1));
-  expect([(await first.client.listTools()).tools.length, (await second.client.listTools()).tools.length]).toEqual([4, 5]);
+  expect([
+    (await first.client.listTools()).tools.length,
+    (await second.client.listTools()).tools.length,
+  ]).toEqual([4, 5]);
 
   const id = first.transport.sessionId!;
-  const stranger = { http: service().http((await tenant.client.apiKeys.create({ name: 'Other', role: 'CLIENT', agentId })).key) };
+  const stranger = {
+    http: service().http(
+      (await tenant.client.apiKeys.create({ name: 'Other', role: 'CLIENT', agentId })).key,
+    ),
+  };
   const list = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
   await post(stranger, agentId, list).set('mcp-session-id', id).expect(404);
   await post(stranger, (await tenant.agent()).id, list).expect(403);
@@ -98,22 +138,36 @@ it('keeps no state without a session, and refuses what needs one', async () => {
   const { client, use } = await connect('current, 2026-07-28', `agents/${agentId}`, key);
   await use('open_skill', { name: 'photos' });
   expect(await client.listTools()).toMatchObject({ cacheScope: 'private', ttlMs: 0, tools: { length: 4 } });
-  expect(await use('erase')).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('needs a session') }] });
+  expect(await use('erase')).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('needs a session') }],
+  });
   expect([requests, (await tenant.client.sessions.list()).results]).toEqual([[], []]);
 });
 
 it.each([
   ['2025', ''],
-  ['2026', ',"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}'],
+  [
+    '2026',
+    ',"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}',
+  ],
 ])("keeps a long integer's digits in %s", async (era, meta) => {
   const { tenant, agentId } = await given();
-  const headers = era === '2026' ? { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': 'find' } : {};
+  const headers =
+    era === '2026'
+      ? { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': 'find' }
+      : {};
   const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"find","arguments":{"id":9007199254740993}${meta}}}`;
   expect((await post(tenant, agentId, body).set(headers)).text).toContain('"/9007199254740993"');
 });
 
 it('refuses a foreign origin, and answers broken JSON in JSON-RPC', async () => {
   const { tenant, agentId } = await given();
-  await post(tenant, agentId, { jsonrpc: '2.0', id: 1, method: 'ping' }).set('origin', 'https://elsewhere.example').expect(403);
-  expect(await post(tenant, agentId, '{"jsonrpc":')).toMatchObject({ status: 400, body: { error: { code: -32700 } } });
+  await post(tenant, agentId, { jsonrpc: '2.0', id: 1, method: 'ping' })
+    .set('origin', 'https://elsewhere.example')
+    .expect(403);
+  expect(await post(tenant, agentId, '{"jsonrpc":')).toMatchObject({
+    status: 400,
+    body: { error: { code: -32700 } },
+  });
 });

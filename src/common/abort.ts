@@ -45,7 +45,7 @@ export class Abort implements Signal {
 /** Stops waiting when the signal aborts. The work itself goes on. */
 export function unlessAborted<T>(work: Promise<T>, signal: Signal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const leave = (): void => reject(signal.reason as Error);
+    const leave = (): void => reject(signal.reason);
     if (signal.aborted) leave();
     signal.addEventListener('abort', leave);
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));

@@ -41,7 +41,7 @@ export class StandIns {
 function collect(value: Json, found: Set<string>): Set<string> {
   if (value instanceof ExactNumber) return isLongNumber(value) ? found.add(value.digits) : found;
   if (typeof value === 'object' && value !== null)
-    for (const item of Object.values(value)) collect(item as Json, found);
+    for (const item of Object.values(value)) collect(item, found);
   return found;
 }
 

@@ -9,21 +9,47 @@ import type { RequestTemplate } from './definition.js';
 const fuzzMs = Number(process.env.FUZZ_SECONDS ?? 0) * 1000;
 const RUNS = fuzzMs ? { numRuns: 1e9, interruptAfterTimeLimit: fuzzMs } : { seed: 20_300_131, numRuns: 300 };
 
-const SYNTAX = [...'"\\/?#&=%+;,:{}[]<>\' .\r\n\t\0é東🧭', '{a}', '{b}', '..', '%2e', ']]>', '-->', '\\u', '&amp;', '$&'];
+const SYNTAX = [
+  ...'"\\/?#&=%+;,:{}[]<>\' .\r\n\t\0é東🧭',
+  '{a}',
+  '{b}',
+  '..',
+  '%2e',
+  ']]>',
+  '-->',
+  '\\u',
+  '&amp;',
+  '$&',
+];
 const anyText = fc.oneof(fc.string({ unit: fc.constantFrom(...SYNTAX) }), fc.string({ unit: 'binary' }));
-const anyJson = fc.jsonValue({ stringUnit: 'binary', maxDepth: 3 }).map((value) => JSON.parse(JSON.stringify(value)));
-const inputs = { arguments: ['a', 'b'].map((name) => ({ name, dataType: 'ANY' as const, required: true })), environment: [] };
-const base: RequestTemplate = { method: 'POST', url: 'https://api.test/', headers: [], queryParams: [], body: null, form: null };
+const anyJson = fc
+  .jsonValue({ stringUnit: 'binary', maxDepth: 3 })
+  .map((value) => JSON.parse(JSON.stringify(value)));
+const inputs = {
+  arguments: ['a', 'b'].map((name) => ({ name, dataType: 'ANY' as const, required: true })),
+  environment: [],
+};
+const base: RequestTemplate = {
+  method: 'POST',
+  url: 'https://api.test/',
+  headers: [],
+  queryParams: [],
+  body: null,
+  form: null,
+};
 const typed = (value: string) => [{ key: 'Content-Type', value }];
 
 function renderer(template: Partial<RequestTemplate>) {
   const compiled = compileRequest({ ...base, ...inputs, ...template });
   expect(compiled.issues).toEqual([]);
   return (values: Record<string, Json | undefined>) =>
-    compiled.render(new Map(Object.entries(values).filter((entry): entry is [string, Json] => entry[1] !== undefined)));
+    compiled.render(
+      new Map(Object.entries(values).filter((entry): entry is [string, Json] => entry[1] !== undefined)),
+    );
 }
 
-const forAll = <A, B>(a: fc.Arbitrary<A>, b: fc.Arbitrary<B>, check: (a: A, b: B) => void) => fc.assert(fc.property(a, b, check), RUNS);
+const forAll = <A, B>(a: fc.Arbitrary<A>, b: fc.Arbitrary<B>, check: (a: A, b: B) => void) =>
+  fc.assert(fc.property(a, b, check), RUNS);
 
 describe('for any values, the other side reads exactly those, in the same structure', () => {
   it('in a path', () => {
@@ -47,7 +73,10 @@ describe('for any values, the other side reads exactly those, in the same struct
   });
 
   it('in a query', () => {
-    const render = renderer({ url: 'https://api.test/?x=<{a}>&y=1', queryParams: [{ key: 'z&', value: '{b}' }] });
+    const render = renderer({
+      url: 'https://api.test/?x=<{a}>&y=1',
+      queryParams: [{ key: 'z&', value: '{b}' }],
+    });
     forAll(anyText, fc.array(anyText), (a, b) => {
       const pairs = [...new URL(render({ a, b }).request.url).searchParams];
       expect(pairs).toEqual([['x', `<${a}>`], ['y', '1'], ...b.map((item) => ['z&', item])]);
@@ -66,59 +95,119 @@ describe('for any values, the other side reads exactly those, in the same struct
   it('in JSON', () => {
     const render = renderer({ body: '{"s":"{a}","t":"<{a}>","n":{"v":{b}},"l":[1,{b}]}' });
     forAll(anyText, anyJson, (a, b) => {
-      expect(JSON.parse(render({ a, b }).request.body!)).toEqual({ s: a, t: `<${a}>`, n: { v: b }, l: [1, b] });
+      expect(JSON.parse(render({ a, b }).request.body!)).toEqual({
+        s: a,
+        t: `<${a}>`,
+        n: { v: b },
+        l: [1, b],
+      });
     });
   });
 
   it('in JSON with any of them omitted', () => {
     const render = renderer({ body: '{ "a": "{a}",\n "l": [{a}, {b}], "t": "x{a}", "b": {b} }' });
-    forAll(fc.option(anyText, { nil: undefined, freq: 2 }), fc.option(anyJson, { nil: undefined, freq: 2 }), (a, b) => {
-      const l = [a, b].filter((item) => item !== undefined);
-      expect(JSON.parse(render({ a, b }).request.body!)).toEqual({ a, l, t: `x${a ?? ''}`, b });
-    });
+    forAll(
+      fc.option(anyText, { nil: undefined, freq: 2 }),
+      fc.option(anyJson, { nil: undefined, freq: 2 }),
+      (a, b) => {
+        const l = [a, b].filter((item) => item !== undefined);
+        expect(JSON.parse(render({ a, b }).request.body!)).toEqual({ a, l, t: `x${a ?? ''}`, b });
+      },
+    );
   });
 
   it('for integers of any length', () => {
     const render = renderer({ url: 'https://api.test/{a}', body: '[{a},"{a}"]' });
     forAll(fc.bigInt(), anyText, (a) => {
-      expect(render({ a: new ExactNumber(`${a}`) }).request).toMatchObject({ url: `https://api.test/${a}`, body: `[${a},"${a}"]` });
+      expect(render({ a: new ExactNumber(`${a}`) }).request).toMatchObject({
+        url: `https://api.test/${a}`,
+        body: `[${a},"${a}"]`,
+      });
     });
   });
 
   it.each([
     ['body', { headers: typed('application/x-www-form-urlencoded'), body: 'x={a}&y=-{b}' }],
-    ['form', { form: [{ key: 'x', value: '{a}' }, { key: 'y', value: '-{b}' }] }],
+    [
+      'form',
+      {
+        form: [
+          { key: 'x', value: '{a}' },
+          { key: 'y', value: '-{b}' },
+        ],
+      },
+    ],
   ])('in a form given as %s', (_, template) => {
     const render = renderer(template);
     forAll(anyText, anyText, (a, b) => {
-      expect([...new URLSearchParams(render({ a, b }).request.body!)]).toEqual([['x', a], ['y', `-${b}`]]);
+      expect([...new URLSearchParams(render({ a, b }).request.body!)]).toEqual([
+        ['x', a],
+        ['y', `-${b}`],
+      ]);
     });
   });
 
   it('in XML', () => {
-    const render = renderer({ headers: typed('text/xml'), body: `<r k='{a}'><t>|{b}|</t><c><![CDATA[|{a}|]]></c></r>` });
-    const parser = new XMLParser({ ignoreAttributes: false, trimValues: false, parseTagValue: false, htmlEntities: true });
+    const render = renderer({
+      headers: typed('text/xml'),
+      body: `<r k='{a}'><t>|{b}|</t><c><![CDATA[|{a}|]]></c></r>`,
+    });
+    const parser = new XMLParser({
+      ignoreAttributes: false,
+      trimValues: false,
+      parseTagValue: false,
+      htmlEntities: true,
+    });
     forAll(anyText, anyText, (a, b) => {
       const { request, issues } = render({ a, b });
       expect(issues.length > 0).toBe(/[^\t\n\r\x20-\ufffd]/.test(a + b));
-      if (issues.length === 0) expect(parser.parse(request.body!)).toEqual({ r: { '@_k': a, t: `|${b}|`, c: `|${a}|` } });
+      if (issues.length === 0)
+        expect(parser.parse(request.body!)).toEqual({ r: { '@_k': a, t: `|${b}|`, c: `|${a}|` } });
     });
   });
 });
 
 describe('for any template', () => {
-  const TOKENS = [...SYNTAX, '"k"', '"k":', '1', 'null', '{c}', '{{a}}', '"{a}"', 'https://', 'api.test', '@', '<![CDATA[', '<!--'];
+  const TOKENS = [
+    ...SYNTAX,
+    '"k"',
+    '"k":',
+    '1',
+    'null',
+    '{c}',
+    '{{a}}',
+    '"{a}"',
+    'https://',
+    'api.test',
+    '@',
+    '<![CDATA[',
+    '<!--',
+  ];
   const anyTemplate = fc.string({ unit: fc.constantFrom(...TOKENS), maxLength: 12 });
   const nearlyJson = fc.tuple(anyJson, anyTemplate, fc.nat()).map(([value, token, at]) => {
     const text = JSON.stringify([value, '{a}', { k: '{b}' }]).replace('"{b}"', '{b}');
-    return (text.slice(0, at % text.length) + token.slice(0, 3) + text.slice(at % text.length)).toWellFormed();
+    return (
+      text.slice(0, at % text.length) +
+      token.slice(0, 3) +
+      text.slice(at % text.length)
+    ).toWellFormed();
   });
 
   it('a JSON body is refused with its place, or always gives valid JSON', () => {
     forAll(fc.oneof(anyTemplate, nearlyJson), fc.option(anyText, { nil: undefined }), (body, a) => {
       const compiled = compileRequest({ ...base, ...inputs, headers: typed('application/json'), body });
-      if (compiled.issues.length > 0) return void expect(compiled.issues[0]!.message).toMatch(/line \d+, column \d+/);
-      const { request } = compiled.render(new Map(a === undefined ? [] : [['a', a], ['b', a]]));
+      if (compiled.issues.length > 0)
+        return void expect(compiled.issues[0]!.message).toMatch(/line \d+, column \d+/);
+      const { request } = compiled.render(
+        new Map(
+          a === undefined
+            ? []
+            : [
+                ['a', a],
+                ['b', a],
+              ],
+        ),
+      );
       expect(() => JSON.parse(request.body ?? 'null')).not.toThrow();
     });
   });
@@ -127,7 +216,14 @@ describe('for any template', () => {
     forAll(anyTemplate, anyText, (rest, a) => {
       const compiled = compileRequest({ ...base, ...inputs, url: `https://api.test${rest}` });
       if (compiled.issues.length > 0 || compiled.unfilled.length > 0) return;
-      const [first, second] = [a, 'x'].map((value) => compiled.render(new Map([['a', value], ['b', value]])));
+      const [first, second] = [a, 'x'].map((value) =>
+        compiled.render(
+          new Map([
+            ['a', value],
+            ['b', value],
+          ]),
+        ),
+      );
       if (first!.issues.length > 0 || !/^[/?#]/.test(rest)) return;
       expect(first!.request.url).toMatch(/^https:\/\/api\.test([/?][\x21-\x7e]*)?$/);
       const shapeOf = (url: string) => url.replace(/[^/?&#]/g, '');
@@ -138,8 +234,15 @@ describe('for any template', () => {
   it('compiling and rendering never throw', () => {
     const anyType = fc.constantFrom('text/xml', 'application/x-www-form-urlencoded', 'text/plain');
     forAll(fc.tuple(anyTemplate, anyType), anyJson, ([text, type], a) => {
-      const template = { url: text, body: text, headers: [...typed(type), { key: 'Cookie', value: text }], queryParams: [{ key: text, value: text }] };
-      expect(() => compileRequest({ ...base, ...inputs, ...template }).render(new Map([['a', a]]))).not.toThrow();
+      const template = {
+        url: text,
+        body: text,
+        headers: [...typed(type), { key: 'Cookie', value: text }],
+        queryParams: [{ key: text, value: text }],
+      };
+      expect(() =>
+        compileRequest({ ...base, ...inputs, ...template }).render(new Map([['a', a]])),
+      ).not.toThrow();
     });
   });
 });

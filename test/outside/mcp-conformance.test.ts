@@ -30,7 +30,9 @@ const NOT_APPLICABLE: Record<string, string[]> = {
     'sep-2575-http-server-no-independent-requests-on-stream',
     'sep-2575-server-no-log-without-loglevel',
   ],
-  caching: ['prompts', 'resources', 'resources-templates'].map((kind) => `sep-2549-${kind}-list-caching-hints`),
+  caching: ['prompts', 'resources', 'resources-templates'].map(
+    (kind) => `sep-2549-${kind}-list-caching-hints`,
+  ),
 };
 
 const service = useService();
@@ -81,7 +83,9 @@ describe.each(SUITES)('the official suite %s, for %s', (version, revision, scena
 
   it.each(scenarios)('passes %s', async (scenario) => {
     const args = [command[1]!, 'server', '--url', url, '--scenario', scenario, '--spec-version', revision];
-    const output = await run(service().installation.dir, command[0]!, args).catch((error: Error) => error.message);
+    const output = await run(service().installation.dir, command[0]!, args).catch(
+      (error: Error) => error.message,
+    );
     expect(output).toMatch(/Passed: \d+\/\d+/);
     const failed = [...output.matchAll(/\[(\S+) *\] \S*FAILURE/g)].map(([, check]) => check);
     expect(failed).toEqual(NOT_APPLICABLE[scenario] ?? []);

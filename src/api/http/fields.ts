@@ -27,7 +27,7 @@ export interface Kind {
   /** In order. The first that fails is reported. */
   rules?: Rule[];
   /** Converts what JSON or a query string gave, where it can. */
-  read?(value: unknown, fromText: boolean): unknown;
+  read?: (value: unknown, fromText: boolean) => unknown;
   dto?: DtoClass;
 }
 

@@ -3,7 +3,9 @@ import { parseJson, stringifyJson } from '../../common/json.js';
 import { applyFilter } from './response-filter.js';
 
 // As doubles, these three are one number or neighbours.
-const ITEMS = parseJson('[{"id":9007199254740993,"p":1.10},{"id":9007199254740992,"p":0.5},{"id":9007199254740994,"p":3}]');
+const ITEMS = parseJson(
+  '[{"id":9007199254740993,"p":1.10},{"id":9007199254740992,"p":0.5},{"id":9007199254740994,"p":3}]',
+);
 
 it.each([
   ['[].id', '[9007199254740993,9007199254740992,9007199254740994]'],

@@ -31,6 +31,6 @@ export function applyFilter(expression: string, value: Json): Json {
   );
   const input = standIns.lend(value) as Interpreted;
   return withinMs(MAX_FILTER_MS, () =>
-    standIns.restore((TreeInterpreter.search(compile(lent), input) ?? null) as Json),
+    standIns.restore(TreeInterpreter.search(compile(lent), input) ?? null),
   );
 }

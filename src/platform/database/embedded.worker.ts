@@ -2,8 +2,8 @@ import { PGlite } from '@electric-sql/pglite';
 import { existsSync, fsyncSync, renameSync, rmSync } from 'node:fs';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 
-interface FileOperations {
-  fsync?(stream: { nfd?: number }): number;
+interface FileSystem {
+  lookupPath(path: string): { node: { stream_ops: { fsync?(stream: { nfd?: number }): number } } };
 }
 
 const port = parentPort as MessagePort;
@@ -24,8 +24,8 @@ const database = await PGlite.create(directory, {
     ...['-c', 'wal_sync_method=fsync', '-c', 'max_wal_size=256MB', '-c', 'shared_buffers=32MB'],
   ],
 });
-const { node } = database.Module.FS.lookupPath('/pglite/data/PG_VERSION', {});
-(node as unknown as { stream_ops: FileOperations }).stream_ops.fsync = ({ nfd }) => {
+const { node } = (database.Module.FS as FileSystem).lookupPath('/pglite/data/PG_VERSION');
+node.stream_ops.fsync = ({ nfd }) => {
   if (nfd !== undefined) fsyncSync(nfd);
   return 0;
 };

@@ -42,7 +42,7 @@ const INTERRUPTED: RunError = {
   delivery: 'UNKNOWN',
 };
 const CANCEL_WAIT_MS = 3000;
-const SCAN_ROWS = 500;
+const SCAN_ROWS = 200;
 const SCAN_BYTES = 4_000_000;
 
 @Injectable()

@@ -1,0 +1,98 @@
+import { afterAll, expect, it } from '@jest/globals';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { describeWithPython } from './sandbox/python.js';
+import { eventually } from './support/eventually.js';
+import { findFreePort } from './support/private-postgres.js';
+import { ADMIN_KEY, MAIN, useInstallations } from './support/service.js';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const install = useInstallations();
+const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
+
+/** A page's tested blocks, as shell. */
+function commandsOf(page: string): string[] {
+  return [...read(page).matchAll(/<!-- tested -->\n```(sh|js)\n([^]*?)```/g)].map(([, language, code]) =>
+    language === 'sh'
+      ? code!
+      : `node --input-type=module <<'END'\n${code!.replace('@toolyard/sdk', join(ROOT, 'dist/sdk/src/index.js'))}END\n`,
+  );
+}
+
+describeWithPython('the manual', () => {
+  let shop: ChildProcess;
+  afterAll(() => void shop.kill());
+
+  it('has commands that work, followed in order from the README on', async () => {
+    const installation = await install();
+    const { url } = await installation.start();
+    const port = await findFreePort();
+    let received = '';
+    shop = spawn(process.execPath, [join(ROOT, 'dist/examples/demo/serve-shop.js')], {
+      env: { SHOP_PORT: `${port}` },
+    });
+    shop.stdout!.on('data', (chunk) => (received += chunk));
+    await eventually(() => expect(received).toContain('sample shop'));
+
+    // Other tests run meanwhile, so this one gets ports and folders of its own, and skips npx's slow start.
+    const script = [
+      'README.md',
+      'docs/credentials.md',
+      'docs/agents.md',
+      'docs/python.md',
+      'docs/sdk-and-cli.md',
+    ]
+      .flatMap(commandsOf)
+      .join('')
+      .replaceAll('http://127.0.0.1:3000', url)
+      .replaceAll('127.0.0.1:4000', `127.0.0.1:${port}`)
+      .replaceAll('/tmp/crm', join(installation.dir, 'crm'))
+      .replaceAll('npx toolyard', `node ${MAIN}`);
+    const env = { ...process.env, TOOLYARD_URL: url, TOOLYARD_API_KEY: ADMIN_KEY };
+    const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
+      cwd: ROOT,
+      env,
+    });
+
+    expect(
+      received
+        .trim()
+        .split('\n')
+        .slice(1)
+        .map((line) => line.trim()),
+    ).toEqual([
+      'GET /contacts/42',
+      'POST /leads {"name":"Ñ\\",\\"vip\\":\\"yes","score":1234567890123456789}',
+      'GET /contacts/42',
+      'GET /orders?customer=c_ada',
+      'POST /leads {"name": "Ada", "score": 0}',
+      'POST /leads {"name":"Ada","score":1234567890123456789}',
+    ]);
+    expect(stdout).toMatch(
+      /id,startedAt[^]*Create lead[^]*Fetch contact[^]*"trigger": "AGENT"[^]*conflict 409/,
+    );
+    expect(stdout).not.toMatch(/"status": ?"ERROR"/);
+  });
+});
+
+it('links only to files and headings that exist', () => {
+  const pages = [
+    'README.md',
+    'CONTRIBUTING.md',
+    ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+  ].filter((name) => name.endsWith('.md'));
+  const anchorsOf = (page: string) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title!.toLowerCase().replaceAll(' ', '-'));
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return existsSync(join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
