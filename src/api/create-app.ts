@@ -22,7 +22,6 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 120_000,
     return503OnClosing: false,
-    exposeHeadRoutes: false,
     genReqId: () => `req_${processTag}${(++requests).toString(36)}`,
     frameworkErrors: sendError,
   });

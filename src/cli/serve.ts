@@ -99,8 +99,11 @@ Next: open the console and sign in with your key, or run: npx toolyard tools lis
 /** Takes no new connections, lets every run end and be logged, then closes the database. */
 async function shutDown(app: NestFastifyApplication, db: Database): Promise<void> {
   log.info('Stopping once the calls in flight have ended');
-  // A terminal and npm each pass on the same Ctrl-C, so a repeat must not cut the drain short.
-  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => undefined);
+  // A terminal and npm each pass on the same Ctrl-C, so only a later one cuts the drain short.
+  const insistAfter = performance.now() + 1000;
+  process
+    .on('SIGINT', () => performance.now() > insistAfter && process.exit(130))
+    .on('SIGTERM', () => undefined);
   const server = app.getHttpServer();
   const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
   const closeAll = setTimeout(() => server.closeAllConnections(), LONGEST_CALL_MS);

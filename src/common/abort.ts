@@ -1,7 +1,8 @@
 /** As much of an `AbortSignal` as this code's own waits use. */
 export interface Signal {
   readonly aborted: boolean;
-  readonly reason: unknown;
+  /** Set once aborted. */
+  readonly reason: Error;
   throwIfAborted(): void;
   addEventListener(type: 'abort', listener: () => void): void;
   removeEventListener(type: 'abort', listener: () => void): void;
@@ -10,7 +11,7 @@ export interface Signal {
 /** A signal that is cheap enough to make for every call. Node's own takes as long as rendering a request does. */
 export class Abort implements Signal {
   aborted = false;
-  reason: unknown;
+  reason!: Error;
   private listeners: (() => void)[] = [];
   private controller?: AbortController;
 
@@ -21,7 +22,7 @@ export class Abort implements Signal {
     return this.controller.signal;
   }
 
-  abort(reason: unknown): void {
+  abort(reason: Error): void {
     if (this.aborted) return;
     this.aborted = true;
     this.reason = reason;

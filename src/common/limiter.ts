@@ -41,7 +41,7 @@ export class Limiter<Key> {
     return new Promise((resolve, reject) => {
       const leave = (): void => {
         waiting.delete(enter);
-        reject(signal?.reason);
+        reject((signal as Signal).reason);
       };
       const enter = (): void => {
         waiting.delete(enter);

@@ -3200,6 +3200,100 @@ export interface components {
       /** @description Also in the `X-Request-Id` header and the server log. */
       requestId: string;
     };
+    Transition: {
+      /**
+       * @description What an event or the model calls it.
+       * @example verified
+       */
+      name: string;
+      /**
+       * @description The state that it leaves.
+       * @example greeting
+       */
+      from: string;
+      /**
+       * @description The state that it enters.
+       * @example helping
+       */
+      to: string;
+    };
+    Variable: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.
+       * @example true
+       */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a value is stored. */
+      hasValue?: boolean | null;
+    };
+    Workflow: {
+      /**
+       * @description Where a session starts.
+       * @example greeting
+       */
+      initialState: string;
+      /**
+       * @description The names of the states.
+       * @example [
+       *       "greeting",
+       *       "helping"
+       *     ]
+       */
+      states: string[];
+      /** @description The ways from one state to another. */
+      transitions?: components['schemas']['Transition'][] | null;
+    };
+    Llm: {
+      /**
+       * @description Whose API it speaks.
+       * @example OPENAI
+       * @enum {string}
+       */
+      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
+      /**
+       * @description The provider's name for the model.
+       * @example gpt-5-mini
+       */
+      model: string;
+      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
+      baseUrl?: string | null;
+      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
+      credentialId?: number | null;
+    };
+    CustomTool: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description Its description.
+       * @example Look up one contact in the CRM.
+       */
+      description: string;
+      /**
+       * @description Its status.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
+       * @description Its type.
+       * @enum {string}
+       */
+      type: 'API_CALL' | 'PYTHON';
+    };
     Header: {
       /**
        * @description Its name, which may repeat.
@@ -3312,100 +3406,6 @@ export interface components {
        * @example 1
        */
       errors: number;
-    };
-    Transition: {
-      /**
-       * @description What an event or the model calls it.
-       * @example verified
-       */
-      name: string;
-      /**
-       * @description The state that it leaves.
-       * @example greeting
-       */
-      from: string;
-      /**
-       * @description The state that it enters.
-       * @example helping
-       */
-      to: string;
-    };
-    Variable: {
-      /**
-       * @description What `{name}` in a template, or `os.environ`, refers to.
-       * @example apiKey
-       */
-      name: string;
-      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
-      value?: string | null;
-      /**
-       * @description By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.
-       * @example true
-       */
-      secret?: boolean | null;
-      /** @description Read-only. Whether a value is stored. */
-      hasValue?: boolean | null;
-    };
-    Workflow: {
-      /**
-       * @description Where a session starts.
-       * @example greeting
-       */
-      initialState: string;
-      /**
-       * @description The names of the states.
-       * @example [
-       *       "greeting",
-       *       "helping"
-       *     ]
-       */
-      states: string[];
-      /** @description The ways from one state to another. */
-      transitions?: components['schemas']['Transition'][] | null;
-    };
-    Llm: {
-      /**
-       * @description Whose API it speaks.
-       * @example OPENAI
-       * @enum {string}
-       */
-      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
-      /**
-       * @description The provider's name for the model.
-       * @example gpt-5-mini
-       */
-      model: string;
-      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
-      baseUrl?: string | null;
-      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
-      credentialId?: number | null;
-    };
-    CustomTool: {
-      /**
-       * @description The tool's id.
-       * @example 7
-       */
-      id: number;
-      /**
-       * @description Its name.
-       * @example Fetch contact
-       */
-      name: string;
-      /**
-       * @description Its description.
-       * @example Look up one contact in the CRM.
-       */
-      description: string;
-      /**
-       * @description Its status.
-       * @enum {string}
-       */
-      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
-      /**
-       * @description Its type.
-       * @enum {string}
-       */
-      type: 'API_CALL' | 'PYTHON';
     };
     RunError: {
       /**

@@ -5,12 +5,8 @@ import { VERSION } from '../../platform/config/package.js';
 import { ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
 import { ErrorReplyDto } from '../rest/common.dto.js';
 import { nestedDtos } from './fields.js';
+import { exampleOf, type Schema } from './openapi-examples.js';
 import type { RoutePolicy } from './operation.js';
-
-interface Schema {
-  'x-schema'?: Schema;
-  [keyword: string]: unknown;
-}
 
 interface Content {
   description?: string;
@@ -140,7 +136,8 @@ function complete(operation: ApiOperation, method: string, document: ApiDocument
     operation.requestBody ?? {},
     ...Object.values(operation.responses),
   ] as Content[]) {
-    for (const media of Object.values(content ?? {})) media.example = exampleOf(media.schema, document);
+    for (const media of Object.values(content ?? {}))
+      media.example = exampleOf(media.schema, document.components.schemas);
   }
 
   const implied: [ErrorCode[], boolean][] = [
@@ -192,36 +189,4 @@ function describeError(code: ErrorCode): Content {
     description: ERRORS[code],
     content: { 'application/json': { schema: { $ref: '#/components/schemas/ErrorReply' }, example } },
   };
-}
-
-/** An example made of the fields' own: those that are required, and those that have one. */
-function exampleOf(schema: Schema, document: ApiDocument): unknown {
-  const {
-    $ref,
-    examples,
-    anyOf,
-    properties,
-    required = [],
-    items,
-  } = schema as {
-    $ref?: string;
-    examples?: unknown[];
-    anyOf?: Schema[];
-    properties?: Record<string, Schema>;
-    required?: string[];
-    items?: Schema;
-  };
-  const types = [schema.type].flat();
-  if (examples) return examples[0];
-  if (schema.default !== undefined) return schema.default;
-  if ($ref) return exampleOf(document.components.schemas[$ref.split('/').at(-1) ?? ''] ?? {}, document);
-  if (anyOf?.[0]) return exampleOf(anyOf[0], document);
-  if (types.includes('null') || schema.type === undefined) return null;
-  if (items) return items.$ref ? [exampleOf(items, document)] : [];
-  if (!types.includes('object'))
-    return (schema.enum as unknown[] | undefined)?.[0] ?? (types.includes('boolean') ? false : '');
-  const shown = Object.entries(properties ?? {}).filter(
-    ([name, property]) => required.includes(name) || property.examples,
-  );
-  return Object.fromEntries(shown.map(([name, property]) => [name, exampleOf(property, document)]));
 }

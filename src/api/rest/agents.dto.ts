@@ -12,7 +12,7 @@ import { showVariable } from '../../platform/secrets/variables.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Id, Int, Name, Nested, Text, Uuid } from '../http/kinds.js';
 import { AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, UpdatedAt } from './common.dto.js';
-import { VariableDto } from './tools.dto.js';
+import { VariableDto } from './tool-parts.dto.js';
 
 const optional = true;
 const nullable = true;

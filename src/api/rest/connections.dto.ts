@@ -17,7 +17,7 @@ import {
   UpdatedAt,
   UsageDto,
 } from './common.dto.js';
-import { ArgumentDto } from './tools.dto.js';
+import { ArgumentDto } from './tool-parts.dto.js';
 
 const optional = true;
 const nullable = true;

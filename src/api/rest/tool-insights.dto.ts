@@ -1,11 +1,14 @@
-import { Decimal, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
-import { A_TIME, AN_AGENT_ID, ANY_LENGTH, PageOf, UsageDto } from './common.dto.js';
+import { TOOL_STATUSES, TOOL_TYPES, type ToolStatus, type ToolType } from '../../catalog/tools/tool.js';
+import { Choice, Decimal, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { A_TIME, AN_AGENT_ID, ANY_LENGTH, PageOf, PageQuery, UsageDto } from './common.dto.js';
 import { ToolDto } from './tools.dto.js';
+
+const optional = true;
 
 export class SearchQuery {
   @Text('What the tool should do, in a few words.', { min: 1, max: 1000, example: 'send a text message' })
   query!: string;
-  @Int('How many to return.', { optional: true, min: 1, max: 100, default: 10 }) limit?: number;
+  @Int('How many to return.', { optional, min: 1, max: 100, default: 10 }) limit?: number;
 }
 
 export class ToolMatchesDto {
@@ -20,7 +23,7 @@ class TagDto {
 export class TagPageDto extends PageOf(TagDto) {}
 
 export class UsageQuery {
-  @Int('How far back to look.', { optional: true, min: 1, max: 366, default: 3 }) days?: number;
+  @Int('How far back to look.', { optional, min: 1, max: 366, default: 3 }) days?: number;
 }
 
 class UsagePointDto extends UsageDto {
@@ -41,4 +44,19 @@ export class ToolUsageDto extends UsageDto {
   @Nested(UsagePointDto, 'By the hour for up to 7 days, and by the day (UTC) beyond.', { list: ANY_LENGTH })
   series!: UsagePointDto[];
   @Nested(ConnectionUsageDto, 'By connection.', { list: ANY_LENGTH }) connections!: ConnectionUsageDto[];
+}
+
+export class ToolQuery extends PageQuery {
+  @Text('Text in the name, call name or description.', { optional, max: 1000 }) filterText?: string;
+  @Choice(TOOL_STATUSES, 'Only tools with this status.', { optional }) status?: ToolStatus;
+  @Choice(TOOL_TYPES, 'Only tools of this type.', { optional }) type?: ToolType;
+  @Text('Only tools with this tag.', { optional, max: 100 }) tag?: string;
+  @Uuid('Only tools that this agent has.', { optional }) agentId?: string;
+  @Id("Only this module's tools.", { optional }) moduleId?: number;
+  @Int('At least this many runs in the last 3 days.', { optional, min: 0 }) minRuns?: number;
+  @Int('At most this many runs in the last 3 days.', { optional, min: 0 }) maxRuns?: number;
+  @Time('Created at or after this.', { optional }) createdFrom?: Date;
+  @Time('Created at or before this.', { optional, endOfDay: true }) createdTo?: Date;
+  @Time('Changed at or after this.', { optional }) updatedFrom?: Date;
+  @Time('Changed at or before this.', { optional, endOfDay: true }) updatedTo?: Date;
 }

@@ -10,16 +10,15 @@ import { ToolEdits } from '../../usage/tool-edits.service.js';
 import { ToolUsageService } from '../../usage/tool-usage.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { ForceQuery, ImpactDto, PageQuery } from './common.dto.js';
-import { SearchQuery, TagPageDto, ToolMatchesDto, ToolUsageDto, UsageQuery } from './tool-insights.dto.js';
 import {
-  CreateToolDto,
-  ToolDto,
-  ToolPageDto,
-  ToolPath,
+  SearchQuery,
+  TagPageDto,
+  ToolMatchesDto,
   ToolQuery,
-  toToolDto,
-  UpdateToolDto,
-} from './tools.dto.js';
+  ToolUsageDto,
+  UsageQuery,
+} from './tool-insights.dto.js';
+import { CreateToolDto, ToolDto, ToolPageDto, ToolPath, toToolDto, UpdateToolDto } from './tools.dto.js';
 
 @ApiTags('Tools')
 @Controller(API_PREFIX)

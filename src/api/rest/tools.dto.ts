@@ -7,108 +7,22 @@ import {
   type ToolType,
 } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
-import type { JsonObject } from '../../common/json.js';
 import { type Context, may } from '../../platform/auth/context.js';
 import { showVariable } from '../../platform/secrets/variables.js';
-import {
-  DATA_TYPES,
-  type DataType,
-  type Method,
-  METHODS,
-  type RequestTemplate,
-  type Source,
-  SOURCES,
-  type Style,
-  STYLES,
-} from '../../templates/definition.js';
+import { type Method, METHODS, type RequestTemplate } from '../../templates/definition.js';
 import { hideLiterals } from '../../templates/secret-places.js';
 import type { UsedTool } from '../../usage/tool-usage.service.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
-import {
-  AnyObject,
-  Choice,
-  Flag,
-  Id,
-  Int,
-  Name,
-  Nested,
-  Spelled,
-  Text,
-  type TextOptions,
-  Time,
-  Uuid,
-} from '../http/kinds.js';
-import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, PageQuery, UpdatedAt, UsageDto } from './common.dto.js';
+import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
+import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, UpdatedAt, UsageDto } from './common.dto.js';
+import { ArgumentDto, HeaderDto, ParameterDto, ToolVariableDto } from './tool-parts.dto.js';
 
-const NAME: TextOptions = { pattern: [/^[^{}"']+$/, 'free of braces and quotes'] };
 const optional = true;
 const nullable = true;
 const requiredIf = ({ type }: Record<string, unknown>): boolean => type !== 'PYTHON';
 
 export class ToolPath {
   @Id("The tool's id.") toolId!: number;
-}
-
-class HeaderDto {
-  @Name('Its name, which may repeat.', { example: 'Authorization' }) key!: string;
-  @Text('A template for its value.', { anyCharacter: true, example: 'Bearer {apiKey}' }) value!: string;
-}
-
-class ParameterDto {
-  @Name('Its name, which may repeat.', { example: 'fields' }) key!: string;
-  @Text('A template for its value.', { anyCharacter: true, example: 'name,email' }) value!: string;
-  @Choice(STYLES, 'How an array or object is written, as in OpenAPI.', { optional }) style?: Style | null;
-  @Flag('Whether each item is a parameter of its own, as in OpenAPI.', { optional }) explode?: boolean | null;
-}
-
-export class ArgumentDto {
-  @Name('What `{name}` in a template refers to.', { ...NAME, example: 'contactId' }) name!: string;
-  @Choice([...DATA_TYPES, 'DECIMAL'], '`ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.', {
-    example: 'STRING',
-  })
-  dataType!: DataType | 'DECIMAL';
-  @Text('Shown to the model.', { optional, max: 10_000, example: "The contact's id in the CRM." })
-  description?: string | null;
-  @Flag('Whether a call must give it.', { optional, default: true }) required?: boolean | null;
-  @Spelled("Sent when a call leaves it out: text, read as `dataType`. A secret argument's is write-only.", {
-    optional,
-  })
-  defaultValue?: string | null;
-  @AnyObject('JSON Schema 2020-12 constraints, enforced on each call.', { optional })
-  schema?: JsonObject | null;
-  @Flag(
-    'Masks it, and makes its stored values write-only. By default true where it fills a place such as `Authorization`.',
-    { optional },
-  )
-  secret?: boolean | null;
-  @Flag('Read-only. Whether a secret argument has a default.', { optional }) hasValue?: boolean | null;
-}
-
-export class VariableDto {
-  @Name('What `{name}` in a template, or `os.environ`, refers to.', { ...NAME, example: 'apiKey' })
-  name!: string;
-  @Text('Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it.', {
-    optional,
-    max: 65_536,
-  })
-  value?: string | null;
-  @Flag(
-    'By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.',
-    { optional, example: true },
-  )
-  secret?: boolean | null;
-  @Flag('Read-only. Whether a value is stored.', { optional }) hasValue?: boolean | null;
-}
-
-class ToolVariableDto extends VariableDto {
-  @Choice(
-    SOURCES,
-    '`TOOL` holds its own value. `AGENT` takes it from the agent, the session or the call. By default `TOOL` where a value is given.',
-    { optional, example: 'AGENT' },
-  )
-  source?: Source | null;
-  @Flag('Read-only. Whether the Python code reads it with a default.', { optional }) optional?:
-    boolean | null;
 }
 
 export class CreateToolDto {
@@ -223,21 +137,6 @@ export class ToolDto extends StoredOf(CreateToolDto) {
 export class UpdateToolDto extends ChangesOf(CreateToolDto) {}
 
 export class ToolPageDto extends PageOf(ToolDto) {}
-
-export class ToolQuery extends PageQuery {
-  @Text('Text in the name, call name or description.', { optional, max: 1000 }) filterText?: string;
-  @Choice(TOOL_STATUSES, 'Only tools with this status.', { optional }) status?: ToolStatus;
-  @Choice(TOOL_TYPES, 'Only tools of this type.', { optional }) type?: ToolType;
-  @Text('Only tools with this tag.', { optional, max: 100 }) tag?: string;
-  @Uuid('Only tools that this agent has.', { optional }) agentId?: string;
-  @Id("Only this module's tools.", { optional }) moduleId?: number;
-  @Int('At least this many runs in the last 3 days.', { optional, min: 0 }) minRuns?: number;
-  @Int('At most this many runs in the last 3 days.', { optional, min: 0 }) maxRuns?: number;
-  @Time('Created at or after this.', { optional }) createdFrom?: Date;
-  @Time('Created at or before this.', { optional, endOfDay: true }) createdTo?: Date;
-  @Time('Changed at or after this.', { optional }) updatedFrom?: Date;
-  @Time('Changed at or before this.', { optional, endOfDay: true }) updatedTo?: Date;
-}
 
 const NO_REQUEST = { method: null, url: null, headers: [], queryParams: [], body: null, form: null };
 const NO_CODE = { moduleId: null, function: null, file: null };

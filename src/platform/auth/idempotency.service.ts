@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../database/database.js';
+import { Batcher, type BatcherOptions } from '../../common/batcher.js';
+import { Database, isOutage } from '../database/database.js';
 import { DomainError } from '../errors/errors.js';
 import { Chores } from '../observe/chores.js';
 import { Cipher } from '../secrets/cipher.js';
@@ -8,27 +9,44 @@ import type { IdempotencyKeyEntity, StoredReply } from './idempotency-key.entity
 
 type Existing = Pick<IdempotencyKeyEntity, 'requestHash' | 'reply'> & { isAlive: boolean };
 
+type Entry = [id: string, value: string];
+
+const SHARED: BatcherOptions<Entry> = {
+  blamesItem: (error) => !isOutage(error),
+  weigh: ([, value]) => value.length / 4_000_000,
+};
 const ALIVE_UNTIL = `now() + interval '10 seconds'`;
 const EXPIRED = `idempotency_keys.created_at < now() - interval '24 hours'`;
 
 const CLAIM = {
-  name: 'claim_idempotency_key',
+  name: 'claim_idempotency_keys',
   text: `
-    INSERT INTO idempotency_keys (id, request_hash, alive_until) VALUES ($1, $2, ${ALIVE_UNTIL})
+    INSERT INTO idempotency_keys (id, request_hash, alive_until)
+    SELECT id, hash, ${ALIVE_UNTIL} FROM unnest($1::text[], $2::text[]) AS claim (id, hash) ORDER BY id
     ON CONFLICT (id) DO UPDATE
-      SET request_hash = $2, reply = NULL, alive_until = ${ALIVE_UNTIL}, created_at = now() WHERE ${EXPIRED}
+      SET request_hash = excluded.request_hash, reply = NULL, alive_until = excluded.alive_until, created_at = now()
+      WHERE ${EXPIRED}
     RETURNING id`,
 };
-const STORE = {
-  name: 'store_idempotent_reply',
-  text: 'UPDATE idempotency_keys SET reply = $2 WHERE id = $1',
-};
+// Not prepared: a plan made while the table was small would scan all of it.
+const STORE = `
+  UPDATE idempotency_keys SET reply = given.reply FROM unnest($1::text[], $2::text[]) AS given (id, reply)
+  WHERE idempotency_keys.id = given.id`;
+const RENEW = `
+  UPDATE idempotency_keys SET alive_until = ${ALIVE_UNTIL}
+  WHERE id IN (SELECT id FROM idempotency_keys WHERE id = ANY ($1) FOR UPDATE SKIP LOCKED)`;
 const READ = `
   SELECT request_hash AS "requestHash", reply, alive_until > now() AS "isAlive" FROM idempotency_keys WHERE id = $1`;
 
 @Injectable()
 export class IdempotencyService {
   private readonly held = new Set<string>();
+  // The SDK sends a key with every call, so these share commits as the log's writes do.
+  private readonly claims = new Batcher((claims: Entry[]) => this.claimAll(claims), SHARED);
+  private readonly replies = new Batcher(
+    (replies: Entry[]) => this.db.query({}, STORE, toColumns(replies)),
+    SHARED,
+  );
 
   constructor(
     private readonly db: Database,
@@ -51,7 +69,7 @@ export class IdempotencyService {
     const id = this.cipher.digest(JSON.stringify([ctx.key.id, path, key]));
     const requestHash = this.cipher.digest(request);
     for (;;) {
-      if ((await this.db.query(ctx, CLAIM, [id, requestHash])).length > 0) {
+      if (await this.claims.add([id, requestHash])) {
         this.held.add(id);
         return { claim: id };
       }
@@ -61,7 +79,7 @@ export class IdempotencyService {
   }
 
   async store(claim: string, reply: StoredReply): Promise<void> {
-    await this.db.query({}, STORE, [claim, this.cipher.seal(reply)]).finally(() => this.held.delete(claim));
+    await this.replies.add([claim, this.cipher.seal(reply)]).finally(() => this.held.delete(claim));
   }
 
   /** For a request that did nothing, so that its retry runs. */
@@ -90,10 +108,20 @@ export class IdempotencyService {
     );
   }
 
-  private async renew(): Promise<void> {
-    if (this.held.size === 0) return;
-    await this.db.query({}, `UPDATE idempotency_keys SET alive_until = ${ALIVE_UNTIL} WHERE id = ANY ($1)`, [
-      [...this.held],
-    ]);
+  /** Of two requests with one key in a batch, the first gets it. */
+  private async claimAll(claims: Entry[]): Promise<boolean[]> {
+    const firsts = [...new Map(claims.toReversed())];
+    const won = new Set(
+      (await this.db.query<{ id: string }>({}, CLAIM, toColumns(firsts))).map(({ id }) => id),
+    );
+    return claims.map(([id]) => won.delete(id));
   }
+
+  private async renew(): Promise<void> {
+    if (this.held.size > 0) await this.db.query({}, RENEW, [[...this.held]]);
+  }
+}
+
+function toColumns(entries: Entry[]): string[][] {
+  return [entries.map(([id]) => id), entries.map(([, value]) => value)];
 }

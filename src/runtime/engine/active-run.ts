@@ -57,11 +57,7 @@ export class ActiveRun {
     const { input, request } = this.describeCall();
     const responseHeaders = trace.responseHeaders && this.maskHeaders(trace.responseHeaders);
     const stdout = trace.stdout ? masker.text(trace.stdout) : undefined;
-    const status = !error
-      ? 'SUCCESS'
-      : error.code === 'cancelled' || error.code === 'interrupted'
-        ? 'CANCELLED'
-        : 'ERROR';
+    const status = statusOf(error);
     const durationMs = Math.round(this.ageMs * 10) / 10;
 
     const detail = {
@@ -155,4 +151,9 @@ export class ActiveRun {
       detail: writeDetail(detail),
     };
   }
+}
+
+function statusOf(error?: RunError): Run['status'] {
+  if (!error) return 'SUCCESS';
+  return error.code === 'cancelled' || error.code === 'interrupted' ? 'CANCELLED' : 'ERROR';
 }
