@@ -74,7 +74,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
   private controller?: Dispatcher.DispatchController;
   private decoder?: Transform | null;
   private isSettled = false;
-  private readonly onAbort = (): void => this.fail(this.options.signal.reason as Error);
+  private readonly onAbort = (): void => this.fail(this.options.signal.reason);
 
   constructor(
     private readonly options: ExchangeOptions,
