@@ -29,7 +29,7 @@ it('reads a .env file as Windows saves it, for the first account only', async ()
   const installation = await install();
   writeFileSync(
     join(installation.dir, '.env'),
-    `\ufeffTOOLYARD_RATE_LIMIT=77\r\n# Ours\r\nTOOLYARD_EGRESS_ALLOW="127.0.0.1:${upstream.port}, crm.internal"\r\nTOOLYARD_LOG_LEVEL=WARN\r\n`,
+    `\ufeffTOOLYARD_RATE_LIMIT=77\r\n# Ours\r\n  \r\nTOOLYARD_EGRESS_ALLOW="127.0.0.1:${upstream.port}, crm.internal"\r\nTOOLYARD_LOG_LEVEL=WARN\r\n`,
   );
   const service = await installation.start();
   expect((await service.http().get('/public/v1/me')).headers['x-ratelimit-limit']).toBe('77');

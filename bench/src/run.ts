@@ -1,6 +1,7 @@
-// npm run bench [-- speed | scale | python | search <folder> | import <file>]. See docs/performance.md.
+// npm run bench [-- speed | scale | python | search <folder> | import <file> | formats <folder>]. See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
+import { formats } from './formats.js';
 import { importTime } from './import-time.js';
 import { python } from './python.js';
 import { Rig } from './rig.js';
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   python,
   search,
   import: importTime,
+  formats,
 };
 const [chosen, path = ''] = process.argv.slice(2);
 

@@ -1,6 +1,7 @@
+import { parse } from 'dotenv';
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
+import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
 import { parseAllowEntry } from '../egress/allow-list.js';
 import { StartupError } from '../errors/errors.js';
@@ -11,7 +12,8 @@ const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
 /** The process's environment, over the `.env` file of the current folder. */
 export function readEnvironment(): Environment {
-  const file = existsSync('.env') ? parseEnv(new TextDecoder().decode(readFileSync('.env'))) : {};
+  // Not Node's own parser, which loses the line after one that holds only spaces.
+  const file = existsSync('.env') ? parse(decodeFile(readFileSync('.env'), '.env')) : {};
   return { ...file, ...process.env };
 }
 
@@ -39,10 +41,10 @@ export class Settings {
   /** Throws an error that names every bad setting. */
   constructor(environment: Environment) {
     const problems: string[] = [];
-    const read = <T>(name: string, parse: (text: string) => T): T | undefined => {
+    const read = <T>(name: string, convert: (text: string) => T): T | undefined => {
       const text = environment[name]?.trim();
       try {
-        return text ? parse(text) : undefined;
+        return text ? convert(text) : undefined;
       } catch (error) {
         problems.push(`${name}: ${messageOf(error)}`);
       }
