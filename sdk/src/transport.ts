@@ -87,7 +87,10 @@ export class Transport {
         signal?.throwIfAborted();
         failure = new ToolyardError(
           0,
-          { code: 'network_error', message: `No reply from ${this.options.baseUrl}` },
+          {
+            code: 'network_error',
+            message: `No reply from ${this.options.baseUrl}. Is the service running?`,
+          },
           { cause },
         );
       }

@@ -25,7 +25,7 @@ interface Contract {
 
 const COLUMNS: Record<string, string[]> = {
   tools: ['id', 'name', 'type', 'status', 'method', 'url', 'usage'],
-  logs: ['id', 'startedAt', 'toolName', 'agentName', 'trigger', 'status', 'errorCode', 'durationMs'],
+  logs: ['id', 'startedAt', 'toolName', 'trigger', 'status', 'errorCode'],
   modules: ['id', 'name', 'fileCount', 'toolCount', 'build', 'updatedAt'],
   credentials: ['id', 'name', 'type', 'origins'],
   skills: ['id', 'name', 'description', 'tools', 'agents'],

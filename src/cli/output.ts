@@ -42,7 +42,13 @@ export function printRecord(record: Row): void {
     const compact = typeof value === 'string' ? value : stringifyJson(value);
     return plain(compact.length > 80 && typeof value === 'object' ? stringifyJson(value, 2) : compact);
   };
-  printGrid(Object.entries(record).map(([name, value]) => [name, show(value)]));
+  const { traceback, ...error } = (record.error ?? {}) as Row;
+  const fields = traceback ? { ...record, error, traceback } : record;
+  const lines = Object.entries(fields).map(([name, value]) => [name, show(value)]);
+  printGrid([
+    ...lines.filter(([, text]) => !text?.includes('\n')),
+    ...lines.filter(([, text]) => text?.includes('\n')),
+  ]);
 }
 
 function printGrid(lines: string[][]): void {
@@ -59,5 +65,5 @@ function summarize(value: unknown): string {
   if (typeof value !== 'object' || value === null)
     return typeof value === 'string' ? value : stringifyJson(value).replace(/^null$/, '');
   const { name, status, runs, errors } = value as Partial<Record<string, string>>;
-  return name ?? status ?? (runs === undefined ? stringifyJson(value) : `${runs} runs, ${errors} errors`);
+  return name ?? status ?? (runs === undefined ? stringifyJson(value) : `runs ${runs}, errors ${errors}`);
 }

@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { existsSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
-import { transformFileSync } from '@swc/core';
 import type { Dial } from '../../src/platform/sandbox/index.js';
 import { stateOf, tempDir, TestSandbox, until } from './harness.js';
 import { describeWithPython, PYTHON, WORKER_DIR } from './python.js';
 
+// So that a plain Node process can be its service.
+const BUILT_SANDBOX = new URL('../../dist/src/platform/sandbox/index.js', import.meta.url).href;
 const PID = 'import os\ndef f(): return os.getpid()';
 const HANG = 'import socket\ndef f(): socket.create_connection(("gate.test", 1))';
 
@@ -19,20 +18,6 @@ async function occupy(sandbox: TestSandbox) {
   const result = sandbox.run(HANG, { dial });
   await until(() => hasBegun);
   return { result };
-}
-
-/** Compiles the sandbox, so that a plain Node process can be its service. */
-function compileSandbox(): string {
-  const [source, out] = [fileURLToPath(new URL('../../src', import.meta.url)), tempDir()];
-  const names = readdirSync(join(source, 'platform/sandbox')).map((name) => `platform/sandbox/${name}`);
-  for (const name of [...names, 'common/json.ts']) {
-    mkdirSync(dirname(join(out, name)), { recursive: true });
-    const { code } = transformFileSync(join(source, name), { module: { type: 'es6' } });
-    writeFileSync(join(out, name.replace(/ts$/, 'js')), code);
-  }
-  writeFileSync(join(out, 'package.json'), '{"type": "module"}');
-  symlinkSync(join(source, '../node_modules'), join(out, 'node_modules'));
-  return join(out, 'platform/sandbox/index.js');
 }
 
 describeWithPython("a worker's life", () => {
@@ -102,7 +87,7 @@ def f():
       system: {},
     };
     const script = `
-      import { Sandbox } from ${JSON.stringify(compileSandbox())};
+      import { Sandbox } from ${JSON.stringify(BUILT_SANDBOX)};
       const dial = async (pid) => { setTimeout(() => console.log(pid), 100); throw new Error('noted'); };
       await new Sandbox(${JSON.stringify(options)}).call({ ...${JSON.stringify(call)}, dial }, AbortSignal.timeout(50000));`;
     const env = { ...process.env, TMPDIR: tempDir() };

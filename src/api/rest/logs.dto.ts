@@ -91,5 +91,6 @@ const NO_DETAIL = {
 };
 
 export function toLogDetailDto(run: LoggedRun): LogDetailDto {
-  return { ...NO_DETAIL, ...run };
+  const { id, ...rest } = run;
+  return { id, ...NO_DETAIL, ...rest };
 }
