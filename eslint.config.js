@@ -48,7 +48,7 @@ const layerRules = LAYERS.map((layer, index) => ({
 }));
 
 export default defineConfig(
-  globalIgnores(['**/dist/', '**/.venv/', '**/.toolyard/']),
+  globalIgnores(['**/dist/', '**/.venv/', '**/.toolyard/', '.cache/']),
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },

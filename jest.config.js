@@ -2,7 +2,7 @@ const common = {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
-  modulePathIgnorePatterns: ['/dist/', '/bench/'],
+  modulePathIgnorePatterns: ['/dist/', '/bench/', '<rootDir>/.cache/'],
 };
 
 export default {

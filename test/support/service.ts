@@ -56,8 +56,8 @@ export class Installation {
   }
 
   /** Starts the built service as a process of its own. Rejects with its output where it does not come up. */
-  async start(overrides?: Environment): Promise<Service> {
-    const child = spawn(process.execPath, [MAIN, 'serve'], {
+  async start(overrides?: Environment, main = MAIN): Promise<Service> {
+    const child = spawn(process.execPath, [main, 'serve'], {
       cwd: this.dir,
       env: this.environment(overrides),
     });
