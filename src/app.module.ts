@@ -35,6 +35,7 @@ import { CatalogCache } from './platform/database/catalog-cache.js';
 import { Database } from './platform/database/database.js';
 import { Leases } from './platform/database/leases.js';
 import { Egress } from './platform/egress/egress.js';
+import { ReplyBudget } from './platform/egress/reply-budget.js';
 import { ModelClient } from './platform/models/model-client.js';
 import { Chores } from './platform/observe/chores.js';
 import { Metrics } from './platform/observe/metrics.js';
@@ -45,6 +46,7 @@ import { DirectCalls } from './runtime/engine/direct-calls.js';
 import { Engine } from './runtime/engine/engine.js';
 import { HttpExecutor } from './runtime/engine/http/http-executor.js';
 import { PythonExecutor } from './runtime/engine/python/python-executor.js';
+import { ResultReader } from './runtime/engine/results/result-reader.js';
 import { Runner } from './runtime/engine/runner.js';
 import { LogUpkeep } from './runtime/logs/log-upkeep.js';
 import { LogsService } from './runtime/logs/logs.service.js';
@@ -78,6 +80,7 @@ const PLATFORM = [
   CatalogCache,
   Leases,
   Egress,
+  ReplyBudget,
   ModelClient,
   ApiKeysService,
   AccountsService,
@@ -95,7 +98,7 @@ const CATALOG = [
   ConnectionsService,
 ];
 const LOGS = [RunWriter, LogsService, RunCountsService, LogUpkeep];
-const ENGINE = [Runner, HttpExecutor, PythonExecutor, Engine, DirectCalls];
+const ENGINE = [ResultReader, Runner, HttpExecutor, PythonExecutor, Engine, DirectCalls];
 const SESSIONS = [
   SessionStore,
   SessionValues,

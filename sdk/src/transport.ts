@@ -14,8 +14,10 @@ export interface ToolyardOptions {
 
 export interface RequestOptions {
   signal?: AbortSignal;
-  /** For a POST. By default one is made, and kept across retries. */
+  /** For a POST or a PUT. By default one is made, and kept across retries. */
   idempotencyKey?: string;
+  /** For an update or a delete: the `revision` that was read. If the resource has changed since, the answer is a 412. */
+  ifRevision?: number;
 }
 
 export interface Call extends RequestOptions {
@@ -37,7 +39,7 @@ export class Transport {
   constructor(private readonly options: ToolyardOptions) {
     const { baseUrl, apiKey, fetch } = options;
     const client = createClient({
-      baseUrl: baseUrl.replace(/\/*(public\/v1\/?)?$/, ''),
+      baseUrl: baseUrl.replace(/(?<!\/)\/+(?:public\/v1\/?)?$/, ''),
       headers: { Authorization: `Bearer ${apiKey}` },
       bodySerializer: (body) => stringifyJson(body),
       fetch,
@@ -67,8 +69,12 @@ export class Transport {
     call: Call,
     read: (response: Response) => Promise<T>,
   ): Promise<T> {
-    const { path, query, body, signal, idempotencyKey = randomKey() } = call;
-    const headers = method === 'POST' ? { 'Idempotency-Key': idempotencyKey } : {};
+    const { path, query, body, signal, ifRevision, idempotencyKey = randomKey() } = call;
+    const headers = {
+      // Without a key, the retry of an update that went through would find its own revision stale.
+      ...((method === 'POST' || method === 'PUT') && { 'Idempotency-Key': idempotencyKey }),
+      ...(ifRevision !== undefined && { 'If-Match': `"${ifRevision}"` }),
+    };
     for (let retry = 0; ; retry++) {
       let failure: ToolyardError;
       let askedMs = 0;

@@ -3,6 +3,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { randomBytes } from 'node:crypto';
+import { ReplyBudget } from '../platform/egress/reply-budget.js';
 import { Metrics } from '../platform/observe/metrics.js';
 import { useHotRoutes } from './hot-routes.js';
 import { allowAnyOrigin } from './http/cors.js';
@@ -38,9 +39,17 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
   await useModuleUploads(fastify);
   observeRequests(fastify, app.get(Metrics));
   allowAnyOrigin(fastify);
+  countAnswers(fastify, app.get(ReplyBudget));
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);
   useHotRoutes(fastify, app);
   await fastify.register(servePages);
   return app;
+}
+
+function countAnswers(fastify: FastifyInstance, budget: ReplyBudget): void {
+  fastify.addHook('onSend', (_request, { raw }, payload, done) => {
+    if (typeof payload === 'string' && !raw.destroyed) budget.countOutgoing(payload.length, raw);
+    done(null, payload);
+  });
 }

@@ -9,7 +9,7 @@ export function createClient(): Toolyard {
   const baseUrl = environment.TOOLYARD_URL || local?.url || `http://127.0.0.1:${environment.PORT || 3000}`;
   if (!/^https?:\/\//i.test(baseUrl)) throw new Error('TOOLYARD_URL must start with http:// or https://');
   // The local key goes to the local service only.
-  const isLocal = !environment.TOOLYARD_URL || baseUrl.replace(/\/+$/, '') === local?.url;
+  const isLocal = !environment.TOOLYARD_URL || baseUrl.replace(/(?<!\/)\/+$/, '') === local?.url;
   const apiKey =
     environment.TOOLYARD_API_KEY || (isLocal && (local?.apiKey ?? environment.TOOLYARD_ADMIN_KEY));
   if (!apiKey)

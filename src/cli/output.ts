@@ -57,7 +57,7 @@ function printGrid(lines: string[][]): void {
     style: { 'padding-left': 0, 'padding-right': 2, border: [], head: [] },
   });
   table.push(...lines);
-  console.log(table.toString().replace(/ +$/gm, ''));
+  console.log(table.toString().replace(/(?<! ) +$/gm, ''));
 }
 
 function summarize(value: unknown): string {

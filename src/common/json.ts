@@ -123,6 +123,7 @@ export function isDeeperThan(value: unknown, depth: number): boolean {
 
 /** A value as it stands inside text: a string as is, anything else as JSON. */
 export function toText(value: Json | JsonText): string {
+  if (value instanceof JsonText) return value.text;
   return typeof value === 'string' ? value : stringifyJson(value);
 }
 

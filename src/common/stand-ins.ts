@@ -30,12 +30,17 @@ export class StandIns {
   lend(value: Json): Json {
     const lendOne = (leaf: JsonLeaf): Json =>
       leaf instanceof ExactNumber ? (this.byDigits.get(leaf.digits) ?? Number(leaf.digits)) : leaf;
-    return mapJson(value, lendOne);
+    return hasExactNumber(value) ? mapJson(value, lendOne) : value;
   }
 
   restore(value: Json): Json {
     return mapJson(value, (leaf) => (typeof leaf === 'number' && this.byDouble.get(leaf)) || leaf);
   }
+}
+
+function hasExactNumber(value: Json): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return value instanceof ExactNumber || Object.values(value).some(hasExactNumber);
 }
 
 function collect(value: Json, found: Set<string>): Set<string> {

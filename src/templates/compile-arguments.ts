@@ -23,7 +23,8 @@ export interface CheckedArguments {
 export interface CompiledArguments {
   /** Reasons to refuse the declarations. */
   issues: Issue[];
-  check(input: JsonObject): CheckedArguments;
+  /** With `takesNull`, a required argument may be `null` whatever its type. */
+  check(input: JsonObject, takesNull?: boolean): CheckedArguments;
 }
 
 type Check = (given: Json | undefined) => { value?: Json; problems: string[] };
@@ -69,12 +70,14 @@ export function compileArguments(declared: Argument[]): CompiledArguments {
 
   return {
     issues,
-    check(input) {
+    check(input, takesNull = false) {
       const checked: CheckedArguments = { values: new Map(), issues: [] };
       for (const [name, check] of checks) {
-        const { value, problems } = check(Object.hasOwn(input, name) ? input[name] : undefined);
+        const given = Object.hasOwn(input, name) ? input[name] : undefined;
+        const { value, problems } = check(given);
         if (value !== undefined) checked.values.set(name, value);
-        checked.issues.push(...toIssues(name, problems));
+        if (takesNull && given === null && problems.length > 0) checked.values.set(name, null);
+        else checked.issues.push(...toIssues(name, problems));
       }
       for (const name of Object.keys(input)) {
         if (!checks.has(name)) checked.issues.push(...toIssues(name, [' is not an argument of this tool']));

@@ -1,7 +1,7 @@
 import type { Header } from './definition.js';
 import { cut, isPlaceholder, join, type Part, type Render, sourceOf, toList, wholeOf } from './parts.js';
 import type { Scope } from './scope.js';
-import { isSecretPlace } from './secret-places.js';
+import { isSecretPlace } from './secret-names.js';
 
 export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 export const CONTROL_CHARACTER = /\p{Cc}/u;
@@ -19,10 +19,7 @@ function compileHeader({ key, value }: Header, index: number, scope: Scope): Ren
 
   scope.requireWhole(parts);
   scope.requireWhole(cut(parts, ' ')[1] ?? []);
-  if (isSecretPlace(key)) {
-    scope.markSecret(parts);
-    scope.requireAll(parts);
-  }
+  if (isSecretPlace(key)) scope.requireAll(parts);
 
   const whole = wholeOf(parts);
   const isCookiePart = !whole && key.toLowerCase() === 'cookie';

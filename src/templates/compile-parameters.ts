@@ -3,7 +3,6 @@ import { isJsonObject, type Json, toText } from '../common/json.js';
 import type { Parameter } from './definition.js';
 import { cut, isPlaceholder, join, type Part, type Render, sourceOf, split, wholeOf } from './parts.js';
 import type { Scope } from './scope.js';
-import { isSecretPlace } from './secret-places.js';
 
 /** A key and its value, both encoded. A bare key has no value. */
 export type Pair = [key: string, value?: string];
@@ -37,7 +36,7 @@ export function compileEncoded(text: Part[], path: Issue['path'], scope: Scope):
         `${sourceOf(key)} stands where a parameter's name does. Write name=${sourceOf(key)}`,
       );
     }
-    inspect(sourceOf(key), value ?? [], scope);
+    scope.requireWhole(value ?? []);
     const parts = value?.map((part, index) =>
       isPlaceholder(part) ? part : escapeUrlText(part, index < value.length - 1),
     );
@@ -72,18 +71,13 @@ export function compileParameters(
 
 function encodeEntry({ key, value, style, explode }: Parameter, scope: Scope, encode: Encode): Encoded {
   const parts = scope.parse(value);
-  inspect(key, parts, scope);
+  scope.requireWhole(parts);
   return {
     key: encode(key),
     parts: parts.map((part) => (isPlaceholder(part) ? part : encode(part))),
     style,
     explode,
   };
-}
-
-function inspect(key: string, parts: Part[], scope: Scope): void {
-  scope.requireWhole(parts);
-  if (isSecretPlace(key)) scope.markSecret(parts);
 }
 
 function serialize({ key, style, explode }: Encoded, value: Json, encode: Encode): Pair[] {

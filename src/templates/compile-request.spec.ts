@@ -2,7 +2,6 @@ import { describe, expect, it } from '@jest/globals';
 import type { Json } from '../common/json.js';
 import { compileRequest } from './compile-request.js';
 import type { Argument, Inputs, RequestTemplate } from './definition.js';
-import { hideLiterals, isSecretPlace } from './secret-places.js';
 
 const base: RequestTemplate = {
   method: 'POST',
@@ -145,42 +144,4 @@ it('sends a JSON body as written, and no body where all of it is omitted', () =>
     '{\n  "a" : 1,\n  "b": [ ]\n}\n',
   );
   expect(render({ body: '{a}' }).request).toMatchObject({ body: null, headers: [] });
-});
-
-it('finds tokens typed into a template', () => {
-  const headers = [
-    { key: 'Authorization', value: 'Bearer one' },
-    { key: 'Cookie', value: 'a=two; b={a}' },
-    { key: 'X-Api-Key', value: '{V}' },
-    { key: 'Idempotency-Key', value: 'plain' },
-  ];
-  const { template, literals } = hideLiterals({
-    ...base,
-    url: 'https://me:thr%40ee@api.test/?api_key=four&page_token=plain',
-    headers,
-  });
-  expect(literals.sort()).toEqual(['four', 'one', 'thr@ee', 'two']);
-  expect(template.url).toBe('https://me:***@api.test/?api_key=***&page_token=plain');
-  expect(template.headers.map(({ value }) => value)).toEqual(['Bearer ***', 'a=***; b={a}', '{V}', 'plain']);
-});
-
-it.each([
-  ...[
-    'X-PagerDuty-Token',
-    'X-Statuspage-Api-Key',
-    'page_access_token',
-    'DD-APPLICATION-KEY',
-    'X-Master-Key',
-    'apikey',
-  ].map((key) => [key, true] as const),
-  ...['pageToken', 'next_token', 'X-Idempotency-Key', 'sort_key', 'max_tokens', 'author'].map(
-    (key) => [key, false] as const,
-  ),
-])('takes %s for a secret place: %s', (key, isSecret) => expect(isSecretPlace(key)).toBe(isSecret));
-
-it.each([
-  ['application/x-amz-json-1.0', '{"k":"{a}"}', '{"k":"\\",\\n"}'],
-  ['application/x-ndjson', '{"k":"{a}"}\n[{a}]\n', '{"k":"\\",\\n"}\n["\\",\\n"]\n'],
-])('escapes a body of type %s as JSON', (value, body, sent) => {
-  expect(render({ headers: [{ key: 'Content-Type', value }], body }, { a: '",\n' }).request.body).toBe(sent);
 });

@@ -5,7 +5,7 @@ import { compileHeaders } from './compile-headers.js';
 import { compileUrl } from './compile-url.js';
 import type { Header, Inputs, Method, RequestTemplate } from './definition.js';
 import { Scope } from './scope.js';
-import { hideLiterals } from './secret-places.js';
+import { findSecrets } from './secret-places.js';
 import { Values } from './values.js';
 
 export interface RenderedRequest {
@@ -21,8 +21,6 @@ export interface CompiledRequest {
   warnings: string[];
   /** The declared names that the template uses. */
   used: ReadonlySet<string>;
-  /** The declared names that fill a place such as `Authorization`. */
-  secretNames: ReadonlySet<string>;
   /** Undeclared names that fail every call. */
   unfilled: string[];
   /** Takes well-formed text only. The request must not be sent while there are issues. */
@@ -37,7 +35,8 @@ export function compileRequest(template: RequestTemplate & Inputs, hasCredential
   const renderBody = compileBody(template, scope);
 
   const { hostArgument } = url;
-  if (hostArgument && !hostArgument.schema?.enum && (hasCredential || sendsSecret(template, scope))) {
+  const isHostOpen = hostArgument && !hostArgument.schema?.enum && scope.issues.length === 0;
+  if (isHostOpen && (hasCredential || sendsSecret(template, scope))) {
     scope.refuse(
       ['url'],
       `The tool sends a secret, so "${hostArgument.name}" needs an enum in its schema to pick the host`,
@@ -51,7 +50,6 @@ export function compileRequest(template: RequestTemplate & Inputs, hasCredential
     issues: scope.issues,
     warnings: [...scope.warnings],
     used: scope.used,
-    secretNames: scope.secretNames,
     unfilled: [...scope.unfilled],
     render(byName) {
       const values = new Values(byName);
@@ -64,9 +62,10 @@ export function compileRequest(template: RequestTemplate & Inputs, hasCredential
 }
 
 function sendsSecret(template: RequestTemplate & Inputs, scope: Scope): boolean {
+  const { names, literals } = findSecrets(template);
   return (
-    scope.secretNames.size > 0 ||
-    hideLiterals(template).literals.length > 0 ||
+    [...names.values()].includes('CERTAIN') ||
+    literals.length > 0 ||
     [...template.arguments, ...template.environment].some(
       ({ name, secret }) => secret && scope.used.has(name),
     )

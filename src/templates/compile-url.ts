@@ -67,7 +67,6 @@ function compileAuthority(scheme: string, authority: Part[], scope: Scope): Rend
   const pieces = split(authority, '@');
   const host = pieces.pop() ?? [];
   const signIn = pieces.flatMap((piece) => [...piece, '@']);
-  scope.markSecret(cut(signIn, ':')[1] ?? []);
 
   const [argument, ...others] = scope.argumentsIn(authority);
   if (argument && (others.length > 0 || !precedesFixedDomain(argument, host))) {

@@ -20,7 +20,7 @@ const SPACE = /[ \t\r\n]*/y;
 const COLON = /[ \t\r\n]*:[ \t\r\n]*/y;
 const BRACED = /\{[^{}"']+\}/y;
 const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const STRING_CONTENT = /(?:[ !#-[\]-\uffff]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*/y;
+const STRING_CONTENT = /[ !#-[\]-\uffff]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[ !#-[\]-\uffff]*)*/y;
 
 export class JsonTemplateError extends Error {}
 

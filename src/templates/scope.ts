@@ -11,8 +11,6 @@ export class Scope {
   readonly issues: Issue[] = [];
   readonly warnings = new Set<string>();
   readonly used = new Set<string>();
-  /** Names that fill a place such as `Authorization`. */
-  readonly secretNames = new Set<string>();
   /** Undeclared names in places where sending them as text can only be a mistake. */
   readonly unfilled = new Set<string>();
   private readonly arguments: Map<string, Argument>;
@@ -68,10 +66,6 @@ export class Scope {
       .filter((name) => !this.declares(name));
     for (const name of names) this.unfilled.add(name);
     return names.length > 0;
-  }
-
-  markSecret(parts: Part[]): void {
-    for (const { name } of parts.filter(isPlaceholder)) this.secretNames.add(name);
   }
 
   refuse(path: Issue['path'], message: string): void {

@@ -1,64 +1,153 @@
 import { unescape } from 'node:querystring';
-import type { Header, RequestTemplate } from './definition.js';
+import type { Header, Inputs, RequestTemplate } from './definition.js';
+import { replaceNamedValues } from './named-values.js';
+import { isSecretPlace, looksLikeToken, type Secrecy, secrecyOf, secrecyOfBasic } from './secret-names.js';
 
 export const MASK = '***';
 
-const SECRET_PLACE =
-  /authori[sz]ation$|^(x-)?auth(entication)?$|^cookie$|(token|secret|passw(or)?d|credentials?|-key|(api|access|auth|secret|private|subscription|app|application|master|license)_?key)$/i;
-// These name a place in a list, or a request.
-const NO_SIGN_IN =
-  /(page|paging|pagination|next|previous|continuation|cursor|sync)[-_]?token$|(idempotency|partition|routing|sort|cache)-key$/i;
-const SCHEME = /^[A-Za-z][\w-]* +(?=\S)/;
-const PLACEHOLDERS = /(\{+[^{}"']+\}+)/;
-const URL_PASSWORD = /^(\s*[a-z][a-z\d+.-]*:\/\/[^/?#:@]*:)([^/?#]+)(?=@)/i;
+/** Is given the text of one secret place, and returns what should stand there. */
+export type Visit = (text: string, secrecy: Secrecy) => string;
 
-/** Whether a header, query parameter or form field of this name carries a sign-in. */
-export function isSecretPlace(key: string): boolean {
-  return SECRET_PLACE.test(key) && !NO_SIGN_IN.test(key);
+export interface TemplateSecrets {
+  /** The template with its typed secrets masked. */
+  hidden: RequestTemplate;
+  /** The secrets that were typed into it, as they were typed. */
+  literals: string[];
+  /** The arguments and variables that fill a secret place. */
+  names: Map<string, Secrecy>;
 }
 
-export function passwordOf(url: string): string | undefined {
-  return URL_PASSWORD.exec(url)?.[2];
-}
+const KNOWN_SCHEME = /^(?:bearer|basic|token) +(?=\S)/i;
+const ANY_SCHEME = /^[a-z][\w-]* +(?=\S)/i;
+const BRACED = /(\{[^{}"']+\})/;
+const MISSPELT_PLACEHOLDER = /^\{+ ?[a-z_][\w.-]* ?\}+$/i;
+const NO_SECRET = /^(?:true|false|null|none|yes|no|[01]|\*\*\*)?$/i;
+const USER_INFO = /^(\s*[a-z][a-z\d+.-]*:\/\/)([^/?#]*)@/i;
+const SESSION_COOKIE = /sess|sid|csrf|xsrf/i;
+const MIN_COOKIE_CHARS = 8;
 
-/** Finds the tokens typed straight into a template, and gives the template with them masked. */
-export function hideLiterals(template: RequestTemplate): { template: RequestTemplate; literals: string[] } {
+/** Finds all that a template puts in a place for secrets. */
+export function findSecrets(template: RequestTemplate & Inputs): TemplateSecrets {
+  const declared = new Set([...template.arguments, ...template.environment].map(({ name }) => `{${name}}`));
   const literals: string[] = [];
-  const hide = (text: string): string => {
-    if (text === '' || PLACEHOLDERS.test(text)) return text;
-    literals.push(text);
-    return MASK;
+  const names = new Map<string, Secrecy>();
+  const hide = (text: string): string => (literals.push(text), MASK);
+  const visit: Visit = (text, secrecy) => {
+    const pieces = text.split(BRACED);
+    const placeholders = pieces.filter((piece) => declared.has(piece));
+    for (const name of placeholders.map((placeholder) => placeholder.slice(1, -1)))
+      if (names.get(name) !== 'CERTAIN') names.set(name, secrecy);
+    if (placeholders.length > 0)
+      return pieces.map((piece) => (declared.has(piece) ? piece : hideTokens(piece, hide))).join('');
+    return isTypedSecret(text, secrecy) && !MISSPELT_PLACEHOLDER.test(text) ? hide(text) : text;
   };
-  const hideEncoded = (text: string): string => (hide(unescape(text)) === MASK ? MASK : text);
-  const hideEntry = <T extends Header>(entry: T): T =>
-    holdsLiteral(entry.key, entry.value) ? { ...entry, value: hideTokens(entry, hide) } : entry;
-
-  const url = template.url
-    .replace(URL_PASSWORD, (_, before: string, password: string) => before + hideEncoded(password))
-    .replace(/(?<=[?&])([^=&?]+)=([^&#]+)/g, (pair, key: string, value: string) =>
-      holdsLiteral(key, value) ? `${key}=${hideEncoded(value)}` : pair,
-    );
-  const headers = template.headers.map(hideEntry);
-  const queryParams = template.queryParams.map(hideEntry);
-  const form = template.form?.map(hideEntry) ?? null;
-  return { template: { ...template, url, headers, queryParams, form }, literals };
+  return { hidden: visitTemplate(template, visit), literals, names };
 }
 
-// A bare `key` is as often a lookup as a sign-in, so there the length decides.
-function holdsLiteral(key: string, value: string): boolean {
-  return isSecretPlace(key) || (key.toLowerCase() === 'key' && value.length >= 24);
+/** Masks the secrets that were typed into text that is no template. */
+export function hideTyped(text: string): string {
+  return visitText(text, (value, secrecy) => (isTypedSecret(value, secrecy) ? MASK : value));
 }
 
-function hideTokens({ key, value }: Header, hide: (text: string) => string): string {
-  if (key.toLowerCase() === 'cookie' && value.includes('=')) return value.replace(/(?<==)[^;]+/g, hide);
-  const scheme = SCHEME.exec(value)?.[0] ?? '';
-  const pieces = value.slice(scheme.length).split(PLACEHOLDERS);
-  if (pieces.length === 1) return scheme + hide(pieces.join(''));
-  // Beside a placeholder, short text is syntax such as `token=`.
-  return (
-    scheme +
-    pieces
-      .map((piece) => (PLACEHOLDERS.test(piece) ? piece : piece.replace(/[\w+/.~-]{16,}/g, hide)))
-      .join('')
+function isTypedSecret(text: string, secrecy: Secrecy): boolean {
+  return secrecy === 'CERTAIN' ? isSecretValue(text) : looksLikeToken(text);
+}
+
+// Beside a placeholder, short text is syntax such as `token=`.
+function hideTokens(text: string, hide: (token: string) => string): string {
+  return text.replace(/[\w+/.~-]{8,}/g, (run) => (run.length >= 16 || /\d/.test(run) ? hide(run) : run));
+}
+
+function visitTemplate(template: RequestTemplate, visit: Visit): RequestTemplate {
+  const { method, url, headers, queryParams, body, form } = template;
+  const visitEntry = <T extends Header>(entry: T): T => ({
+    ...entry,
+    value: visitValue(entry.key, entry.value, visit),
+  });
+  const isForm = headers.some(({ key, value }) => /^content-type$/i.test(key) && /urlencoded/i.test(value));
+  return {
+    method,
+    url: visitUrl(url, visit),
+    headers: headers.map((header) => ({ ...header, value: visitHeader(header, visit) })),
+    queryParams: queryParams.map(visitEntry),
+    body: body && (isForm ? visitPairs(body, visit) : visitText(body, visit)),
+    form: form && form.map(visitEntry),
+  };
+}
+
+/** Visits the secret places in any text: a URL's password, and what stands under a secret's name. */
+export function visitText(text: string, visit: Visit): string {
+  return replaceNamedValues(visitUserInfo(text, visit), (value, secrecy) =>
+    visitAfter(KNOWN_SCHEME, value, (token) => visit(token, secrecy)),
   );
+}
+
+function visitUrl(url: string, visit: Visit): string {
+  const queryAt = url.indexOf('?') + 1 || url.length;
+  return visitText(url.slice(0, queryAt), visit) + visitPairs(url.slice(queryAt), visit);
+}
+
+function visitUserInfo(url: string, visit: Visit): string {
+  return url.replace(USER_INFO, (_, scheme: string, userInfo: string) => {
+    const [username, password] = cutAt(userInfo, ':');
+    const colon = userInfo.includes(':') ? ':' : '';
+    const isSecret = secrecyOfBasic(username, password);
+    // Only HTTP takes a key as the user name. A database's URL often has a plain one and no password.
+    const isHttp = /^\s*http/i.test(scheme);
+    const shown = [
+      isHttp && isSecret.username ? visit(username, 'CERTAIN') : username,
+      isHttp && !isSecret.password ? password : visit(password, 'CERTAIN'),
+    ];
+    return `${scheme}${shown.join(colon)}@`;
+  });
+}
+
+function visitPairs(text: string, visit: Visit): string {
+  const visitPair = (pair: string): string => {
+    const [key, value] = cutAt(pair, '=');
+    return value === '' ? pair : `${key}=${visitValue(unescape(key), value, visit)}`;
+  };
+  return text.split('&').map(visitPair).join('&');
+}
+
+function visitValue(key: string, value: string, visit: Visit): string {
+  const secrecy = secrecyOf(key);
+  return secrecy
+    ? visitAfter(KNOWN_SCHEME, value, (token) => visit(token, secrecy))
+    : visitText(value, visit);
+}
+
+export function visitHeader({ key, value }: Header, visit: Visit): string {
+  if (/^cookie$/i.test(key) && value.includes('='))
+    return value.replace(/[^;]+/g, (cookie) => visitCookie(cookie, visit));
+  if (/authori[sz]ation$/i.test(key))
+    return visitAfter(ANY_SCHEME, value, (token) => visit(token, 'CERTAIN'));
+  return visitValue(key, value, visit);
+}
+
+function visitCookie(cookie: string, visit: Visit): string {
+  if (!cookie.includes('=')) return visit(cookie, 'CERTAIN');
+  const [name, value] = cutAt(cookie, '=');
+  // A short typed value under an ordinary name, such as lang=en, is a preference.
+  const isPreference =
+    value.length < MIN_COOKIE_CHARS &&
+    !BRACED.test(value) &&
+    !isSecretPlace(name) &&
+    !SESSION_COOKIE.test(name);
+  return isPreference ? cookie : `${name}=${visit(value, 'CERTAIN')}`;
+}
+
+function visitAfter(scheme: RegExp, text: string, visit: (rest: string) => string): string {
+  const kept = scheme.exec(text)?.[0] ?? '';
+  return kept + visit(text.slice(kept.length));
+}
+
+function cutAt(text: string, separator: string): [before: string, after: string] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)];
+}
+
+/** Whether the text of a secret place is worth hiding, which a flag or a mask is not. */
+export function isSecretValue(text: string): boolean {
+  return !NO_SECRET.test(text.trim());
 }

@@ -37,7 +37,8 @@ export class AgentEdits {
       }
       if (input.customToolIds !== undefined)
         await this.connections.setCustomTools(tx, agent.id, input.customToolIds ?? []);
-      return agent;
+      if (current && input.environment) await this.connections.rewire(tx, agent.id);
+      return this.agents.get(tx, agent.id);
     });
   }
 

@@ -59,12 +59,13 @@ export class DependentsService {
     return this.agents.findByIds(ctx, [...new Set(connections.map(({ agentId }) => agentId))]);
   }
 
-  /** Call it after writing the tools, in the same edit. */
+  /** Call it after writing the tools, in the same edit. It also passes on what the tools have made secret. */
   async checkUsersOf(tx: Context, tools: Tool[]): Promise<void> {
     const { skills, agents } = await this.usersOf(
       tx,
       tools.map(({ id }) => id),
     );
+    for (const skill of skills) await this.skills.markSecrets(tx, skill, tools);
     const inSkills = skills.map((skill): [Dependent[], Issue[]] => [
       toDependents('skill', [skill]),
       skill.tools.flatMap(({ toolId, triggers, parameters }) => {
@@ -104,7 +105,7 @@ export class DependentsService {
     for (const agent of agents) {
       findings.push([
         toDependents('agent', [agent]),
-        checkWiring(await this.connections.getWiring(tx, agent.id)),
+        checkWiring(await this.connections.rewire(tx, agent.id)),
       ]);
     }
     return findings;

@@ -1627,6 +1627,8 @@ export interface components {
        * @example 200
        */
       httpStatus: number | null;
+      /** @description Where the request ended, masked. Present only if it was redirected. */
+      finalUrl?: string;
       /**
        * @description JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.
        * @example {
@@ -1713,6 +1715,10 @@ export interface components {
        * @example null
        */
       error: components['schemas']['RunError'] | null;
+      /** @description Where the request ended, masked. Present only if it was redirected. */
+      finalUrl?: string;
+      /** @description The values that were left out because the tool has no such argument. */
+      ignored?: string[];
       /**
        * @description Null in a dry run.
        * @example run_01b9a7c3e680000001a1b2c3d4
@@ -1879,6 +1885,8 @@ export interface components {
        * @example 200
        */
       httpStatus: number | null;
+      /** @description Where the request ended, masked. Present only if it was redirected. */
+      finalUrl?: string;
       /** @description The reply's headers, masked. */
       responseHeaders: {
         [key: string]: string;
@@ -2076,7 +2084,7 @@ export interface components {
       in?: 'HEADER' | 'QUERY' | null;
       /** @description `API_KEY`: the name of the header or query parameter. */
       key?: string | null;
-      /** @description `BASIC`: the user name. Write-only where the password is empty, since it is then the key. */
+      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
       username?: string | null;
       /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
       tokenUrl?: string | null;
@@ -2129,7 +2137,7 @@ export interface components {
       in?: 'HEADER' | 'QUERY' | null;
       /** @description `API_KEY`: the name of the header or query parameter. */
       key?: string | null;
-      /** @description `BASIC`: the user name. Write-only where the password is empty, since it is then the key. */
+      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
       username?: string | null;
       /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
       tokenUrl?: string | null;
@@ -2193,7 +2201,7 @@ export interface components {
       in?: 'HEADER' | 'QUERY' | null;
       /** @description `API_KEY`: the name of the header or query parameter. */
       key?: string | null;
-      /** @description `BASIC`: the user name. Write-only where the password is empty, since it is then the key. */
+      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
       username?: string | null;
       /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
       tokenUrl?: string | null;
@@ -3226,7 +3234,7 @@ export interface components {
       /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
       value?: string | null;
       /**
-       * @description By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
        * @example true
        */
       secret?: boolean | null;
@@ -3353,7 +3361,7 @@ export interface components {
       schema?: {
         [key: string]: unknown;
       } | null;
-      /** @description Masks it, and makes its stored values write-only. By default true where it fills a place such as `Authorization`. */
+      /** @description Masks it, and makes its stored values write-only. By default true where it is named like a secret, or fills a place such as `Authorization`. */
       secret?: boolean | null;
       /** @description Read-only. Whether a secret argument has a default. */
       hasValue?: boolean | null;
@@ -3367,7 +3375,7 @@ export interface components {
       /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
       value?: string | null;
       /**
-       * @description By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
        * @example true
        */
       secret?: boolean | null;

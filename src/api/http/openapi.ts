@@ -88,7 +88,7 @@ export function createOpenApi(app: INestApplication): ApiDocument {
   });
 
   const document = JSON.parse(
-    JSON.stringify(generated).replace(/(?<=["/][A-Z]\w+)Dto(?=")/g, ''),
+    JSON.stringify(generated).replace(/(["/][A-Z]\w+)Dto(?=")/g, '$1'),
     unwrap,
   ) as ApiDocument;
   const used = new Set<ErrorCode>();

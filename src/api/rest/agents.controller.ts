@@ -104,7 +104,7 @@ export class AgentsController {
     description: 'Its instructions and model, and `customToolIds` as a view of its connections.',
   })
   async getSetting(@Caller() ctx: Context, @Param() { agentId }: AgentPath): Promise<AgentSettingDto> {
-    return toAgentSettingDto(await this.usage.customToolsOf(ctx, agentId));
+    return toAgentSettingDto(ctx, await this.usage.customToolsOf(ctx, agentId));
   }
 
   @Put(':agentId/agent-setting')
@@ -122,6 +122,6 @@ export class AgentsController {
     @Body() body: UpdateAgentSettingDto,
   ): Promise<AgentSettingDto> {
     await this.edits.saveAgent(ctx, agentId, body);
-    return toAgentSettingDto(await this.usage.customToolsOf(ctx, agentId), body);
+    return toAgentSettingDto(ctx, await this.usage.customToolsOf(ctx, agentId), body);
   }
 }

@@ -7,11 +7,12 @@ import {
   type ToolType,
 } from '../../catalog/tools/tool.js';
 import { isJsonObject, type Json } from '../../common/json.js';
+import type { Context } from '../../platform/auth/context.js';
 import { type ModelChoice, PROVIDERS } from '../../platform/models/model-choice.js';
 import { showVariable } from '../../platform/secrets/variables.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Id, Int, Name, Nested, Text, Uuid } from '../http/kinds.js';
-import { AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, UpdatedAt } from './common.dto.js';
+import { AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, showTyped, UpdatedAt } from './common.dto.js';
 import { VariableDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -152,6 +153,7 @@ const UNUSED = [
 ] as const;
 
 export function toAgentSettingDto(
+  ctx: Context,
   { agent, tools }: { agent: Agent; tools: Tool[] },
   request: UpdateAgentSettingDto = {},
 ): AgentSettingDto {
@@ -169,7 +171,7 @@ export function toAgentSettingDto(
     instructions,
     temperature,
     maxIterations,
-    llm,
+    llm: llm && { ...llm, baseUrl: llm.baseUrl && showTyped(ctx, llm.baseUrl) },
     warnings: UNUSED.filter((name) => asksForSomething(request[name])).map(
       (name) => `${name} has no effect in Toolyard.`,
     ),

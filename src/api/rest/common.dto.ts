@@ -1,4 +1,6 @@
+import { type Context, may } from '../../platform/auth/context.js';
 import { ERROR_STATUS } from '../../platform/errors/errors.js';
+import { hideTyped } from '../../templates/secret-places.js';
 import { type DtoClass, field } from '../http/fields.js';
 import { Choice, Flag, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
 
@@ -88,4 +90,9 @@ class ErrorBodyDto {
 export class ErrorReplyDto {
   @Flag('Always false.') ok!: false;
   @Nested(ErrorBodyDto, 'What went wrong.') error!: ErrorBodyDto;
+}
+
+/** A secret that was typed into a readable field, such as a URL, is read back only by roles that may edit. */
+export function showTyped(ctx: Context, text: string): string {
+  return may(ctx, 'edit') ? text : hideTyped(text);
 }

@@ -32,7 +32,7 @@ export class CredentialsController {
     description: 'Oldest first, without their secrets.',
   })
   async list(@Caller() ctx: Context, @Query() page: PageQuery): Promise<CredentialPageDto> {
-    return mapPage(await this.credentials.list(ctx, page), toCredentialDto);
+    return mapPage(await this.credentials.list(ctx, page), (each) => toCredentialDto(ctx, each));
   }
 
   @Post()
@@ -45,7 +45,7 @@ export class CredentialsController {
     description: 'A sign-in that many tools can share. It is sent only to its `origins`.',
   })
   async create(@Caller() ctx: Context, @Body() body: CreateCredentialDto): Promise<CredentialDto> {
-    return toCredentialDto(await this.credentials.save(ctx, undefined, body));
+    return toCredentialDto(ctx, await this.credentials.save(ctx, undefined, body));
   }
 
   @Get(':credentialId')
@@ -57,7 +57,7 @@ export class CredentialsController {
     description: 'Everything but its secrets.',
   })
   async get(@Caller() ctx: Context, @Param() { credentialId }: CredentialPath): Promise<CredentialDto> {
-    return toCredentialDto(await this.credentials.get(ctx, credentialId));
+    return toCredentialDto(ctx, await this.credentials.get(ctx, credentialId));
   }
 
   @Put(':credentialId')
@@ -73,7 +73,7 @@ export class CredentialsController {
     @Param() { credentialId }: CredentialPath,
     @Body() body: UpdateCredentialDto,
   ): Promise<CredentialDto> {
-    return toCredentialDto(await this.credentials.save(ctx, credentialId, body));
+    return toCredentialDto(ctx, await this.credentials.save(ctx, credentialId, body));
   }
 
   @Delete(':credentialId')

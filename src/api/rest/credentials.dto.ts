@@ -6,9 +6,10 @@ import {
   KEY_PLACES,
   secretFieldsOf,
 } from '../../catalog/credentials/credential.js';
+import type { Context } from '../../platform/auth/context.js';
 import { AcceptsEcho, ChangesOf } from '../http/fields.js';
 import { Choice, Flag, Id, Name, Text } from '../http/kinds.js';
-import { CreatedAt, PageOf, UpdatedAt } from './common.dto.js';
+import { CreatedAt, PageOf, showTyped, UpdatedAt } from './common.dto.js';
 
 const optional = true;
 const secret = { optional, max: 65_536 };
@@ -31,10 +32,13 @@ class ReadableFieldsDto {
   origins!: string[];
   @Choice(KEY_PLACES, '`API_KEY`: where the key goes.', { optional }) in?: 'HEADER' | 'QUERY' | null;
   @Name('`API_KEY`: the name of the header or query parameter.', { optional }) key?: string | null;
-  @Text('`BASIC`: the user name. Write-only where the password is empty, since it is then the key.', {
-    optional,
-    max: 1000,
-  })
+  @Text(
+    '`BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`.',
+    {
+      optional,
+      max: 1000,
+    },
+  )
   username?: string | null;
   @Text('`OAUTH2`: the token endpoint. To change it, give the secrets again.', { optional, max: 2000 })
   tokenUrl?: string | null;
@@ -73,9 +77,10 @@ export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {}
 
 export class CredentialPageDto extends PageOf(CredentialDto) {}
 
-export function toCredentialDto({ signIn, ...credential }: Credential): CredentialDto {
+export function toCredentialDto(ctx: Context, { signIn, ...credential }: Credential): CredentialDto {
   const readable = {
     ...signIn,
+    ...(signIn.type === 'OAUTH2' && { tokenUrl: showTyped(ctx, signIn.tokenUrl) }),
     ...Object.fromEntries(secretFieldsOf(signIn).map((field) => [field, undefined])),
   };
   return { ...credential, ...readable, hasValue: true };

@@ -11,7 +11,7 @@ import {
 import { JoinOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';
-import { A_RUN_ID, RunErrorDto, SentRequestDto } from './runs.dto.js';
+import { A_RUN_ID, FINAL_URL, RunErrorDto, SentRequestDto } from './runs.dto.js';
 
 const optional = true;
 const nullable = true;
@@ -62,6 +62,7 @@ export class LogDetailDto extends LogEntryDto {
   @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
   @Text('What a Python tool printed.', { nullable }) stdout!: string | null;
   @Int("The other side's status, where it answered.", { nullable, example: 200 }) httpStatus!: number | null;
+  @Text(FINAL_URL, { omittable: true }) finalUrl?: string;
   @Text("The reply's headers, masked.", { nullable, map: true }) responseHeaders!: Record<
     string,
     string

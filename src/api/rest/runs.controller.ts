@@ -2,7 +2,7 @@ import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
 import type { Context } from '../../platform/auth/context.js';
-import { DirectCalls } from '../../runtime/engine/direct-calls.js';
+import { DirectCalls, readTestValues } from '../../runtime/engine/direct-calls.js';
 import { ToolEdits } from '../../usage/tool-edits.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import {
@@ -59,9 +59,10 @@ export class RunsController {
     @Body() body: TestToolDto,
   ): Promise<TestResultDto> {
     const tool = await this.tools.get(ctx, toolId);
-    const input = { arguments: body.values, environment: body.environment };
-    if (body.dryRun) return toDryRunDto(await this.calls.render(ctx, tool, input));
-    return toTestResultDto(await this.calls.test(ctx, tool, input));
+    const { ignored, ...values } = readTestValues(tool, body.values);
+    const input = { ...values, environment: body.environment };
+    if (body.dryRun) return { ...toDryRunDto(await this.calls.render(ctx, tool, input)), ignored };
+    return { ...toTestResultDto(await this.calls.test(ctx, tool, input)), ignored };
   }
 
   @Post('preview')

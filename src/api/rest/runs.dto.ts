@@ -1,7 +1,8 @@
 import type { Json } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
 import type { Run } from '../../runtime/engine/job.js';
-import { type Output } from '../../runtime/engine/job.js';
+import { newOutputQuota } from '../../runtime/engine/output-quota.js';
+import type { Output } from '../../runtime/engine/results/read-result.js';
 import { RUN_ERROR_CODES, type RunErrorCode, type RunTrigger, TRIGGERS } from '../../runtime/logs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
@@ -12,7 +13,7 @@ const nullable = true;
 const omittable = true;
 
 export const A_RUN_ID = 'run_01b9a7c3e680000001a1b2c3d4';
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+export const FINAL_URL = 'Where the request ended, masked. Present only if it was redirected.';
 const ENVIRONMENT = 'Values for the variables whose source is `AGENT`.';
 
 export class RunErrorDto {
@@ -41,6 +42,7 @@ export class RunDto {
   @Choice(TRIGGERS, 'What set it off.', { example: 'DIRECT' }) trigger!: RunTrigger;
   @Choice(['SUCCESS', 'ERROR', 'CANCELLED'], 'How it ended.', { example: 'SUCCESS' }) status!: Run['status'];
   @Int("The other side's status, where it answered.", { nullable, example: 200 }) httpStatus!: number | null;
+  @Text(FINAL_URL, { omittable }) finalUrl?: string;
   @AnyJson(
     'JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.',
     { example: { name: 'Ada' } },
@@ -70,6 +72,7 @@ export function toRunDto(run: Run): RunDto {
     trigger,
     status,
     httpStatus = null,
+    finalUrl,
     output,
     truncated,
     masked,
@@ -86,6 +89,7 @@ export function toRunDto(run: Run): RunDto {
     trigger,
     status,
     httpStatus,
+    finalUrl,
     output,
     truncated,
     masked,
@@ -97,14 +101,8 @@ export function toRunDto(run: Run): RunDto {
   };
 }
 
-/** Leaves out the outputs that would make one reply too large to build. Their actions have run, so it must not fail. */
 export function toRunDtos(runs: Run[]): RunDto[] {
-  let bytes = 0;
-  return runs.map((run) =>
-    toRunDto(
-      (bytes += run.contentLength) > MAX_OUTPUT_BYTES ? { ...run, output: null, truncated: true } : run,
-    ),
-  );
+  return runs.map(newOutputQuota()).map(toRunDto);
 }
 
 export class ExecuteToolDto {
@@ -138,6 +136,12 @@ export class TestResultDto {
   @Nested(SentRequestDto, 'The rendered request, masked. Null for a Python tool.', { nullable })
   request!: Json;
   @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
+  @Text(FINAL_URL, { omittable }) finalUrl?: string;
+  @Text('The values that were left out because the tool has no such argument.', {
+    omittable,
+    list: ANY_LENGTH,
+  })
+  ignored?: string[];
   @Text('Null in a dry run.', { nullable, example: A_RUN_ID }) runId!: string | null;
 }
 
@@ -161,6 +165,7 @@ export function toTestResultDto(run: Run): TestResultDto {
     contentLength,
     request,
     error,
+    finalUrl: run.finalUrl,
     runId: id,
   };
 }

@@ -40,7 +40,7 @@ export class ArgumentDto {
   @AnyObject('JSON Schema 2020-12 constraints, enforced on each call.', { optional })
   schema?: JsonObject | null;
   @Flag(
-    'Masks it, and makes its stored values write-only. By default true where it fills a place such as `Authorization`.',
+    'Masks it, and makes its stored values write-only. By default true where it is named like a secret, or fills a place such as `Authorization`.',
     { optional },
   )
   secret?: boolean | null;
@@ -56,7 +56,7 @@ export class VariableDto {
   })
   value?: string | null;
   @Flag(
-    'By default true where the name holds TOKEN, KEY, SECRET, PASSWORD or CREDENTIAL, or the value is a URL with a password.',
+    "By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.",
     { optional, example: true },
   )
   secret?: boolean | null;

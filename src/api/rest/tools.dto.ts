@@ -1,6 +1,7 @@
 import { CALL_NAME } from '../../catalog/tools/call-name.js';
 import {
   DEFAULT_SETTINGS,
+  type HttpDefinition,
   TOOL_STATUSES,
   TOOL_TYPES,
   type ToolStatus,
@@ -9,12 +10,12 @@ import {
 import { applyChanges } from '../../common/changes.js';
 import { type Context, may } from '../../platform/auth/context.js';
 import { showVariable } from '../../platform/secrets/variables.js';
-import { type Method, METHODS, type RequestTemplate } from '../../templates/definition.js';
-import { hideLiterals } from '../../templates/secret-places.js';
+import { type Argument, type Method, METHODS, type RequestTemplate } from '../../templates/definition.js';
+import { findSecrets } from '../../templates/secret-places.js';
 import type { UsedTool } from '../../usage/tool-usage.service.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
-import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, UpdatedAt, UsageDto } from './common.dto.js';
+import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, showTyped, UpdatedAt, UsageDto } from './common.dto.js';
 import { ArgumentDto, HeaderDto, ParameterDto, ToolVariableDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -143,6 +144,10 @@ const NO_CODE = { moduleId: null, function: null, file: null };
 
 export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
   const { id, callName, revision, agents, usage, createdAt, updatedAt, definition } = tool;
+  const showArgument = ({ defaultValue, ...argument }: Argument): ArgumentDto =>
+    definition.secretArguments.includes(argument.name)
+      ? { ...argument, hasValue: defaultValue !== undefined }
+      : { ...argument, defaultValue: defaultValue && showTyped(ctx, defaultValue) };
   return {
     id,
     type: definition.type,
@@ -151,11 +156,7 @@ export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
     ...(definition.type === 'PYTHON'
       ? { ...NO_REQUEST, moduleId: definition.moduleId, function: definition.function, file: definition.file }
       : { ...showRequest(definition, may(ctx, 'edit')), ...NO_CODE }),
-    arguments: definition.arguments.map((argument) =>
-      definition.secretArguments.includes(argument.name)
-        ? { ...argument, defaultValue: undefined, hasValue: argument.defaultValue !== undefined }
-        : argument,
-    ),
+    arguments: definition.arguments.map(showArgument),
     environment: definition.environment.map(showVariable),
     warnings: definition.warnings,
     revision,
@@ -166,9 +167,9 @@ export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
   };
 }
 
-function showRequest(definition: RequestTemplate, mayEdit: boolean): RequestTemplate {
+function showRequest(definition: HttpDefinition, mayEdit: boolean): RequestTemplate {
   const { method, url, headers, queryParams, body, form } = mayEdit
     ? definition
-    : hideLiterals(definition).template;
+    : findSecrets(definition).hidden;
   return { method, url, headers, queryParams, body, form };
 }

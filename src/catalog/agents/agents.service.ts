@@ -90,6 +90,14 @@ export class AgentsService {
     return this.open(await this.table.save(tx, current?.id, { ...row, updatedAt: new Date() }));
   }
 
+  async markSecret(tx: Context, agent: Agent, names: string[]): Promise<Agent> {
+    if (names.length === 0) return agent;
+    const environment = agent.environment.map((own) =>
+      names.includes(own.name) ? { ...own, secret: true } : own,
+    );
+    return this.save(tx, agent, { environment });
+  }
+
   /** Its connections, sessions and keys go with it. Its runs stay. */
   async remove(tx: Context, id: string): Promise<void> {
     await this.table.get(tx, id);

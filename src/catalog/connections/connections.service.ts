@@ -10,12 +10,13 @@ import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { AgentsService } from '../agents/agents.service.js';
 import { SkillsService } from '../skills/skills.service.js';
+import { markBindings } from '../tools/attachment.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { DURING_CONVERSATION, isCalledByModel } from '../tools/trigger.js';
 import { type ConnectionInput, endsOf, skillOptions, toolOptions } from './build-connection.js';
 import { ConnectionEntity } from './connection.entity.js';
 import type { Connection, ConnectionFields } from './connection.js';
-import { checkWiring, wire, type Wiring } from './wiring.js';
+import { checkWiring, findExposedVariables, wire, type Wiring } from './wiring.js';
 
 export interface ConnectionFilter {
   agentId?: string;
@@ -87,6 +88,20 @@ export class ConnectionsService {
     });
   }
 
+  /** Reads an agent's wiring after a write, and marks the values that its tools now send as secrets. */
+  async rewire(tx: Context, agentId: string): Promise<Wiring> {
+    const wiring = await this.getWiring(tx, agentId);
+    for (const { connection, skill, target, parameters } of wiring.attachments) {
+      const marked = markBindings(parameters, target);
+      if (skill || isSameJson(marked, parameters)) continue;
+      await this.table.save(tx, connection.id, {
+        parameters: this.cipher.seal(marked),
+        updatedAt: new Date(),
+      });
+    }
+    return { ...wiring, agent: await this.agents.markSecret(tx, wiring.agent, findExposedVariables(wiring)) };
+  }
+
   /** Creates a connection, or updates the one with that id. */
   save(ctx: Context, id: number | undefined, input: ConnectionInput): Promise<Connection> {
     return this.cache.edit(ctx, async (tx) => {
@@ -94,7 +109,7 @@ export class ConnectionsService {
       const fields = await this.build(tx, current, input);
       if (current && isSameJson(current, { ...current, ...fields })) return current;
       const row = await this.table.save(tx, id, this.seal(fields));
-      refuseIfAny(checkWiring(await this.getWiring(tx, fields.agentId)));
+      refuseIfAny(checkWiring(await this.rewire(tx, fields.agentId)));
       return this.open(row);
     });
   }
@@ -126,7 +141,7 @@ export class ConnectionsService {
       tx,
       added.map((toolId) => this.seal({ ...plain, toolId, access: 'ALWAYS_ON' })),
     );
-    refuseIfAny(checkWiring(await this.getWiring(tx, agentId)));
+    refuseIfAny(checkWiring(await this.rewire(tx, agentId)));
   }
 
   remove(ctx: Context, id: number): Promise<void> {

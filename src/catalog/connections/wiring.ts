@@ -3,6 +3,7 @@ import { isSameJson } from '../../common/json.js';
 import type { Agent } from '../agents/agent.js';
 import type { Skill } from '../skills/skill.js';
 import { type Bindings, callNameOf, checkAttachment, type Target } from '../tools/attachment.js';
+import { demandsSecrecy } from '../tools/mark-secrets.js';
 import type { Tool } from '../tools/tool.js';
 import { isCalledByModel, statesOf, type Trigger } from '../tools/trigger.js';
 import type { Connection } from './connection.js';
@@ -21,6 +22,8 @@ export interface Wiring {
   agent: Agent;
   skills: { skill: Skill; connection: Connection }[];
   attachments: Attachment[];
+  /** The variables that some tool takes from the agent or the session as a secret. */
+  secretVariables: Set<string>;
 }
 
 export function wire(
@@ -29,7 +32,7 @@ export function wire(
   skills: Skill[],
   tools: ReadonlyMap<number, Tool>,
 ): Wiring {
-  const wiring: Wiring = { agent, skills: [], attachments: [] };
+  const wiring: Wiring = { agent, skills: [], attachments: [], secretVariables: new Set() };
   for (const connection of connections) {
     const skill = skills.find(({ id }) => id === connection.skillId);
     if (skill) wiring.skills.push({ skill, connection });
@@ -44,6 +47,10 @@ export function wire(
         );
     }
   }
+  for (const { name, source, secret } of [...tools.values()].flatMap(
+    ({ definition }) => definition.environment,
+  ))
+    if (secret && source === 'AGENT') wiring.secretVariables.add(name);
   return wiring;
 }
 
@@ -126,4 +133,13 @@ export function findMissingVariables(targets: Target[], agent: Agent): string[] 
 export function findForeignStates({ tools }: Skill, { workflow }: Agent): string[] {
   const named = tools.flatMap(({ triggers }) => triggers.flatMap((trigger) => statesOf(trigger) ?? []));
   return [...new Set(named)].filter((state) => !workflow.states.includes(state));
+}
+
+/** The agent's readable variables that one of its tools sends as a secret. */
+export function findExposedVariables({ agent, attachments, secretVariables }: Wiring): string[] {
+  const isDemanded = (name: string): boolean =>
+    attachments.some(({ target }) => typeof target !== 'string' && demandsSecrecy(target.definition, name));
+  return agent.environment
+    .filter(({ name, secret }) => !secret && secretVariables.has(name) && isDemanded(name))
+    .map(({ name }) => name);
 }

@@ -92,7 +92,7 @@ function checkRedirection(current: Credential, input: CredentialInput, refuse: R
   const movesOrigins = input.origins && input.origins.toSorted().join() !== current.origins.toSorted().join();
   const movesTokenUrl = signIn.type === 'OAUTH2' && input.tokenUrl && input.tokenUrl !== signIn.tokenUrl;
   const secrets = secretFieldsOf(signIn);
-  const showsUsername = secrets.includes('username') && input.password;
+  const showsUsername = secrets.includes('username') && typeof input.password === 'string';
   if (!movesOrigins && !movesTokenUrl && !showsUsername) return;
 
   const changed = movesOrigins ? 'origins' : movesTokenUrl ? 'tokenUrl' : 'password';

@@ -1,3 +1,5 @@
+import { secrecyOfBasic } from '../../templates/secret-names.js';
+
 export const CREDENTIAL_TYPES = ['BEARER', 'API_KEY', 'BASIC', 'OAUTH2'] as const;
 export const KEY_PLACES = ['HEADER', 'QUERY'] as const;
 export const CLIENT_AUTHENTICATIONS = ['BASIC', 'BODY'] as const;
@@ -43,8 +45,7 @@ export const SIGN_IN_FIELDS = {
 export function secretFieldsOf(
   signIn: SignIn,
 ): ((typeof SIGN_IN_FIELDS)[CredentialType]['secret'] | 'username')[] {
-  // With no password, the user name is the key.
-  return signIn.type === 'BASIC' && signIn.password === ''
+  return signIn.type === 'BASIC' && secrecyOfBasic(signIn.username, signIn.password).username
     ? ['username', 'password']
     : [SIGN_IN_FIELDS[signIn.type].secret];
 }

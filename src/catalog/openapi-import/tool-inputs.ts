@@ -1,5 +1,6 @@
 import type { Json } from '../../common/json.js';
 import type { Inputs, Variable } from '../../templates/definition.js';
+import { isSecretName } from '../../templates/secret-names.js';
 import type { Context } from './context.js';
 import { Unsupported } from './errors.js';
 import { fitArguments, type Draft } from './fit-arguments.js';
@@ -7,7 +8,6 @@ import { fitArguments, type Draft } from './fit-arguments.js';
 export const MAX_ARGUMENTS = 500;
 
 const MAX_NAME_CHARS = 64;
-const SECRET_NAME = /TOKEN|KEY|SECRET|PASSWORD|CREDENTIAL/i;
 
 /** Something that a request carries, under its name in the document. */
 export interface Field extends Draft {
@@ -44,7 +44,7 @@ export class ToolInputs {
   }
 
   variable(name: string, secret = false): string {
-    secret ||= SECRET_NAME.test(name) || Boolean(this.variables.get(name)?.secret);
+    secret ||= isSecretName(name) || Boolean(this.variables.get(name)?.secret);
     this.variables.set(name, { name, source: 'AGENT', secret });
     return `{${name}}`;
   }

@@ -9,7 +9,14 @@ import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
-import { type BindingInput, callNameOf, checkAttachment, mergeBindings } from '../tools/attachment.js';
+import {
+  type BindingInput,
+  callNameOf,
+  checkAttachment,
+  markBindings,
+  mergeBindings,
+} from '../tools/attachment.js';
+import type { Tool } from '../tools/tool.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { DURING_CONVERSATION, toTrigger, type TriggerInput } from '../tools/trigger.js';
 import { SkillEntity } from './skill.entity.js';
@@ -64,6 +71,16 @@ export class SkillsService {
     const fields = applyChanges(DEFAULTS, current, { ...input, tools });
     if (current && isSameJson(fields, applyChanges(DEFAULTS, current, {}))) return current;
     return this.write(tx, current?.id, fields);
+  }
+
+  /** Marks the skill's parameters that these tools now treat as secrets. */
+  async markSecrets(tx: Context, skill: Skill, targets: Tool[]): Promise<void> {
+    const tools = skill.tools.map((entry) => {
+      const target = targets.find(({ id }) => id === entry.toolId);
+      return target ? { ...entry, parameters: markBindings(entry.parameters, target) } : entry;
+    });
+    if (!isSameJson(tools, skill.tools))
+      await this.write(tx, skill.id, applyChanges(DEFAULTS, skill, { tools }));
   }
 
   async removeTool(tx: Context, skill: Skill, toolId: number): Promise<void> {

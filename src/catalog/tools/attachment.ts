@@ -1,6 +1,7 @@
 import type { Issue } from '../../common/issue.js';
 import type { Json } from '../../common/json.js';
 import { InvalidError } from '../../platform/errors/errors.js';
+import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import type { Argument } from '../../templates/definition.js';
 import { BUILT_INS, type BuiltInName } from './built-ins.js';
@@ -40,21 +41,32 @@ export function mergeBindings(
   const merge = (name: string, { value, variable }: BindingInput): Binding => {
     const kept = Object.hasOwn(stored, name) ? stored[name] : undefined;
     if (variable && (value ?? null) === null) return { variable };
-    if (!variable && value !== undefined)
-      return isSecretArgument(target, name) ? { value, secret: true } : { value };
+    if (!variable && value !== undefined) return { value };
     if (!variable && kept && 'value' in kept) return kept;
     throw InvalidError.at(
       [...path, name],
       `Parameter "${name}" of ${callNameOf(target)} needs either a value or a variable`,
     );
   };
-  return Object.fromEntries(Object.entries(given).map(([name, input]) => [name, merge(name, input)]));
+  const merged = Object.entries(given).map(([name, input]) => [name, merge(name, input)] as const);
+  return markBindings(Object.fromEntries(merged), target);
+}
+
+/** Marks the values that the target has come to treat as secrets, so that they stay so if it stops. */
+export function markBindings(bindings: Bindings, target: Target): Bindings {
+  const mark = (name: string, binding: Binding): Binding =>
+    'value' in binding && isSecretArgument(target, name) ? { ...binding, secret: true } : binding;
+  return Object.fromEntries(Object.entries(bindings).map(([name, binding]) => [name, mark(name, binding)]));
 }
 
 export function showBindings(bindings: Bindings, target: Target): Record<string, BindingInput> {
-  const show = (name: string, binding: Binding): BindingInput =>
-    'value' in binding && (binding.secret || isSecretArgument(target, name)) ? { hasValue: true } : binding;
-  return Object.fromEntries(Object.entries(bindings).map(([name, binding]) => [name, show(name, binding)]));
+  const show = (binding: Binding): BindingInput =>
+    'value' in binding && (binding.secret || secretsWithin(binding.value).length > 0)
+      ? { hasValue: true }
+      : binding;
+  return Object.fromEntries(
+    Object.entries(markBindings(bindings, target)).map(([name, binding]) => [name, show(binding)]),
+  );
 }
 
 /** Why the target could not run with these triggers and parameters. */

@@ -4,9 +4,9 @@ import { refuseIfAny } from '../../platform/errors/errors.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { compileRequest } from '../../templates/compile-request.js';
 import type { Inputs, Parameter, RequestTemplate } from '../../templates/definition.js';
-import { type Argument } from '../../templates/definition.js';
 import { checkSettings, refuseFields } from './check-settings.js';
-import { hasHiddenDefault, mergeArguments, mergeEnvironment } from './merge-inputs.js';
+import { markSecrets } from './mark-secrets.js';
+import { mergeArguments, mergeEnvironment } from './merge-inputs.js';
 import {
   DEFAULT_SETTINGS,
   type HttpDefinition,
@@ -45,8 +45,11 @@ export function buildHttpTool(
     arguments: mergeArguments(input.arguments, before),
     environment: mergeEnvironment(input.environment, before?.environment),
   };
-
-  const request = compileRequest({ ...template, ...inputs }, settings.credentialId !== null);
+  const definition = markSecrets<HttpDefinition>(
+    { type: 'API_CALL', ...template, ...inputs, secretArguments: [], warnings: [] },
+    before,
+  );
+  const request = compileRequest(definition, settings.credentialId !== null);
   refuseIfAny([
     ...refuseFields(input, ['moduleId', 'file', 'function'], 'an API_CALL tool'),
     ...(input.method === null
@@ -58,13 +61,7 @@ export function buildHttpTool(
     ...request.issues,
   ]);
 
-  const isSecret = ({ name, secret }: Argument): boolean => secret ?? request.secretNames.has(name);
-  const declared = inputs.arguments.map((argument) =>
-    !isSecret(argument) && hasHiddenDefault(argument, before) ? { ...argument, secret: true } : argument,
-  );
-  const secretArguments = declared.filter(isSecret).map(({ name }) => name);
-  const checked = { arguments: declared, secretArguments, warnings: request.warnings };
-  return { ...settings, definition: { type: 'API_CALL', ...template, ...inputs, ...checked } };
+  return { ...settings, definition: { ...definition, warnings: request.warnings } };
 }
 
 function toParameter({ key, value, style, explode }: ParameterInput): Parameter {

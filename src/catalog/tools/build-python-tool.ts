@@ -6,7 +6,7 @@ import type { AnalyzedFunction, AnalyzedParameter } from '../../platform/sandbox
 import { looksSecret } from '../../platform/secrets/variables.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { type Argument, DATA_TYPES, type Variable } from '../../templates/definition.js';
-import { isSecretPlace } from '../../templates/secret-places.js';
+import { isSecretPlace } from '../../templates/secret-names.js';
 import { checkSettings, refuseFields } from './check-settings.js';
 import { hasHiddenDefault, mergeArguments, mergeEnvironment, toArgument } from './merge-inputs.js';
 import {

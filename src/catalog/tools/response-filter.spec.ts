@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import { parseJson, stringifyJson } from '../../common/json.js';
-import { applyFilter } from './response-filter.js';
+import { applyFilter, FilterTimeoutError } from './response-filter.js';
 
 // As doubles, these three are one number or neighbours.
 const ITEMS = parseJson(
@@ -15,9 +15,9 @@ it.each([
   ['[0].to_string(id)', '"9007199254740993"'],
   ["[0].['`1`', nothing]", '["`1`",null]'],
 ])('%s keeps digits', (expression, result) => {
-  expect(stringifyJson(applyFilter(expression, ITEMS))).toBe(result);
+  expect(stringifyJson(applyFilter(expression, ITEMS, 5000))).toBe(result);
 });
 
 it('gives up on an expression whose result explodes', () => {
-  expect(() => applyFilter(Array(60).fill('[@,@]').join('|'), 1)).toThrow('timed out');
+  expect(() => applyFilter(Array(60).fill('[@,@]').join('|'), 1, 100)).toThrow(FilterTimeoutError);
 });

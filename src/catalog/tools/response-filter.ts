@@ -1,9 +1,9 @@
 import { compile, registerFunction, TreeInterpreter, TYPE_ANY } from '@jmespath-community/jmespath';
+import { codeOf } from '../../common/errors.js';
 import { type Json, parseJson, stringifyJson, toText } from '../../common/json.js';
 import { StandIns } from '../../common/stand-ins.js';
 import { withinMs } from '../../common/time-limit.js';
 
-const MAX_FILTER_MS = 250;
 const STRING_OR_LITERAL = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`((?:[^`\\]|\\.)*)`/g;
 
 type Interpreted = Parameters<typeof TreeInterpreter.search>[1];
@@ -14,13 +14,15 @@ registerFunction('to_string', ([value]) => toText(standIns.restore(value as Json
   override: true,
 });
 
+export class FilterTimeoutError extends Error {}
+
 /** Throws where the expression is not JMESPath. */
 export function checkFilter(expression: string): void {
   compile(expression);
 }
 
 /** Throws where the expression does not fit the value, or takes too long. */
-export function applyFilter(expression: string, value: Json): Json {
+export function applyFilter(expression: string, value: Json, maxMs: number): Json {
   const literalOf = (text: string): Json => parseJson(text.replaceAll('\\`', '`'));
   const literals = [...expression.matchAll(STRING_OR_LITERAL)].flatMap(([, text]) =>
     text ? [literalOf(text)] : [],
@@ -30,7 +32,9 @@ export function applyFilter(expression: string, value: Json): Json {
     text ? `\`${stringifyJson(standIns.lend(literalOf(text))).replaceAll('`', '\\`')}\`` : token,
   );
   const input = standIns.lend(value) as Interpreted;
-  return withinMs(MAX_FILTER_MS, () =>
-    standIns.restore(TreeInterpreter.search(compile(lent), input) ?? null),
-  );
+  try {
+    return withinMs(maxMs, () => standIns.restore(TreeInterpreter.search(compile(lent), input) ?? null));
+  } catch (error) {
+    throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new FilterTimeoutError() : error;
+  }
 }

@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
 import { Batcher, type BatcherOptions } from '../../common/batcher.js';
 import { Database, isOutage } from '../database/database.js';
 import { DomainError } from '../errors/errors.js';
 import { Chores } from '../observe/chores.js';
 import { Cipher } from '../secrets/cipher.js';
 import type { Context } from './context.js';
-import type { IdempotencyKeyEntity, StoredReply } from './idempotency-key.entity.js';
+import type { IdempotencyKeyEntity, PackedReply, StoredReply } from './idempotency-key.entity.js';
 
 type Existing = Pick<IdempotencyKeyEntity, 'requestHash' | 'reply'> & { isAlive: boolean };
 
@@ -15,6 +17,7 @@ const SHARED: BatcherOptions<Entry> = {
   blamesItem: (error) => !isOutage(error),
   weigh: ([, value]) => value.length / 4_000_000,
 };
+const PACKED_FROM_CHARS = 65_536;
 const ALIVE_UNTIL = `now() + interval '10 seconds'`;
 const EXPIRED = `idempotency_keys.created_at < now() - interval '24 hours'`;
 
@@ -79,7 +82,11 @@ export class IdempotencyService {
   }
 
   async store(claim: string, reply: StoredReply): Promise<void> {
-    await this.replies.add([claim, this.cipher.seal(reply)]).finally(() => this.held.delete(claim));
+    try {
+      await this.replies.add([claim, this.cipher.seal(await pack(reply))]);
+    } finally {
+      this.held.delete(claim);
+    }
   }
 
   /** For a request that did nothing, so that its retry runs. */
@@ -88,14 +95,14 @@ export class IdempotencyService {
     await this.db.query({}, 'DELETE FROM idempotency_keys WHERE id = $1', [claim]);
   }
 
-  private replay(existing: Existing, requestHash: string): StoredReply {
+  private async replay(existing: Existing, requestHash: string): Promise<StoredReply> {
     if (existing.requestHash !== requestHash) {
       throw new DomainError(
         'idempotency_mismatch',
         'This Idempotency-Key was already used with another body',
       );
     }
-    if (existing.reply) return this.cipher.open(existing.reply);
+    if (existing.reply) return unpack(this.cipher.open(existing.reply));
     if (existing.isAlive) {
       throw new DomainError('conflict', 'The first request with this Idempotency-Key is still running', {
         reason: 'in_progress',
@@ -120,6 +127,18 @@ export class IdempotencyService {
   private async renew(): Promise<void> {
     if (this.held.size > 0) await this.db.query({}, RENEW, [[...this.held]]);
   }
+}
+
+async function pack({ status, body }: StoredReply): Promise<PackedReply> {
+  if (body.length < PACKED_FROM_CHARS) return { status, body };
+  const gzipped = await promisify(gzip)(body, { level: 1, chunkSize: 1024 * 1024 });
+  return { status, gzipped: gzipped.toString('base64') };
+}
+
+async function unpack(reply: PackedReply): Promise<StoredReply> {
+  if ('body' in reply) return reply;
+  const body = await promisify(gunzip)(Buffer.from(reply.gzipped, 'base64'));
+  return { status: reply.status, body: body.toString() };
 }
 
 function toColumns(entries: Entry[]): string[][] {

@@ -1,9 +1,7 @@
 import { lookup } from 'node:dns/promises';
-import { once } from 'node:events';
-import { connect, isIPv6, type LookupFunction, type Socket } from 'node:net';
+import { isIPv6, type Socket } from 'node:net';
 import type { AllowList } from './allow-list.js';
-
-const CONNECT_TIMEOUT_MS = 10_000;
+import { connectToAny } from './connect-to-any.js';
 
 export class EgressBlockedError extends Error {
   readonly code = 'egress_blocked';
@@ -22,19 +20,5 @@ export async function dial(allowList: AllowList, host: string, port: number): Pr
   const permitted = answers.filter(({ address }) => allowList.permits(host, address, port));
   if (permitted.length === 0) throw new EgressBlockedError(host, port);
 
-  const checked: LookupFunction = (_host, _options, done) => setImmediate(done, null, permitted);
-  const socket = connect({
-    host,
-    port,
-    lookup: checked,
-    autoSelectFamily: true,
-    noDelay: true,
-    keepAlive: true,
-  });
-  const timer = setTimeout(
-    () => socket.destroy(new Error(`No connection to ${host}:${port} in time`)),
-    CONNECT_TIMEOUT_MS,
-  );
-  await once(socket, 'connect').finally(() => clearTimeout(timer));
-  return socket;
+  return connectToAny(permitted, port, host);
 }

@@ -3,9 +3,11 @@ import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector } from 'undici';
 import { parseTarget } from '../../templates/target.js';
 import type { AllowList } from './allow-list.js';
+import { BadReplyError } from './content-codings.js';
 import { dial } from './dial.js';
 import { exchange, type ExchangeOptions, type OutboundRequest, type Reply } from './exchange.js';
-import { followRedirect, MAX_REDIRECTS, RedirectError } from './redirects.js';
+import { tolerateContinue } from './interim-replies.js';
+import { followRedirect, MAX_REDIRECTS } from './redirects.js';
 
 const startTls = buildConnector({});
 
@@ -20,9 +22,9 @@ export class Egress {
     for (let redirects = 0; ; redirects++) {
       const reply = await exchange(this.agentFor(allowList), request, options);
       const next = followRedirect(request, reply);
-      if (!next) return redirects > 0 ? { ...reply, wasRedirected: true } : reply;
+      if (!next) return redirects > 0 ? { ...reply, finalUrl: request.origin + request.path } : reply;
       if (redirects === MAX_REDIRECTS)
-        throw new RedirectError(`More than ${MAX_REDIRECTS} redirects`, reply.status);
+        throw new BadReplyError(`More than ${MAX_REDIRECTS} redirects`, reply.status);
       request = next;
     }
   }
@@ -49,8 +51,10 @@ export class Egress {
 function guardedConnector(allowList: AllowList): buildConnector.connector {
   return (options, done) => {
     const isTls = options.protocol === 'https:';
+    const hand: buildConnector.Callback = (...[error, socket]) =>
+      error ? done(error, null) : done(null, tolerateContinue(socket));
     dial(allowList, options.hostname, Number(options.port) || (isTls ? 443 : 80)).then(
-      (socket) => (isTls ? startTls({ ...options, httpSocket: socket }, done) : done(null, socket)),
+      (socket) => (isTls ? startTls({ ...options, httpSocket: socket }, hand) : hand(null, socket)),
       (error: Error) => done(error, null),
     );
   };

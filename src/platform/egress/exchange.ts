@@ -1,10 +1,10 @@
-import type { Transform } from 'node:stream';
-import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { Signal } from '../../common/abort.js';
-import { messageOf } from '../../common/errors.js';
 import type { Header, Method } from '../../templates/definition.js';
 import { VERSION } from '../config/package.js';
+import { codingsOf, decode } from './content-codings.js';
+import type { ReplyAllowance } from './reply-budget.js';
 
 export interface OutboundRequest {
   method: Method;
@@ -20,8 +20,8 @@ export interface Reply {
   /** Decompressed. */
   body: Buffer;
   truncated: boolean;
-  /** It answers a later request than the one given, which may have done its work already. */
-  wasRedirected?: boolean;
+  /** Where redirects led. The request that was given may have done its work before them. */
+  finalUrl?: string;
 }
 
 export type Delivery = 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
@@ -29,11 +29,14 @@ export type Delivery = 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
 export interface ExchangeOptions {
   signal: Signal;
   maxBytes?: number;
+  /** Makes a large reply wait for room. */
+  allowance?: ReplyAllowance;
   /** Kept up to date, so that the caller knows how far a failed request got. */
   progress?: { delivery: Delivery };
 }
 
 export const MAX_REPLY_BYTES = 10 * 1024 * 1024;
+const UNSTREAMED_BYTES = 64 * 1024;
 
 const DEFAULT_HEADERS = [
   ['accept', '*/*'],
@@ -72,7 +75,8 @@ class ReplyReader implements Dispatcher.DispatchHandler {
   private readonly chunks: Buffer[] = [];
   private size = 0;
   private controller?: Dispatcher.DispatchController;
-  private decoder?: Transform | null;
+  /** Carries a body that must be decoded, or is too large to read without asking for room. */
+  private stream?: Readable;
   private isSettled = false;
   private readonly onAbort = (): void => this.fail(this.options.signal.reason);
 
@@ -98,15 +102,21 @@ class ReplyReader implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    if (chunk.length === 0) return;
-    if (this.decoder === undefined) this.decoder = this.createDecoder(chunk);
-    if (!this.decoder) this.keep(chunk);
-    else if (!this.decoder.write(chunk)) controller.pause();
+    if (chunk.length === 0 || this.isSettled) return;
+    if (!this.stream && (this.size + chunk.length > UNSTREAMED_BYTES || codingsOf(this.headers).length > 0)) {
+      this.stream = new Readable({ read: () => this.controller?.resume() });
+      this.readStream(this.stream).catch((error: Error) => {
+        if (this.options.progress && !this.isSettled) this.options.progress.delivery = 'ANSWERED';
+        this.fail(error);
+      });
+    }
+    if (!this.stream) this.keep(chunk);
+    else if (!this.stream.push(chunk)) controller.pause();
   }
 
   onResponseEnd(): void {
     this.controller = undefined;
-    if (this.decoder) this.decoder.end();
+    if (this.stream) this.stream.push(null);
     else this.finish(false);
   }
 
@@ -115,28 +125,13 @@ class ReplyReader implements Dispatcher.DispatchHandler {
     this.fail(error);
   }
 
-  private createDecoder([first = 0]: Buffer): Transform | null {
-    const encoding = this.headers['content-encoding']?.trim().toLowerCase();
-    if (!encoding) return null;
-    // Some servers send `deflate` without its zlib header.
-    const inflate = (first & 0x0f) === 8 ? createInflate : createInflateRaw;
-    const create = {
-      gzip: createGunzip,
-      'x-gzip': createGunzip,
-      br: createBrotliDecompress,
-      deflate: inflate,
-    };
-    if (!Object.hasOwn(create, encoding)) return null;
-    return create[encoding as keyof typeof create]()
-      .on('data', (chunk: Buffer) => this.keep(chunk))
-      .on('drain', () => this.controller?.resume())
-      .on('end', () => this.finish(false))
-      .on('error', (error) => {
-        if (this.options.progress && !this.isSettled) this.options.progress.delivery = 'ANSWERED';
-        this.fail(
-          new Error(`The ${encoding} body of the HTTP ${this.status} reply is damaged: ${messageOf(error)}`),
-        );
-      });
+  private async readStream(stream: Readable): Promise<void> {
+    for await (const chunk of decode(stream, codingsOf(this.headers), this.status)) {
+      if (this.isSettled) return;
+      await this.options.allowance?.require(this.size + chunk.length);
+      this.keep(chunk);
+    }
+    this.finish(false);
   }
 
   private keep(chunk: Buffer): void {
@@ -149,7 +144,8 @@ class ReplyReader implements Dispatcher.DispatchHandler {
   private finish(truncated: boolean): void {
     if (!this.settle()) return;
     if (this.options.progress) this.options.progress.delivery = 'ANSWERED';
-    this.resolve({ status: this.status, headers: this.headers, body: Buffer.concat(this.chunks), truncated });
+    const body = Buffer.concat(this.chunks.splice(0));
+    this.resolve({ status: this.status, headers: this.headers, body, truncated });
   }
 
   private fail(error: Error): void {
@@ -160,7 +156,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
     if (this.isSettled) return false;
     this.isSettled = true;
     this.options.signal.removeEventListener('abort', this.onAbort);
-    this.decoder?.destroy();
+    this.stream?.destroy();
     this.controller?.abort(new Error('The rest of the reply is not wanted'));
     return true;
   }

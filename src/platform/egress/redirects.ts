@@ -1,16 +1,8 @@
+import { BadReplyError } from './content-codings.js';
 import type { OutboundRequest, Reply } from './exchange.js';
 
 export const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
-
-export class RedirectError extends Error {
-  constructor(
-    message: string,
-    readonly status: number,
-  ) {
-    super(message);
-  }
-}
 
 /** The request that a reply asks for next, if it is a redirect. */
 export function followRedirect(
@@ -19,10 +11,10 @@ export function followRedirect(
 ): OutboundRequest | undefined {
   if (!REDIRECTS.includes(status)) return undefined;
   if (headers.location === undefined)
-    throw new RedirectError(`HTTP ${status} redirects without saying where to`, status);
+    throw new BadReplyError(`HTTP ${status} redirects without saying where to`, status);
   const url = URL.parse(Buffer.from(headers.location, 'latin1').toString(), request.origin + request.path);
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new RedirectError(`HTTP ${status} redirects to something other than an http or https URL`, status);
+    throw new BadReplyError(`HTTP ${status} redirects to something other than an http or https URL`, status);
   }
 
   // A 301 says that the POST was not handled here. As a GET it would succeed without doing its work.
@@ -36,7 +28,7 @@ export function followRedirect(
   }
   if (url.origin === request.origin) return next;
   if (next.body !== null) {
-    throw new RedirectError(
+    throw new BadReplyError(
       `HTTP ${status} redirects to ${url.origin}, and the body is not sent to another origin`,
       status,
     );

@@ -2,6 +2,9 @@ import { unescape } from 'node:querystring';
 
 export type Span = [start: number, end: number];
 
+// Searching everywhere for a shorter value would damage results that merely contain it.
+export const MIN_SEARCHED_CHARS = 8;
+
 const TAIL = '%[89ab][\\da-f]';
 const ESCAPE = new RegExp(
   [
@@ -35,23 +38,31 @@ export function needlesOf(secret: string): string[] {
     bytes.toString('latin1'),
     ...inBase64(bytes),
   ];
-  return [...new Set(forms.filter((form) => form === secret || form.length > 4).map(withPlusAsSpace))];
+  return [
+    ...new Set(
+      forms.filter((form) => form === secret || form.length >= MIN_SEARCHED_CHARS).map(withPlusAsSpace),
+    ),
+  ];
 }
 
-/**
- * Where the needles stand in the text, under up to `layers` of URL, JSON, Python or XML escaping. Encoders
- * disagree on what they escape, so the text is unescaped and searched, which costs the same for any secret.
- */
-export function findSpans(text: string, needles: string[], layers: number): Span[] {
-  const haystack = withPlusAsSpace(text);
+export function occurrencesOf(needles: string[], text: string): Span[] {
   const spans: Span[] = [];
   for (const needle of needles) {
-    for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + needle.length)) {
+    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
       spans.push([at, at + needle.length]);
     }
   }
+  return spans;
+}
+
+/**
+ * What `find` finds in the text, under up to `layers` of URL, JSON, Python or XML escaping. Encoders disagree
+ * on what they escape, so the text is unescaped and searched, which costs the same for any secret.
+ */
+export function findSpans(text: string, layers: number, find: (layer: string) => Span[]): Span[] {
+  const spans = find(withPlusAsSpace(text));
   const unescaped = layers > 0 ? unescapeAll(text) : text;
-  const inner = unescaped.length < text.length ? findSpans(unescaped, needles, layers - 1) : [];
+  const inner = unescaped.length < text.length ? findSpans(unescaped, layers - 1, find) : [];
   if (inner.length === 0) return spans;
   const places = placesIn(text);
   return spans.concat(inner.map(([start, end]) => [places[start] as number, places[end] as number]));
@@ -67,11 +78,11 @@ function inBase64(bytes: Buffer): string[] {
 }
 
 // A form writes a space as a plus, so the two count as one.
-function withPlusAsSpace(text: string): string {
+export function withPlusAsSpace(text: string): string {
   return text.replaceAll('+', ' ');
 }
 
-function unescapeAll(text: string): string {
+export function unescapeAll(text: string): string {
   return text.replace(ESCAPE, unescapeOne);
 }
 

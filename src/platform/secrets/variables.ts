@@ -1,7 +1,8 @@
 import { findRepeats } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
-import { passwordOf } from '../../templates/secret-places.js';
+import { isSecretName } from '../../templates/secret-names.js';
 import { refuseIfAny } from '../errors/errors.js';
+import { secretsWithin } from './named-secrets.js';
 
 export interface StoredVariable {
   name: string;
@@ -17,7 +18,7 @@ export interface VariableInput {
 }
 
 export function looksSecret(name: string, value = ''): boolean {
-  return /token|key|secret|password|credential/i.test(name) || passwordOf(value) !== undefined;
+  return isSecretName(name) || secretsWithin(value).length > 0;
 }
 
 /** Matches entries to the stored ones by name, so that a read can be written back without its secrets. */

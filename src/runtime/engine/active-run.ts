@@ -1,14 +1,20 @@
 import { Abort } from '../../common/abort.js';
 import { cutText, toStorable } from '../../common/text.js';
 import type { Context } from '../../platform/auth/context.js';
-import { isSecretPlace, MASK } from '../../templates/secret-places.js';
+import { hideNamed } from '../../platform/secrets/named-secrets.js';
+import { isSecretPlace } from '../../templates/secret-names.js';
+import { MASK } from '../../templates/secret-places.js';
 import { type RunDetail, writeDetail } from '../logs/run-detail.js';
 import { type Claim, type RunError, startRun } from '../logs/run.js';
 import type { RunRow } from '../logs/write-runs.sql.js';
-import { type Job, type Output, type Run, Trace } from './job.js';
+import { type Job, type Run, Trace } from './job.js';
+import type { Result } from './results/read-result.js';
 import type { RunFailure } from './run-failure.js';
 
-export type Outcome = { output: Output } | { failure: RunFailure };
+export interface Outcome {
+  result: Result;
+  failure?: RunFailure;
+}
 
 /** One run from its start to its outcome, and the masked forms in which it leaves the engine. */
 export class ActiveRun {
@@ -44,19 +50,18 @@ export class ActiveRun {
     return this.toRow('RUNNING', null, this.describeCall());
   }
 
-  end(outcome: Outcome): { run: Run; row: RunRow } {
+  end({ result, failure }: Outcome): { run: Run; row: RunRow } {
     const { trace } = this;
     const { masker, httpStatus, truncated, attempts } = trace;
-    const failure = 'failure' in outcome ? outcome.failure : undefined;
-    const given = ('failure' in outcome ? outcome.failure.extra.output : outcome.output) ?? null;
-    const output = trace.isBinary ? given : masker.json(given);
+    const { output, isBinary } = result;
     const error = failure && this.describeError(failure);
     const [events, stack] = [trace.events, trace.stack].map((list) => list && masker.json(list));
-    const masked = masker.hits > 0;
+    const masked = result.masked || masker.hits > 0;
 
     const { input, request } = this.describeCall();
     const responseHeaders = trace.responseHeaders && this.maskHeaders(trace.responseHeaders);
     const stdout = trace.stdout ? masker.text(trace.stdout) : undefined;
+    const finalUrl = trace.finalUrl && hideNamed(masker.text(trace.finalUrl));
     const status = statusOf(error);
     const durationMs = Math.round(this.ageMs * 10) / 10;
 
@@ -67,6 +72,7 @@ export class ActiveRun {
       error,
       stdout,
       httpStatus,
+      finalUrl,
       responseHeaders,
       attempts,
       truncated,
@@ -81,7 +87,8 @@ export class ActiveRun {
       trigger: row.trigger,
       startedAt: this.startedAt,
       contentLength: trace.contentLength,
-      isBinary: trace.isBinary,
+      isBinary,
+      finalUrl,
       status,
       durationMs,
       httpStatus,

@@ -1,13 +1,16 @@
 import type { Definition } from '../../catalog/tools/tool.js';
 import type { Issue } from '../../common/issue.js';
 import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
+import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import { looksSecret } from '../../platform/secrets/variables.js';
 import {
   compileArguments,
   type CompiledArguments,
   readArguments,
 } from '../../templates/compile-arguments.js';
-import { isSecretPlace, MASK } from '../../templates/secret-places.js';
+import { findNamedValues } from '../../templates/named-values.js';
+import { isSecretPlace } from '../../templates/secret-names.js';
+import { MASK } from '../../templates/secret-places.js';
 import type { Trace } from './job.js';
 import { RunFailure } from './run-failure.js';
 import type { CallValues, ToolCall } from './tool-call.js';
@@ -17,22 +20,18 @@ const compiled = new WeakMap<Definition, CompiledArguments>();
 /** Checks a call's arguments and gathers its variables, telling the trace its input and its secrets. */
 export function readValues(call: ToolCall, trace: Trace): CallValues {
   const { definition } = call.tool;
-  const secretNames = new Set(definition.secretArguments);
+  const secretArguments = [...definition.secretArguments, ...(call.secretBound ?? [])];
+  const secretNames = new Set(secretArguments);
   const variables = readVariables(call, secretNames, trace);
 
   if (!compiled.has(definition)) compiled.set(definition, compileArguments(definition.arguments));
-  const values = checkCall(
-    call,
-    compiled.get(definition) as CompiledArguments,
-    definition.secretArguments,
-    trace,
-  );
+  const values = checkCall(call, compiled.get(definition) as CompiledArguments, secretArguments, trace);
   return { arguments: values, variables, secretNames };
 }
 
 /** Gives the checked arguments, or throws the call's refusal. Either way the trace gets the input to log. */
 export function checkCall(
-  call: Pick<ToolCall, 'arguments' | 'aliases' | 'bound' | 'refusal'>,
+  call: Pick<ToolCall, 'arguments' | 'aliases' | 'bound' | 'refusal' | 'takesNull'>,
   declared: CompiledArguments,
   secretNames: string[],
   trace: Trace,
@@ -47,9 +46,15 @@ export function checkCall(
 
   const named = call.aliases?.size ? rename(given, call.aliases) : given;
   const input = call.bound ? { ...named, ...call.bound } : named;
-  const { values, issues } = declared.check(input);
+  const { values, issues } = declared.check(input, call.takesNull);
   for (const name of secretNames) trace.masker.add(values.get(name) ?? input[name]);
 
+  for (const [name, value] of values) {
+    // A caller's own text may be code or prose about passwords, which masking would damage in results.
+    const membersOnly = Object.hasOwn(named, name);
+    if (typeof value === 'object' || !membersOnly)
+      trace.masker.addSome(secretsWithin(value, { membersOnly }));
+  }
   const overrides = Object.keys(call.bound ?? {}).filter((name) => Object.hasOwn(named, name));
   const problems = [...overrides.map(refuseOverride), ...issues];
   // A refused call is logged as it was made, with any stray argument that looks like a secret hidden.
@@ -102,9 +107,9 @@ export function showUndeclared(given: Json | undefined): Json {
 
 // In text that cannot be parsed, there is no telling where a secret stands.
 function showUnread(given: Json | undefined, mayHoldSecret: boolean): Json {
-  const text = typeof given === 'string' ? given : undefined;
-  if (mayHoldSecret || text?.match(/[\w-]+(?="\s*:)/g)?.some(isSecretPlace)) return MASK;
-  return text?.toWellFormed() ?? null;
+  if (mayHoldSecret) return MASK;
+  if (typeof given !== 'string') return null;
+  return findNamedValues(given).some(({ secrecy }) => secrecy === 'CERTAIN') ? MASK : given.toWellFormed();
 }
 
 function hide(input: JsonObject, isSecret: (name: string) => boolean): JsonObject {
@@ -128,8 +133,10 @@ function refuseOverride(name: string): Issue {
 
 /** Names each argument as the model knows it. */
 export function withAliases(issues: Issue[], aliases: ToolCall['aliases']): Issue[] {
+  const shownAs = new Map([...(aliases ?? [])].map(([alias, real]) => [real, alias]));
   return issues.map((issue) => {
-    const [alias, name] = [...(aliases ?? [])].find(([, real]) => real === issue.path[0]) ?? [];
+    const name = String(issue.path[0]);
+    const alias = shownAs.get(name);
     return alias
       ? { ...issue, path: [alias], message: issue.message.replace(`"${name}"`, `"${alias}"`) }
       : issue;

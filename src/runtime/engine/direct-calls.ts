@@ -5,6 +5,7 @@ import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
 import { TooManySecretsError } from '../../platform/secrets/masker.js';
+import { readArguments } from '../../templates/compile-arguments.js';
 import type { RunErrorCode } from '../logs/run.js';
 import { Engine } from './engine.js';
 import type { Run } from './job.js';
@@ -15,6 +16,7 @@ import type { ToolCall } from './tool-call.js';
 export interface DirectInput {
   arguments?: Json;
   environment?: Record<string, string> | null;
+  takesNull?: boolean;
 }
 
 /** Calls that a person or a script makes, outside any agent. */
@@ -28,7 +30,7 @@ export class DirectCalls {
     return run;
   }
 
-  /** Gives the run where the other side, or the function, had its say. Otherwise it throws. */
+  /** Returns the run if the server replied or the function raised. Throws if the call never got that far. */
   async test(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
     const run = await this.engine.run(ctx, toCall(tool, 'TEST', input));
     requireLogged([run]);
@@ -59,6 +61,24 @@ export class DirectCalls {
   }
 }
 
+/** Reads a test's values as Frontline does: any may be `null`, and one that names no argument is left out. */
+export function readTestValues(
+  { definition }: Tool,
+  values: Json | undefined,
+): DirectInput & { ignored?: string[] } {
+  const given = readArguments(values);
+  if (typeof given === 'string') return { arguments: values };
+  const declared = new Set(definition.arguments.map(({ name }) => name));
+  // Left out, a misplaced dryRun would send for real what was meant only to be shown. So that is still refused.
+  const isIgnored = (name: string): boolean => !declared.has(name) && !/^dry[_-]?run$/i.test(name);
+  const ignored = Object.keys(given).filter(isIgnored);
+  return {
+    arguments: Object.fromEntries(Object.entries(given).filter(([name]) => !isIgnored(name))),
+    takesNull: true,
+    ignored: ignored.length > 0 ? ignored : undefined,
+  };
+}
+
 function toCall(tool: Tool, trigger: 'DIRECT' | 'TEST', input: DirectInput): ToolCall {
   const supplied = Object.entries(input.environment ?? {}).map(([name, value]) => {
     if (
@@ -71,7 +91,7 @@ function toCall(tool: Tool, trigger: 'DIRECT' | 'TEST', input: DirectInput): Too
       `${name} is not one of the tool's variables with source AGENT`,
     );
   });
-  return { tool, origin: { trigger }, arguments: input.arguments, supplied };
+  return { tool, origin: { trigger }, arguments: input.arguments, takesNull: input.takesNull, supplied };
 }
 
 function toDomainError(

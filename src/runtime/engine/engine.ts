@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { applyFilter } from '../../catalog/tools/response-filter.js';
 import { type Definition } from '../../catalog/tools/tool.js';
-import { codeOf, messageOf } from '../../common/errors.js';
-import { ExactNumber, type Json, JsonText, mapJson, parseJson, toCanonicalJson } from '../../common/json.js';
+import { ExactNumber, type Json, mapJson, toCanonicalJson } from '../../common/json.js';
 import { isLongNumber } from '../../common/stand-ins.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
+import { hideNamed } from '../../platform/secrets/named-secrets.js';
 import type { Claim } from '../logs/run.js';
 import { readValues } from './call-values.js';
 import { HttpExecutor } from './http/http-executor.js';
-import { type Action, type Output, type Run, Trace } from './job.js';
+import { type Action, type Run, Trace } from './job.js';
 import { PythonExecutor } from './python/python-executor.js';
 import { RunFailure } from './run-failure.js';
 import { Runner } from './runner.js';
@@ -38,7 +37,7 @@ export class Engine {
   async preview(ctx: Context, call: ToolCall): Promise<Json> {
     const trace = new Trace();
     await this.prepare(ctx, call, trace);
-    return trace.masker.json(trace.request ?? null);
+    return hideNamed(trace.masker.json(trace.request ?? null));
   }
 
   private async prepare(ctx: Context, call: ToolCall, trace: Trace): Promise<Action> {
@@ -51,12 +50,7 @@ export class Engine {
     const action = await executor.prepare(ctx, call, values, trace);
     if (origin.sessionId) action.claim = this.claimFor(call, values);
 
-    const { responseFilter } = tool;
-    if (!responseFilter) return action;
-    return {
-      ...action,
-      perform: async (signal) => filterOutput(responseFilter, await action.perform(signal), trace),
-    };
+    return action;
   }
 
   private claimFor({ tool }: ToolCall, values: CallValues): Claim | undefined {
@@ -67,27 +61,5 @@ export class Engine {
       leaf instanceof ExactNumber && !isLongNumber(leaf) ? Number(leaf.digits) : leaf,
     );
     return { repeatLimit, digest: this.cipher.digest(toCanonicalJson(normal)) };
-  }
-}
-
-// The call has done its work, so a filter that fails leaves it a success. Otherwise a model would repeat it.
-function filterOutput(expression: string, output: Output, trace: Trace): Json {
-  const withhold = (reason: string): Json => {
-    trace.isBinary = false;
-    return { withheld: `The call succeeded, but its result is withheld: responseFilter ${reason}` };
-  };
-  if (output === null) return null;
-  if (trace.truncated) return withhold('cannot be applied to a result that was cut at 10 MiB');
-  if (trace.isBinary || typeof output === 'string')
-    return withhold('applies to JSON, and the result is not JSON');
-  try {
-    return applyFilter(
-      expression,
-      output instanceof JsonText ? parseJson(output.text, { valuesOnly: true }) : output,
-    );
-  } catch (error) {
-    return withhold(
-      codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? 'took too long' : `failed: ${messageOf(error)}`,
-    );
   }
 }

@@ -1,13 +1,12 @@
 import { Abort } from '../../common/abort.js';
 import type { Issue } from '../../common/issue.js';
 import type { Json } from '../../common/json.js';
-import { JsonText } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
+import type { ReplyAllowance } from '../../platform/egress/reply-budget.js';
 import { Masker } from '../../platform/secrets/masker.js';
 import type { Alongside } from '../logs/run-writer.js';
 import type { Claim, RunError, RunStatus, RunTrigger } from '../logs/run.js';
-
-export type Output = Json | JsonText;
+import type { Output, RawResult } from './results/read-result.js';
 
 /** On whose behalf a run happens. */
 export interface Origin {
@@ -20,7 +19,13 @@ export interface Origin {
 
 /** Something to run and log: a tool, a built-in, or a call that will be refused. */
 export interface Job {
-  subject: { id?: number; name: string; revision?: number; timeoutMs: number };
+  subject: {
+    id?: number;
+    name: string;
+    revision?: number;
+    timeoutMs: number;
+    responseFilter?: string | null;
+  };
   origin: Origin;
   /** Checks the call and does nothing else. Throws a `RunFailure` to refuse it. */
   prepare(trace: Trace): Action | Promise<Action>;
@@ -29,8 +34,8 @@ export interface Job {
 export interface Action {
   hasSideEffects: boolean;
   claim?: Claim;
-  /** Gives the output, or throws a `RunFailure`. */
-  perform(signal: Abort): Promise<Output>;
+  /** Returns what the call gave back, or throws a `RunFailure`. */
+  perform(signal: Abort, allowance: ReplyAllowance): Promise<RawResult>;
 }
 
 /** What is learnt of a run as it goes. The runner masks all of it on the way out. */
@@ -43,8 +48,7 @@ export class Trace {
   httpStatus?: number;
   responseHeaders?: Record<string, string>;
   contentLength = 0;
-  /** The output is `{contentType, base64}`, masked as bytes already. */
-  isBinary = false;
+  finalUrl?: string;
   truncated = false;
   stdout?: string;
   events?: Json[];
@@ -61,7 +65,7 @@ export interface Run extends Pick<
   | 'httpStatus'
   | 'responseHeaders'
   | 'contentLength'
-  | 'isBinary'
+  | 'finalUrl'
   | 'truncated'
   | 'events'
   | 'stack'
@@ -72,6 +76,8 @@ export interface Run extends Pick<
   trigger: RunTrigger;
   status: Exclude<RunStatus, 'RUNNING'>;
   output: Output;
+  /** The output is `{contentType, base64}`. */
+  isBinary: boolean;
   error?: RunError;
   /** The problems behind `invalid_arguments` or `missing_environment`, one by one. */
   issues?: Issue[];

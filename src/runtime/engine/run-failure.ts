@@ -1,15 +1,14 @@
 import type { Issue } from '../../common/issue.js';
-import type { Json } from '../../common/json.js';
-import { JsonText } from '../../common/json.js';
 import { summarize } from '../../platform/errors/errors.js';
 import type { RunErrorCode } from '../logs/run.js';
+import type { RawResult } from './results/read-result.js';
 
 /** Ends a run as an error. That is an outcome, which is logged and returned, and no fault of the service. */
 export class RunFailure extends Error {
   constructor(
     readonly code: RunErrorCode,
     message: string,
-    readonly extra: { output?: Json | JsonText; traceback?: string; issues?: Issue[] } = {},
+    readonly extra: { result?: RawResult; traceback?: string; issues?: Issue[] } = {},
   ) {
     super(message);
   }

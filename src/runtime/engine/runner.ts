@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Limiter, QueueFullError } from '../../common/limiter.js';
 import type { Context } from '../../platform/auth/context.js';
 import { isOutage } from '../../platform/database/database.js';
+import { ReplyAllowance, ReplyBudget } from '../../platform/egress/reply-budget.js';
 import { DomainError } from '../../platform/errors/errors.js';
 import { Chores } from '../../platform/observe/chores.js';
 import { log } from '../../platform/observe/log.js';
@@ -12,8 +13,10 @@ import { LogsService } from '../logs/logs.service.js';
 import { type Alongside, RunWriter } from '../logs/run-writer.js';
 import type { Claim } from '../logs/run.js';
 import type { RunRow } from '../logs/write-runs.sql.js';
-import { ActiveRun, type Outcome } from './active-run.js';
+import { ActiveRun } from './active-run.js';
 import type { Action, Job, Run } from './job.js';
+import { NO_RESULT, type RawResult } from './results/read-result.js';
+import { ResultReader } from './results/result-reader.js';
 import { RunFailure } from './run-failure.js';
 
 const CALLS_IN_FLIGHT = 2048;
@@ -43,6 +46,8 @@ export class Runner {
     private readonly writer: RunWriter,
     private readonly logs: LogsService,
     private readonly metrics: Metrics,
+    private readonly budget: ReplyBudget,
+    private readonly results: ResultReader,
     chores: Chores,
   ) {
     chores.every(WATCH_INTERVAL_MS, 'watch runs', () => this.watch());
@@ -52,15 +57,16 @@ export class Runner {
   /** Gives the run whatever became of the call. */
   async run(ctx: Context, job: Job): Promise<Run> {
     const active = new ActiveRun(ctx, job);
+    const allowance = new ReplyAllowance(this.budget, ctx.account.id, active.signal);
     this.unfinished++;
     try {
-      const outcome = await this.attempt(ctx, job, active);
-      const { run, row } = endSafely(active, outcome);
+      const { run, row } = await this.end(job, active, await this.attempt(ctx, job, active, allowance));
       if (active.logged) await active.logged;
       await this.writer.finish(row, this.alongside(active, run, row));
       this.metrics.runs.observe({ error: run.error?.code ?? 'none' }, run.durationMs / 1000);
       return run;
     } finally {
+      allowance.release();
       if (active.trace.cleanUp) await active.trace.cleanUp();
       this.unfinished--;
     }
@@ -71,13 +77,21 @@ export class Runner {
     while (this.unfinished > 0) await sleep(20);
   }
 
-  private async attempt(ctx: Context, job: Job, active: ActiveRun): Promise<Outcome> {
+  private async attempt(
+    ctx: Context,
+    job: Job,
+    active: ActiveRun,
+    allowance: ReplyAllowance,
+  ): Promise<RawResult | RunFailure> {
     const { timeoutMs } = job.subject;
     const { signal } = active;
-    const timer = setTimeout(
-      () => active.stop(new RunFailure('timeout', `No result within ${timeoutMs} ms`)),
-      timeoutMs,
-    );
+    const expire = (): void => {
+      // The other side has answered in time, so the wait for room to read its reply does not count.
+      const leftMs = allowance.waitedMs > 0 ? timeoutMs + allowance.waitedMs - active.ageMs : 0;
+      if (leftMs > 0) timer = setTimeout(expire, Math.max(leftMs, WATCH_INTERVAL_MS));
+      else active.stop(new RunFailure('timeout', `No result within ${timeoutMs} ms`));
+    };
+    let timer = setTimeout(expire, timeoutMs);
     let leave: (() => void) | undefined;
     try {
       if (this.writer.isBackedUp) throw new RunFailure('interrupted', NOT_LOGGED);
@@ -87,14 +101,33 @@ export class Runner {
       if (action.hasSideEffects || action.claim) await this.begin(active, action);
       signal.throwIfAborted();
       this.performing.push(active);
-      return { output: await action.perform(signal) };
+      return await action.perform(signal, allowance);
     } catch (error) {
-      return { failure: toFailure(signal.aborted ? signal.reason : error, active) };
+      return toFailure(signal.aborted ? signal.reason : error, active);
     } finally {
       const at = this.performing.indexOf(active);
       if (at >= 0) this.performing.splice(at, 1);
       clearTimeout(timer);
       leave?.();
+    }
+  }
+
+  // The call has been made, so it gets its row even where its result cannot be masked or written out.
+  private async end(
+    { subject }: Job,
+    active: ActiveRun,
+    given: RawResult | RunFailure,
+  ): Promise<ReturnType<ActiveRun['end']>> {
+    const failure = given instanceof RunFailure ? given : undefined;
+    const raw = given instanceof RunFailure ? given.extra.result : given;
+    const filter = failure ? undefined : subject.responseFilter;
+    try {
+      const result = raw
+        ? await this.results.read(active.accountId, raw, active.trace.masker, filter)
+        : NO_RESULT;
+      return active.end({ result, failure });
+    } catch (error) {
+      return active.end({ result: NO_RESULT, failure: toFailure(error, active) });
     }
   }
 
@@ -124,15 +157,6 @@ export class Runner {
     for (const id of await this.logs.findCancelRequests(slow)) {
       slow.find((active) => active.id === id)?.stop(new RunFailure('cancelled', 'The run was cancelled'));
     }
-  }
-}
-
-// The call has been made, so it gets its row even where its result cannot be masked or written out.
-function endSafely(active: ActiveRun, outcome: Outcome): ReturnType<ActiveRun['end']> {
-  try {
-    return active.end(outcome);
-  } catch (error) {
-    return active.end({ failure: toFailure(error, active) });
   }
 }
 

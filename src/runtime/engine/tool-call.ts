@@ -15,6 +15,10 @@ export interface ToolCall<D extends Definition = Definition> {
   aliases?: ReadonlyMap<string, string>;
   /** Arguments that a connection sets, and the caller cannot. */
   bound?: JsonObject;
+  /** Those of them that were stored as secrets, whatever the tool now says. */
+  secretBound?: string[];
+  /** Lets `null` stand for a required argument. */
+  takesNull?: boolean;
   /** For the variables whose source is `AGENT`. */
   supplied?: StoredVariable[];
   /** In place of the tool's own. */

@@ -32,6 +32,9 @@ export class AttachedTools {
       arguments: call.arguments,
       aliases: aliasesOf(tool),
       bound,
+      secretBound: Object.entries(call.parameters).flatMap(([name, binding]) =>
+        'secret' in binding ? name : [],
+      ),
       supplied: conversation.environment,
       credentialId: tool.credentialId === null ? undefined : conversation.data.credentials[tool.credentialId],
       system:

@@ -38,7 +38,7 @@ export class BuiltInRunner {
           hasSideEffects: name === 'change_state',
           perform: async (signal) => {
             try {
-              return await perform(values, signal.native, trace);
+              return { value: await perform(values, signal.native, trace) };
             } catch (error) {
               throw error instanceof DomainError ? new RunFailure('tool_unavailable', error.message) : error;
             }

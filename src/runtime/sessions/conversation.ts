@@ -54,7 +54,9 @@ export class Conversation {
     const { environment } = this.agent;
     const own = Object.entries(this.data.environment).map(([name, value]) => {
       const secret =
-        environment.some((variable) => variable.name === name && variable.secret) || looksSecret(name, value);
+        this.wiring.secretVariables.has(name) ||
+        environment.some((variable) => variable.name === name && variable.secret) ||
+        looksSecret(name, value);
       return { name, value, secret };
     });
     return [...own, ...environment.filter(({ name }) => !Object.hasOwn(this.data.environment, name))];

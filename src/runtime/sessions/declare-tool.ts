@@ -2,6 +2,7 @@ import { transitionsFrom, type Workflow } from '../../catalog/agents/workflow.js
 import { argumentsOf, callNameOf, isSecretArgument, type Target } from '../../catalog/tools/attachment.js';
 import { BUILT_INS } from '../../catalog/tools/built-ins.js';
 import type { JsonObject } from '../../common/json.js';
+import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import { readDefault, schemaOf } from '../../templates/compile-arguments.js';
 import type { Argument } from '../../templates/definition.js';
 import type { Offer } from './menu.js';
@@ -73,8 +74,8 @@ export function declare({ target, parameters }: Offer, workflow: Workflow, state
 function describe(argument: Argument, target: Target): JsonObject {
   const schema = toPortableSchema(schemaOf(argument));
   if (argument.description) schema.description = argument.description;
-  if (argument.defaultValue !== undefined && !isSecretArgument(target, argument.name)) {
-    schema.default = readDefault(argument.defaultValue, argument);
-  }
+  if (argument.defaultValue === undefined || isSecretArgument(target, argument.name)) return schema;
+  const fallback = readDefault(argument.defaultValue, argument);
+  if (secretsWithin(fallback).length === 0) schema.default = fallback;
   return schema;
 }

@@ -7,6 +7,7 @@ import { cutText } from '../../common/text.js';
 import { readArguments } from '../../templates/compile-arguments.js';
 import { showUndeclared } from '../engine/call-values.js';
 import type { Origin, Run } from '../engine/job.js';
+import { newOutputQuota } from '../engine/output-quota.js';
 import { RunFailure } from '../engine/run-failure.js';
 import { Runner } from '../engine/runner.js';
 import { BuiltInRunner } from './built-in-runner.js';
@@ -39,7 +40,14 @@ export class ModelCalls {
   ) {}
 
   async answer(conversation: Conversation, calls: ModelCall[]): Promise<CallsOutcome> {
-    const answers = await Promise.all(calls.map((call) => this.answerOne(conversation, call)));
+    // Applied as each call ends, so that a batch does not hold all its large outputs until the last.
+    const quota = newOutputQuota();
+    const answers = await Promise.all(
+      calls.map(async (call) => {
+        const answer = await this.answerOne(conversation, call);
+        return { ...answer, run: quota(answer.run) };
+      }),
+    );
     const runs = answers.map(({ run }) => run);
     const navigated = runs.some(
       ({ toolId, toolName, error }) => toolId === null && !error && isNavigator(toolName),

@@ -24,9 +24,9 @@ function describeOutput(
     const type = toText((output as JsonObject).contentType ?? '');
     return `[A binary result that cannot be shown as text: ${type}, ${contentLength} bytes${truncated ? ', truncated' : ''}.]`;
   }
-  const text = output === null ? '' : toText(output).toWellFormed();
-  if (text.length <= maxChars && !truncated) return text.trim() && text;
-  const shown = cutText(text, maxChars);
+  const text = output === null ? '' : toText(output);
+  const shown = cutText(text, maxChars).toWellFormed();
+  if (text.length <= maxChars && !truncated) return shown.trim() && shown;
   const whole = `${truncated ? 'more than ' : ''}${text.length}`;
   return `${shown}\n[Truncated: cut after ${shown.length} of ${whole} characters.${error ? '' : ' The call succeeded.'}]`;
 }

@@ -9,18 +9,18 @@ import { Abort, unlessAborted } from '../../../common/abort.js';
 import { messageOf } from '../../../common/errors.js';
 import type { Json } from '../../../common/json.js';
 import type { Context } from '../../../platform/auth/context.js';
-import { isBinary, mediaTypeOf, valueOf } from '../../../platform/egress/decode-reply.js';
+import { BadReplyError } from '../../../platform/egress/content-codings.js';
 import { EgressBlockedError } from '../../../platform/egress/dial.js';
 import { Egress } from '../../../platform/egress/egress.js';
 import type { OutboundRequest, Reply } from '../../../platform/egress/exchange.js';
-import { RedirectError } from '../../../platform/egress/redirects.js';
+import { isSentToSignIn } from '../../../platform/egress/sign-in-page.js';
 import { NotFoundError } from '../../../platform/errors/errors.js';
 import type { RenderedRequest } from '../../../templates/compile-request.js';
 import { MASK } from '../../../templates/secret-places.js';
 import type { Action, Trace } from '../job.js';
-import { type Output } from '../job.js';
 import { RunFailure } from '../run-failure.js';
 import type { CallValues, Executor, ToolCall } from '../tool-call.js';
+import { noteSent } from './note-sent.js';
 import { renderCall } from './render-call.js';
 import { withRetries } from './retry.js';
 import { secretsOf, sign, signatureOf } from './sign-request.js';
@@ -52,19 +52,20 @@ export class HttpExecutor implements Executor<HttpDefinition> {
 
     return {
       hasSideEffects: outbound.method !== 'GET' && outbound.method !== 'HEAD',
-      perform: async (signal) => {
+      perform: async (signal, allowance) => {
         const send: Send = (request) =>
           withRetries(policy, trace, signal, () => {
             trace.attempts++;
-            return this.egress.send(ctx.account.allowList, request, { signal, progress: trace });
+            noteSent(trace.masker, request);
+            return this.egress.send(ctx.account.allowList, request, { signal, allowance, progress: trace });
           }).catch(failRun(trace));
         const reply = await (credential
           ? this.sendSigned(ctx, credential, outbound, send, trace, signal)
           : send(outbound));
-        const output = readReply(reply, trace);
-        if (reply.status >= 400)
-          throw new RunFailure('http_error', describeStatus(reply, outbound), { output });
-        return output;
+        noteReply(reply, trace);
+        const problem = findProblem(outbound, reply);
+        if (problem) throw new RunFailure('http_error', problem, { result: { body: reply } });
+        return { body: reply };
       },
     };
   }
@@ -101,7 +102,7 @@ export class HttpExecutor implements Executor<HttpDefinition> {
       unlessAborted(this.tokens.get(ctx, credential, rejected), signal).catch(failSignIn);
     const token = await getToken();
     const reply = await sendWith(token);
-    return reply.status === 401 && !reply.wasRedirected ? sendWith(await getToken(token)) : reply;
+    return reply.status === 401 && !reply.finalUrl ? sendWith(await getToken(token)) : reply;
   }
 }
 
@@ -115,34 +116,30 @@ function showRequest({ method, body, ...request }: RenderedRequest, credential?:
   return { method, url, headers: Object.fromEntries(joined), body };
 }
 
-function describeStatus({ status, wasRedirected }: Reply, { method }: OutboundRequest): string {
-  if (!wasRedirected || method === 'GET' || method === 'HEAD') return `HTTP ${status}`;
-  return `HTTP ${status} after a redirect. The ${method} itself may have taken effect`;
+function findProblem(request: OutboundRequest, reply: Reply): string | undefined {
+  const { method } = request;
+  const { status, finalUrl } = reply;
+  const doubt = method === 'GET' || method === 'HEAD' ? '' : `. The ${method} itself may have taken effect`;
+  if (status >= 400) return finalUrl && doubt ? `HTTP ${status} after a redirect${doubt}` : `HTTP ${status}`;
+  if (!isSentToSignIn(request, reply)) return undefined;
+  return `The server redirected to a sign-in page, at ${finalUrl?.split('?')[0]}. Check the tool's credential${doubt}`;
 }
 
-function readReply(reply: Reply, trace: Trace): Output {
-  const { status, headers, body, truncated } = reply;
+function noteReply({ status, headers, body, truncated, finalUrl }: Reply, trace: Trace): void {
   Object.assign(trace, {
     httpStatus: status,
     responseHeaders: headers,
     contentLength: body.length,
     truncated,
+    finalUrl,
   });
-  if (body.length === 0) return null;
-  if (!isBinary(reply)) {
-    const value = valueOf(reply);
-    return truncated && typeof value === 'string' ? trace.masker.trimCutEnd(value) : value;
-  }
-  trace.isBinary = true;
-  const contentType = trace.masker.text(mediaTypeOf(reply)) || 'application/octet-stream';
-  return { contentType, base64: trace.masker.bytes(body).toString('base64') };
 }
 
 export const failRun =
   (trace: Trace) =>
   (error: unknown): never => {
     if (error instanceof EgressBlockedError) throw new RunFailure('egress_blocked', error.message);
-    if (!(error instanceof RedirectError)) throw new RunFailure('network_error', messageOf(error));
+    if (!(error instanceof BadReplyError)) throw new RunFailure('network_error', messageOf(error));
     trace.httpStatus = error.status;
     throw new RunFailure('http_error', error.message);
   };

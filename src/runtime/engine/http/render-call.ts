@@ -6,7 +6,7 @@ import {
   compileRequest,
   type RenderedRequest,
 } from '../../../templates/compile-request.js';
-import { hideLiterals, MASK } from '../../../templates/secret-places.js';
+import { findSecrets, MASK } from '../../../templates/secret-places.js';
 import { parseTarget } from '../../../templates/target.js';
 import { requireVariables, withAliases } from '../call-values.js';
 import type { Trace } from '../job.js';
@@ -18,6 +18,8 @@ interface Compiled {
   /** The same request with its literal tokens masked. */
   shown: CompiledRequest;
   literals: string[];
+  /** These names are masked in the shown request even where an argument says `secret: false`. */
+  inSecretPlaces: string[];
   variables: string[];
 }
 
@@ -25,10 +27,11 @@ const compiled = new WeakMap<HttpDefinition, Compiled>();
 
 function compile(definition: HttpDefinition): Compiled {
   const request = compileRequest(definition);
-  const { template, literals } = hideLiterals(definition);
-  const shown = literals.length > 0 ? compileRequest({ ...definition, ...template }) : request;
+  const { hidden, literals, names } = findSecrets(definition);
+  const shown = literals.length > 0 ? compileRequest({ ...definition, ...hidden }) : request;
+  const inSecretPlaces = [...names].flatMap(([name, secrecy]) => (secrecy === 'CERTAIN' ? name : []));
   const variables = definition.environment.map(({ name }) => name).filter((name) => request.used.has(name));
-  const result = { request, shown, literals, variables };
+  const result = { request, shown, literals, inSecretPlaces, variables };
   compiled.set(definition, result);
   return result;
 }
@@ -55,7 +58,7 @@ export function renderCall(
     );
   }
 
-  const hidden = [...values.secretNames, ...template.request.secretNames].filter((name) => all.has(name));
+  const hidden = [...values.secretNames, ...template.inSecretPlaces].filter((name) => all.has(name));
   for (const name of hidden) all.set(name, MASK);
   const hasSecrets = hidden.length > 0 || template.literals.length > 0;
   return {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Abort } from '../../../common/abort.js';
+import { BadReplyError } from '../../../platform/egress/content-codings.js';
 import { EgressBlockedError } from '../../../platform/egress/dial.js';
 import type { Reply } from '../../../platform/egress/exchange.js';
-import { RedirectError } from '../../../platform/egress/redirects.js';
 import type { Method } from '../../../templates/definition.js';
 import type { Trace } from '../job.js';
 
@@ -29,7 +29,7 @@ export async function withRetries(
     const isWorthRetrying =
       'error' in result
         ? isConnectionFailure(result.error) && (isRepeatable || trace.delivery === 'NOT_SENT')
-        : (result.status === 429 && (isRepeatable || !result.wasRedirected)) ||
+        : (result.status === 429 && (isRepeatable || !result.finalUrl)) ||
           (isRepeatable && [502, 503, 504].includes(result.status));
 
     const delayMs = isWorthRetrying && retry < retries && !signal.aborted ? delayOf(result, retry) : Infinity;
@@ -44,7 +44,7 @@ export async function withRetries(
 }
 
 function isConnectionFailure(error: unknown): boolean {
-  return !(error instanceof EgressBlockedError || error instanceof RedirectError);
+  return !(error instanceof EgressBlockedError || error instanceof BadReplyError);
 }
 
 function delayOf(result: Reply | { error: unknown }, retry: number): number {

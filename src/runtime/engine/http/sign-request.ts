@@ -1,5 +1,6 @@
 import type { SignIn } from '../../../catalog/credentials/credential.js';
 import type { Header } from '../../../templates/definition.js';
+import { secretsOfSignIn } from '../../../templates/secret-names.js';
 import { MASK } from '../../../templates/secret-places.js';
 import { basicAuthorization } from '../../../templates/target.js';
 
@@ -33,8 +34,9 @@ export function signatureOf(signIn: SignIn, accessToken = MASK): Signature {
 export function secretsOf(signIn: SignIn): string[] {
   if (signIn.type === 'OAUTH2') return [signIn.clientSecret];
   const { secret } = signatureOf(signIn);
-  // With no password, the user name is the key.
-  return signIn.type === 'BASIC' ? [secret, signIn.password || signIn.username] : [secret];
+  return signIn.type === 'BASIC'
+    ? [secret, ...secretsOfSignIn(`${signIn.username}:${signIn.password}`)]
+    : [secret];
 }
 
 /** Adds the signature, in place of any header or query parameter of its name. */

@@ -4,7 +4,7 @@ import type { BuiltVersion } from '../../../catalog/code-modules/code-module.js'
 import { tenantOf } from '../../../catalog/code-modules/module-planner.js';
 import { findFunction, ModulesService } from '../../../catalog/code-modules/modules.service.js';
 import type { PythonDefinition } from '../../../catalog/tools/tool.js';
-import { type Json, toText } from '../../../common/json.js';
+import { toText } from '../../../common/json.js';
 import type { Context } from '../../../platform/auth/context.js';
 import { dial } from '../../../platform/egress/dial.js';
 import {
@@ -17,6 +17,7 @@ import {
 } from '../../../platform/sandbox/index.js';
 import { requireVariables } from '../call-values.js';
 import { type Action, Trace } from '../job.js';
+import type { RawResult } from '../results/read-result.js';
 import { RunFailure } from '../run-failure.js';
 import type { CallValues, Executor, ToolCall } from '../tool-call.js';
 
@@ -47,7 +48,7 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     values: CallValues,
     trace: Trace,
     signal: AbortSignal,
-  ): Promise<Json> {
+  ): Promise<RawResult> {
     const { definition } = call.tool;
     const { program, found } = await this.awaitBuild(ctx, definition, signal);
     const needed = systemValuesFor(found.parameters.flatMap(({ name, system }) => (system ? name : [])));
@@ -72,7 +73,7 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     );
     const success = readResult(result, trace);
     call.system?.keep(success.changed, trace);
-    return success.truncated ? trace.masker.trimCutEnd(toText(success.output)) : success.output;
+    return { value: success.output, truncated: success.truncated };
   }
 
   /** Waits only where no version that has the function is built yet. */

@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { EventEmitter, once } from 'node:events';
+import type { Signal } from '../../common/abort.js';
+import { Limiter } from '../../common/limiter.js';
+
+const MIB = 2 ** 20;
+// Most replies are smaller than this, and never meet the budget.
+const FREE_BYTES = 64 * 1024;
+const SHARED_BYTES = 32 * MIB;
+const TURNS = 6;
+const TURNS_AN_ACCOUNT = 3;
+const OUTGOING_BYTES = 32 * MIB;
+// A client that stops reading its answer holds up other replies for this long at most.
+const OUTGOING_MS = 5000;
+
+/**
+ * Bounds the memory of the replies in flight. They share a pool of bytes as those arrive, so a slow download
+ * holds only what it has. A reply that finds the pool empty waits for a turn, which lets it be read to its end.
+ */
+@Injectable()
+export class ReplyBudget {
+  private sharedBytes = 0;
+  private outgoingBytes = 0;
+  private readonly turns = new Limiter<'all'>(TURNS, Infinity);
+  private readonly accountTurns = new Limiter<number>(TURNS_AN_ACCOUNT, Infinity);
+  private readonly events = new EventEmitter().setMaxListeners(0);
+
+  /** Takes bytes from the pool, and returns whether it had them. */
+  take(bytes: number): boolean {
+    if (this.sharedBytes + this.outgoingBytes + bytes > SHARED_BYTES) return false;
+    this.sharedBytes += bytes;
+    return true;
+  }
+
+  giveBack(bytes: number): void {
+    this.sharedBytes -= bytes;
+  }
+
+  /** Waits for a turn, and returns the function that ends it. */
+  async awaitTurn(accountId: number, signal: Signal): Promise<() => void> {
+    const endOwn = await this.accountTurns.acquire(accountId, signal);
+    const endShared = await this.turns.acquire('all', signal).catch((error: unknown) => {
+      endOwn();
+      throw error;
+    });
+    while (this.outgoingBytes > OUTGOING_BYTES) await once(this.events, 'sent');
+    return () => (endShared(), endOwn());
+  }
+
+  /** Counts an answer until its client has it, so that slow clients slow the reading of more replies. */
+  countOutgoing(bytes: number, response: EventEmitter): void {
+    if (bytes <= FREE_BYTES) return;
+    this.outgoingBytes += bytes;
+    const end = (): void => {
+      clearTimeout(timer);
+      response.off('close', end);
+      this.outgoingBytes -= bytes;
+      this.events.emit('sent');
+    };
+    const timer = setTimeout(end, OUTGOING_MS).unref();
+    response.on('close', end);
+  }
+}
+
+/** One run's share of the budget. */
+export class ReplyAllowance {
+  private takenBytes = 0;
+  private turn?: Promise<() => void>;
+  private waitStart?: number;
+  private waitEnd?: number;
+
+  constructor(
+    private readonly budget: ReplyBudget,
+    private readonly accountId: number,
+    private readonly signal: Signal,
+  ) {}
+
+  /** How long the run has waited for its turn. That is the service's time, and not the other side's. */
+  get waitedMs(): number {
+    return this.waitStart === undefined ? 0 : (this.waitEnd ?? performance.now()) - this.waitStart;
+  }
+
+  /** Asks for room for a reply of this size so far. Returns a promise only where the reply must wait. */
+  require(bytes: number): Promise<unknown> | undefined {
+    const more = bytes - FREE_BYTES - this.takenBytes;
+    if (more <= 0 || this.waitEnd !== undefined) return undefined;
+    if (!this.turn && this.budget.take(more)) return void (this.takenBytes += more);
+    this.waitStart ??= performance.now();
+    return (this.turn ??= this.budget
+      .awaitTurn(this.accountId, this.signal)
+      .finally(() => (this.waitEnd = performance.now())));
+  }
+
+  release(): void {
+    this.budget.giveBack(this.takenBytes);
+    this.turn?.then(
+      (end) => end(),
+      () => undefined,
+    );
+  }
+}
