@@ -65,6 +65,7 @@ import { SessionValues } from './runtime/sessions/session-values.js';
 import { SessionsService } from './runtime/sessions/sessions.service.js';
 import { AgentEdits } from './usage/agent-edits.service.js';
 import { ConnectionUsageService } from './usage/connection-usage.service.js';
+import { DataUpgrade } from './usage/data-upgrade.js';
 import { DependentsService } from './usage/dependents.service.js';
 import { ImportService } from './usage/import.service.js';
 import { ModuleBuilds } from './usage/module-builds.js';
@@ -114,6 +115,7 @@ const SESSIONS = [
   ChatService,
 ];
 const USAGE = [
+  DataUpgrade,
   DependentsService,
   ToolEdits,
   ModuleTools,

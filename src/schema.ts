@@ -1,4 +1,5 @@
 import { FirstSchema1798675200000 } from '../migrations/1798675200000-first-schema.js';
+import { Revisions1798761600000 } from '../migrations/1798761600000-revisions.js';
 import { AgentEntity } from './catalog/agents/agent.entity.js';
 import { ModuleEntity } from './catalog/code-modules/module.entity.js';
 import { ConnectionEntity } from './catalog/connections/connection.entity.js';
@@ -37,4 +38,7 @@ export const ENTITIES = [
   LeaseEntity,
 ];
 
-export const SCHEMA: Schema = { entities: ENTITIES, migrations: [FirstSchema1798675200000] };
+export const SCHEMA: Schema = {
+  entities: ENTITIES,
+  migrations: [FirstSchema1798675200000, Revisions1798761600000],
+};

@@ -171,3 +171,37 @@ it('refuses a foreign origin, and answers broken JSON in JSON-RPC', async () => 
     body: { error: { code: -32700 } },
   });
 });
+
+describe.each(['agents', 'sessions'])("a 2025 client's cancel, at the address under %s", (under) => {
+  it.each(['GET', 'POST'] as const)(
+    'stops its %s, and not the call of another client with the same id',
+    async (method) => {
+      const tenant = await service().newTenant();
+      const { url, requests, release } = upstream.holding();
+      const agent = await tenant.agent([await tenant.tool({ name: 'slow', method, url })]);
+      const id =
+        under === 'agents' ? agent.id : (await tenant.client.sessions.create({ agentId: agent.id })).id;
+      const open = () => connect('current, 2025 handshake', `${under}/${id}`, tenant.apiKey);
+      const [leaving, staying] = [await open(), await open()];
+      const stop = new AbortController();
+      const cancelled = leaving.client.callTool({ name: 'slow' }, { signal: stop.signal });
+      const kept = staying.use('slow');
+      await eventually(() => expect(requests).toHaveLength(2));
+
+      stop.abort();
+      await expect(cancelled).rejects.toThrow();
+      await eventually(async () =>
+        expect((await tenant.client.logs.list({ errorCode: 'cancelled' })).results).toHaveLength(1),
+      );
+      release();
+      expect((await kept).isError).toBe(false);
+    },
+  );
+});
+
+it("says that a client cannot end the host's session", async () => {
+  const tenant = await service().newTenant();
+  const { id } = await tenant.client.sessions.create({ agentId: (await tenant.agent()).id });
+  await tenant.http.delete(`/public/v1/sessions/${id}/mcp`).expect(405).expect('allow', 'POST');
+  expect((await tenant.client.sessions.get(id)).status).toBe('ACTIVE');
+});

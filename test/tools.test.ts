@@ -224,3 +224,27 @@ describe('testing', () => {
     expect((await tenant.client.tools.get(toolId)).revision).toBe(1);
   });
 });
+
+it("a test takes null and undeclared values, as Frontline's does, but no misplaced dryRun", async () => {
+  const tenant = await service().newTenant();
+  const { url, requests } = upstream.endpoint();
+  const tool = await tenant.tool({
+    method: 'POST',
+    url: `${url}?a={a}`,
+    body: '{"a":"{a}","b":"{b}"}',
+    arguments: [text('a'), text('b')],
+  });
+  const { client } = tenant;
+  expect(await client.tools.test(tool.id, { values: { a: null, b: 'x', c: 1 } })).toMatchObject({
+    status: 200,
+    ignored: ['c'],
+  });
+  await expect(client.tools.test(tool.id, { values: { a: 'x' } })).rejects.toMatchObject({ status: 400 });
+  await expect(
+    client.tools.test(tool.id, { values: { a: 'x', b: 'x', dryRun: true } }),
+  ).rejects.toMatchObject({ status: 400 });
+  expect((await client.tools.execute(tool.id, { arguments: { a: null, b: 'x', c: 1 } })).error?.code).toBe(
+    'invalid_arguments',
+  );
+  expect(requests).toMatchObject([{ path: '', body: '{"a":null,"b":"x"}' }]);
+});

@@ -8,6 +8,7 @@ import { Metrics } from '../platform/observe/metrics.js';
 import { useHotRoutes } from './hot-routes.js';
 import { allowAnyOrigin } from './http/cors.js';
 import { ErrorFilter, sendError } from './http/error-filter.js';
+import { sendEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
 import { Idempotency } from './http/idempotency.js';
 import { MAX_BODY_BYTES, useExactJson } from './http/json-body.js';
@@ -39,6 +40,7 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
   await useModuleUploads(fastify);
   observeRequests(fastify, app.get(Metrics));
   allowAnyOrigin(fastify);
+  sendEtags(fastify);
   countAnswers(fastify, app.get(ReplyBudget));
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);

@@ -7,6 +7,7 @@ import { type SkillInput, SkillsService } from '../catalog/skills/skills.service
 import { type ApiKeyInput, ApiKeysService, type IssuedKey } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { SessionStore } from '../runtime/sessions/session-store.js';
 import { DependentsService } from './dependents.service.js';
 
@@ -23,22 +24,31 @@ export class AgentEdits {
     private readonly keys: ApiKeysService,
   ) {}
 
-  saveAgent(
-    ctx: Context,
-    id: string | undefined,
-    input: AgentInput & { customToolIds?: number[] | null },
-  ): Promise<Agent> {
+  saveAgent(ctx: Context, id: string | undefined, input: AgentInput & Revised): Promise<Agent> {
     return this.cache.edit(ctx, async (tx) => {
-      const current = id === undefined ? undefined : await this.agents.get(tx, id);
+      if (id === undefined) return this.agents.save(tx, undefined, input);
+      const current = await this.agents.get(tx, id);
+      requireRevision('agent', current.revision, tx, input);
       const agent = await this.agents.save(tx, current, input);
-      if (current && input.workflow !== undefined) {
+      if (input.workflow !== undefined) {
         await this.dependents.checkWorkflowEdit(tx, current);
         await this.sessions.rehome(tx, agent);
       }
+      return input.environment ? (await this.connections.rewire(tx, id)).agent : agent;
+    });
+  }
+
+  saveSetting(
+    ctx: Context,
+    id: string,
+    input: AgentInput & Revised & { customToolIds?: number[] | null },
+  ): Promise<void> {
+    return this.cache.edit(ctx, async (tx) => {
+      const current = await this.agents.get(tx, id);
+      requireRevision('agent-setting', current.settingRevision, tx, input);
+      await this.agents.save(tx, current, input);
       if (input.customToolIds !== undefined)
-        await this.connections.setCustomTools(tx, agent.id, input.customToolIds ?? []);
-      if (current && input.environment) await this.connections.rewire(tx, agent.id);
-      return this.agents.get(tx, agent.id);
+        await this.connections.setCustomTools(tx, id, input.customToolIds ?? []);
     });
   }
 
@@ -49,13 +59,11 @@ export class AgentEdits {
     });
   }
 
-  saveSkill(ctx: Context, id: number | undefined, input: SkillInput): Promise<Skill> {
+  saveSkill(ctx: Context, id: number | undefined, input: SkillInput & Revised): Promise<Skill> {
     return this.cache.edit(ctx, async (tx) => {
-      const skill = await this.skills.save(
-        tx,
-        id === undefined ? undefined : await this.skills.get(tx, id),
-        input,
-      );
+      const current = id === undefined ? undefined : await this.skills.get(tx, id);
+      if (current) requireRevision('skill', current.revision, tx, input);
+      const skill = await this.skills.save(tx, current, input);
       const connections = await this.connections.findTo(tx, { skillIds: [skill.id] });
       await this.dependents.checkAgents(tx, await this.dependents.agentsOf(tx, connections));
       return skill;

@@ -6,13 +6,14 @@ import { Limiter } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { Database } from '../platform/database/database.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { DomainError } from '../platform/errors/errors.js';
 import type { Alert } from '../platform/sandbox/index.js';
 import { ModuleBuilds } from './module-builds.js';
 import { type ModuleToolInput, ModuleTools } from './module-tools.js';
 import { ToolUsageService, type UsedTool } from './tool-usage.service.js';
 
-export type ModuleWrite = ModuleInput & { tools?: ModuleToolInput[] | null };
+export type ModuleWrite = ModuleInput & Revised & { tools?: ModuleToolInput[] | null };
 export type FullModule = CodeModule & ModuleSource & { tools: UsedTool[]; alerts: Alert[] };
 
 const MAX_ATTEMPTS = 3;
@@ -49,7 +50,7 @@ export class ModuleEdits {
     return this.turns.run(ctx.account.id, async () => {
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         const plan = await this.planner.plan(ctx, id ?? NEW_MODULE, input);
-        const savedId = await this.cache.edit(ctx, (tx) => this.commit(tx, id, plan, input.tools ?? []));
+        const savedId = await this.cache.edit(ctx, (tx) => this.commit(tx, id, plan, input));
         if (savedId === undefined) continue;
         for (const each of [savedId, ...plan.dependents.keys()]) this.builds.start(ctx.account.id, each);
         return this.read(ctx, savedId);
@@ -63,20 +64,21 @@ export class ModuleEdits {
     tx: Context,
     id: number | undefined,
     plan: Plan,
-    entries: ModuleToolInput[],
+    input: ModuleWrite,
   ): Promise<number | undefined> {
     const revisions = (modules: CodeModule[]): string =>
       modules.map((each) => `${each.id}.${each.revision}`).join();
     if (revisions(await this.modules.findAll(tx)) !== revisions(plan.basis)) return undefined;
 
     const current = plan.basis.find((module) => module.id === id);
+    if (current) requireRevision('module', current.revision, tx, input);
     const { id: moduleId } =
       current && plan.isUnchanged ? current : await this.modules.save(tx, current, plan.source);
     const isServed = await this.modules.offer(tx, moduleId, plan.version);
     await this.tools.apply(
       tx,
       { moduleId, functions: await this.modules.readFunctions(tx, moduleId) },
-      entries,
+      input.tools ?? [],
     );
     await this.follow(tx, moduleId, plan.version, isServed);
     for (const [dependent, version] of plan.dependents) {

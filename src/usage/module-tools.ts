@@ -4,11 +4,12 @@ import type { PythonDefinition, Tool, ToolDraft, ToolInput } from '../catalog/to
 import { type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
 import { under } from '../common/issue.js';
 import type { Context } from '../platform/auth/context.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { DomainError, InUseError, InvalidError } from '../platform/errors/errors.js';
 import type { AnalyzedFunction } from '../platform/sandbox/index.js';
 import { DependentsService, toDependents } from './dependents.service.js';
 
-export type ModuleToolInput = ToolInput & { id?: number | null };
+export type ModuleToolInput = ToolInput & Revised & { id?: number | null };
 
 /** Keeps a module's tools in step with its code. It works inside an open edit. */
 @Injectable()
@@ -41,6 +42,7 @@ export class ModuleTools {
     const updated: Tool[] = [];
     for (const [index, entry] of entries.entries()) {
       const current = takeMatch(existing, entry, index);
+      if (current) requireRevision(`tool "${current.name}"`, current.revision, {}, entry);
       try {
         const draft = { ...buildPythonTool(current, entry, code), callName: entry.callName };
         if (current) updated.push(await this.tools.update(tx, current, draft));

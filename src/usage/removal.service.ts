@@ -7,6 +7,7 @@ import { SkillsService } from '../catalog/skills/skills.service.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { requireRevision } from '../platform/database/revision.js';
 import { type Dependent, InUseError } from '../platform/errors/errors.js';
 import { DependentsService, toDependents } from './dependents.service.js';
 
@@ -26,7 +27,8 @@ export class RemovalService {
 
   removeTool(ctx: Context, id: number, force = false): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name } = await this.tools.get(tx, id);
+      const { name, revision } = await this.tools.get(tx, id);
+      requireRevision('tool', revision, tx);
       if (!force) refuseInUse(`Tool "${name}"`, await this.dependents.ofTools(tx, [id]));
       await this.connections.removeAll(tx, await this.connections.findTo(tx, { toolIds: [id] }));
       for (const skill of await this.skills.findUsing(tx, [id])) await this.skills.removeTool(tx, skill, id);
@@ -36,7 +38,8 @@ export class RemovalService {
 
   removeSkill(ctx: Context, id: number, force = false): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name } = await this.skills.get(tx, id);
+      const { name, revision } = await this.skills.get(tx, id);
+      requireRevision('skill', revision, tx);
       if (!force) refuseInUse(`Skill "${name}"`, await this.dependents.ofSkill(tx, id));
       await this.connections.removeAll(tx, await this.connections.findTo(tx, { skillIds: [id] }));
       await this.skills.remove(tx, id);
@@ -45,7 +48,8 @@ export class RemovalService {
 
   removeModule(ctx: Context, id: number): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name } = await this.modules.get(tx, id);
+      const { name, revision } = await this.modules.get(tx, id);
+      requireRevision('module', revision, tx);
       const toolIds = (await this.tools.find(tx, { moduleId: id })).map((tool) => tool.id);
       const importers = (await this.modules.findAll(tx)).filter(({ dependencyIds }) =>
         dependencyIds.includes(id),
@@ -65,7 +69,8 @@ export class RemovalService {
 
   removeCredential(ctx: Context, id: number): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name } = await this.credentials.get(tx, id);
+      const { name, revision } = await this.credentials.get(tx, id);
+      requireRevision('credential', revision, tx);
       refuseInUse(`Credential "${name}"`, [
         ...toDependents('tool', await this.tools.find(tx, { credentialId: id })),
         ...toDependents('agent', await this.agents.findUsingCredential(tx, id)),

@@ -8,6 +8,7 @@ import { type PythonDefinition } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { InvalidError } from '../platform/errors/errors.js';
 import { DependentsService } from './dependents.service.js';
 
@@ -30,9 +31,10 @@ export class ToolEdits {
     });
   }
 
-  update(ctx: Context, id: number, input: ToolInput): Promise<Tool> {
+  update(ctx: Context, id: number, input: ToolInput & Revised): Promise<Tool> {
     return this.cache.edit(ctx, async (tx) => {
       const current = await this.tools.get(tx, id);
+      requireRevision('tool', current.revision, tx, input);
       const tool = await this.tools.update(tx, current, {
         ...(await this.build(tx, current, input)),
         callName: input.callName,

@@ -38,6 +38,7 @@ export function RunDetail({ runId }: { runId: string }): ReactNode {
               Trigger: RUN_TRIGGERS[run.trigger],
               Agent: run.agentId && <TextLink to={`/agents/${run.agentId}`}>{run.agentName}</TextLink>,
               'HTTP status': run.httpStatus,
+              'Redirected to': run.finalUrl,
               Attempts: run.attempts > 1 ? run.attempts : null,
               'Tool revision': run.toolRevision,
             }}

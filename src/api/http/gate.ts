@@ -4,6 +4,7 @@ import { ApiKeysService } from '../../platform/auth/api-keys.service.js';
 import { may, type Permission, PERMISSIONS } from '../../platform/auth/context.js';
 import { Settings } from '../../platform/config/settings.js';
 import { DomainError } from '../../platform/errors/errors.js';
+import { readIfMatch } from './etags.js';
 
 const WINDOW_MS = 60_000;
 
@@ -30,7 +31,12 @@ export class Gate {
     if (!bearer)
       throw new DomainError('unauthorized', 'Send an API key in the header Authorization: Bearer <key>');
     const { account, key } = await this.keys.identify(bearer);
-    request.ctx = { account, key, onHangUp: watchHangUp(reply) };
+    request.ctx = {
+      account,
+      key,
+      onHangUp: watchHangUp(reply),
+      ifMatch: readIfMatch(request.headers['if-match']),
+    };
     this.count(account.id, reply);
     if (may(request.ctx, permission)) return;
     const needed =

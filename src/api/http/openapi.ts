@@ -51,7 +51,9 @@ const ERRORS: Record<ErrorCode, string> = {
   unauthorized: 'The key is missing, wrong or revoked.',
   forbidden: "The key's role does not allow this.",
   not_found: "Nothing in the key's account has that id.",
-  conflict: 'The request clashes with what is stored, or its idempotency key is in use.',
+  conflict:
+    'The request clashes with what is stored, carries an older `revision`, or its idempotency key is in use.',
+  precondition_failed: 'The resource has changed since the revision that `If-Match` names.',
   payload_too_large: 'The body is too large.',
   idempotency_mismatch: 'The idempotency key was used with another body.',
   rate_limited: 'Too many requests. `Retry-After` says when to try again.',
@@ -65,6 +67,13 @@ const IDEMPOTENCY_KEY = {
   in: 'header',
   description: 'For 24 hours, the same request with the same key gets the first reply again.',
   schema: { type: 'string', minLength: 1, maxLength: 255 },
+};
+
+const IF_MATCH = {
+  name: 'If-Match',
+  in: 'header',
+  description: 'The `ETag` of the read that this write follows, which is its `revision` in quotes.',
+  schema: { type: 'string' },
 };
 
 /** The contract, from the controllers and their DTOs. */
@@ -129,8 +138,10 @@ function complete(operation: ApiOperation, method: string, document: ApiDocument
     operation['x-roles'] = PERMISSIONS[allow];
     operation.description += `\n\nRoles: ${PERMISSIONS[allow].join(', ')}${allow === 'operate' ? ' of the first account' : ''}.`;
   }
-  const isIdempotent = method === 'post' && !speaksMcp && !changesNothing;
+  const isIdempotent = (method === 'post' || method === 'put') && !speaksMcp && !changesNothing;
   if (isIdempotent) operation.parameters.push(IDEMPOTENCY_KEY);
+  const isConditional = method === 'put' || errors.includes('precondition_failed');
+  if (isConditional) operation.parameters.push(IF_MATCH);
   if (operation.requestBody) operation.requestBody.description = 'The input.';
   for (const { content } of [
     operation.requestBody ?? {},
@@ -145,6 +156,7 @@ function complete(operation: ApiOperation, method: string, document: ApiDocument
     [['bad_request'], true],
     [['not_found'], operation.parameters.some((parameter) => parameter.in === 'path')],
     [['conflict', 'payload_too_large'], method === 'post' || method === 'put'],
+    [['precondition_failed'], isConditional],
     [['idempotency_mismatch'], isIdempotent],
   ];
   const codes = [...errors, ...implied.flatMap(([some, apply]) => (apply ? some : []))];

@@ -12,10 +12,12 @@ import {
 import { Injectable } from '@nestjs/common';
 import { type Json, restoreNumbers } from '../../common/json.js';
 import { VERSION } from '../../platform/config/package.js';
+import { LogsService } from '../../runtime/logs/logs.service.js';
 import { Conversation } from '../../runtime/sessions/conversation.js';
 import type { Answer } from '../../runtime/sessions/formats/format.js';
 import { mcp, toMcpResult } from '../../runtime/sessions/formats/mcp.js';
 import { ModelCalls } from '../../runtime/sessions/model-calls.js';
+import { cancelKeyOf, readCancelled } from './cancellation.js';
 import { type PlainCall, readPlainCall } from './plain-call.js';
 
 import type { IncomingHttpHeaders } from 'node:http';
@@ -31,20 +33,27 @@ export interface McpAnswer {
 export class McpServer {
   private readonly handler = createMcpHandler((request) => this.createServer(request));
 
-  constructor(private readonly calls: ModelCalls) {}
+  constructor(
+    private readonly calls: ModelCalls,
+    private readonly logs: LogsService,
+  ) {}
 
   async handle(
     conversation: Conversation,
     headers: IncomingHttpHeaders,
     parsedBody: unknown,
   ): Promise<McpAnswer> {
+    const { ctx, session } = conversation;
+    const client = session && `${session.id} ${ctx.key.id} ${String(headers['mcp-session-id'])}`;
     const plain = readPlainCall(headers, parsedBody);
-    if (plain) return this.answerPlainly(conversation, plain);
+    if (plain) return this.answerPlainly(conversation, plain, cancelKeyOf(client, plain.id));
+    const cancelled = readCancelled(parsedBody).flatMap((id) => cancelKeyOf(client, id) ?? []);
+    await Promise.all(cancelled.map((key) => this.logs.cancelByKey(ctx, key)));
     const request = new Request('http://localhost/mcp', {
       method: 'POST',
       headers: headers as Record<string, string>,
     });
-    const authInfo = { token: '', clientId: '', scopes: [], extra: { conversation } };
+    const authInfo = { token: '', clientId: '', scopes: [], extra: { conversation, client } };
     const response = await this.handler.fetch(request, { parsedBody, authInfo });
     return {
       status: response.status,
@@ -56,8 +65,9 @@ export class McpServer {
   private async answerPlainly(
     conversation: Conversation,
     { id, call, isModern }: PlainCall,
+    cancelKey: string | undefined,
   ): Promise<McpAnswer> {
-    const answer = (await this.calls.answer(conversation, [call])).answers[0] as Answer;
+    const answer = (await this.calls.answer(conversation, [{ ...call, cancelKey }])).answers[0] as Answer;
     const envelope = isModern
       ? { resultType: 'complete', _meta: { [SERVER_INFO_META_KEY]: infoOf(conversation) } }
       : {};
@@ -83,7 +93,8 @@ export class McpServer {
       tools: mcp.toTools(conversation.tools()) as unknown as Tool[],
     }));
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-      const call = { name: params.name, arguments: params.arguments as Json | undefined };
+      const cancelKey = cancelKeyOf(authInfo?.extra?.client as string | undefined, mcpReq.id);
+      const call = { name: params.name, arguments: params.arguments as Json | undefined, cancelKey };
       const { answers, toolsChanged } = await this.calls.answer(conversation, [call]);
       const answer = answers[0] as Answer;
       if (answer.isUnknownTool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, answer.text);

@@ -2,6 +2,7 @@ import { isInitializeRequest } from '@modelcontextprotocol/server';
 import { Controller, Delete, Get, Param, Post, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { randomUUID } from 'node:crypto';
 import type { Context } from '../../platform/auth/context.js';
 import { Settings } from '../../platform/config/settings.js';
 import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
@@ -44,9 +45,7 @@ export class McpController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const isOpening =
-      (request.body as { method?: unknown } | null)?.method === 'initialize' &&
-      isInitializeRequest(request.body);
+    const isOpening = opensSession(request);
     const hasSession = !isOpening && SESSION_HEADER in request.headers;
     const conversation = await (hasSession
       ? this.resume(ctx, agentId, request)
@@ -87,6 +86,8 @@ export class McpController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const answer = await this.answer(await this.sessions.resume(ctx, sessionId), request);
+    // Several clients may share the session. This id only tells their requests apart, for cancelling.
+    if (opensSession(request) && answer.status === 200) reply.header(SESSION_HEADER, randomUUID());
     void reply.status(answer.status).headers(answer.headers).send(answer.body);
   }
 
@@ -95,6 +96,13 @@ export class McpController {
   @ApiExcludeEndpoint()
   listen(@Res() reply: FastifyReply): void {
     void reply.status(405).header('allow', 'POST').send();
+  }
+
+  /** The protocol's way to say that a client cannot end this session. Its host does. */
+  @Delete('sessions/:sessionId/mcp')
+  @ApiExcludeEndpoint()
+  leave(@Res() reply: FastifyReply): void {
+    this.listen(reply);
   }
 
   private answer(conversation: Conversation, request: FastifyRequest): Promise<McpAnswer> {
@@ -125,4 +133,8 @@ export class McpController {
       return;
     throw new DomainError('forbidden', `MCP requests from the origin ${origin} are not accepted`);
   }
+}
+
+function opensSession({ body }: FastifyRequest): boolean {
+  return (body as { method?: unknown } | null)?.method === 'initialize' && isInitializeRequest(body);
 }

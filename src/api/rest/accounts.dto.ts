@@ -3,7 +3,7 @@ import type { ApiKeyEntity } from '../../platform/auth/api-key.entity.js';
 import { type Role, ROLES } from '../../platform/auth/context.js';
 import { AcceptsEcho, ChangesOf, field, StoredOf } from '../http/fields.js';
 import { Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/kinds.js';
-import { CreatedAt, PageOf } from './common.dto.js';
+import { CreatedAt, PageOf, ReadRevision, Revision } from './common.dto.js';
 
 const A_KEY = 'ty_(shown once)';
 
@@ -79,11 +79,14 @@ export class AccountDto extends StoredOf(CreateAccountDto) {
   @Id("The account's id.", { example: 2 }) id!: number;
   @Text('A stable identifier that no other account has.', { example: 'ns_5f1c0a9e7b3d2c44' })
   namespace!: string;
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
 }
 
 @AcceptsEcho(() => AccountDto)
-export class UpdateAccountDto extends ChangesOf(CreateAccountDto) {}
+export class UpdateAccountDto extends ChangesOf(CreateAccountDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export class NewAccountDto extends AccountDto {
   @Text("The account's first admin key. It is shown only here.", { example: A_KEY }) apiKey!: string;
@@ -91,6 +94,13 @@ export class NewAccountDto extends AccountDto {
 
 export class AccountPageDto extends PageOf(AccountDto) {}
 
-export function toAccountDto({ id, name, namespace, egressAllow, createdAt }: AccountEntity): AccountDto {
-  return { id, name, namespace, egressAllow, createdAt };
+export function toAccountDto({
+  id,
+  name,
+  namespace,
+  egressAllow,
+  ownRevision,
+  createdAt,
+}: AccountEntity): AccountDto {
+  return { id, name, namespace, egressAllow, revision: ownRevision, createdAt };
 }

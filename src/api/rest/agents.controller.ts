@@ -87,6 +87,7 @@ export class AgentsController {
   @Operation('deleteAgent', {
     sdk: 'agents.delete',
     allow: 'edit',
+    errors: ['precondition_failed'],
     summary: 'Delete an agent',
     description:
       'Its connections, its sessions and the keys tied to it go with it. Its runs stay in the log.',
@@ -121,7 +122,7 @@ export class AgentsController {
     @Param() { agentId }: AgentPath,
     @Body() body: UpdateAgentSettingDto,
   ): Promise<AgentSettingDto> {
-    await this.edits.saveAgent(ctx, agentId, body);
+    await this.edits.saveSetting(ctx, agentId, body);
     return toAgentSettingDto(ctx, await this.usage.customToolsOf(ctx, agentId), body);
   }
 }

@@ -12,7 +12,16 @@ import { type ModelChoice, PROVIDERS } from '../../platform/models/model-choice.
 import { showVariable } from '../../platform/secrets/variables.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Id, Int, Name, Nested, Text, Uuid } from '../http/kinds.js';
-import { AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, showTyped, UpdatedAt } from './common.dto.js';
+import {
+  AN_AGENT_ID,
+  ANY_LENGTH,
+  CreatedAt,
+  PageOf,
+  ReadRevision,
+  Revision,
+  showTyped,
+  UpdatedAt,
+} from './common.dto.js';
 import { VariableDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -52,12 +61,15 @@ export class CreateAgentDto {
 
 export class AgentDto extends StoredOf(CreateAgentDto) {
   @Uuid("The agent's id.", { example: AN_AGENT_ID }) id!: string;
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
 }
 
 @AcceptsEcho(() => AgentDto)
-export class UpdateAgentDto extends ChangesOf(CreateAgentDto) {}
+export class UpdateAgentDto extends ChangesOf(CreateAgentDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export class AgentPageDto extends PageOf(AgentDto) {}
 
@@ -67,6 +79,7 @@ export function toAgentDto({
   description,
   environment,
   workflow,
+  revision,
   createdAt,
   updatedAt,
 }: Agent): AgentDto {
@@ -76,6 +89,7 @@ export function toAgentDto({
     description,
     environment: environment.map(showVariable),
     workflow,
+    revision,
     createdAt,
     updatedAt,
   };
@@ -127,6 +141,7 @@ class CustomToolDto {
 
 export class AgentSettingDto extends StoredOf(SettingFieldsDto) {
   @Id("The setting's own id.", { example: 1 }) id!: number;
+  @Revision() revision!: number;
   @Nested(CustomToolDto, 'The tools of `customToolIds`.', { list: ANY_LENGTH }) customTools!: CustomToolDto[];
   @Text('Fields of the request that asked for something and had no effect.', {
     list: ANY_LENGTH,
@@ -137,6 +152,8 @@ export class AgentSettingDto extends StoredOf(SettingFieldsDto) {
 
 @AcceptsEcho(() => AgentSettingDto)
 export class UpdateAgentSettingDto extends ChangesOf(SettingFieldsDto) {
+  @ReadRevision() revision?: number | null;
+
   @AnyJson(FRONTLINE, { optional }) aiModelId?: Json;
   @AnyJson(FRONTLINE, { optional }) agentType?: Json;
   @AnyJson(FRONTLINE, { optional }) connectedAccountConfigs?: Json;
@@ -157,9 +174,10 @@ export function toAgentSettingDto(
   { agent, tools }: { agent: Agent; tools: Tool[] },
   request: UpdateAgentSettingDto = {},
 ): AgentSettingDto {
-  const { settingId, instructions, temperature, maxIterations, llm } = agent;
+  const { settingId, settingRevision, instructions, temperature, maxIterations, llm } = agent;
   return {
     id: settingId,
+    revision: settingRevision,
     customToolIds: tools.map(({ id }) => id),
     customTools: tools.map(({ id, name, description, status, definition }) => ({
       id,

@@ -11,6 +11,14 @@ export const A_TIME = '2030-01-31T09:00:00.000Z';
 export const CreatedAt = (): PropertyDecorator => Time('When it was created.', { example: A_TIME });
 export const UpdatedAt = (): PropertyDecorator => Time('When it last changed.', { example: A_TIME });
 
+export const Revision = (): PropertyDecorator =>
+  Int('Counts its edits. It is also the `ETag`.', { example: 1 });
+export const ReadRevision = (): PropertyDecorator =>
+  Int('The `revision` that was read. If the resource has changed since, the write is a 409.', {
+    optional: true,
+    min: 1,
+  });
+
 export class PageQuery {
   @Int('How many to return: by default 1,000, or 50 for logs and sessions.', {
     optional: true,
@@ -76,8 +84,12 @@ class ErrorDetailsDto {
   @Nested(DependentDto, 'What stands in the way.', { ...absent, list: ANY_LENGTH })
   dependents?: DependentDto[];
   @Text('The run that the request made.', absent) runId?: string;
-  @Text("A narrower cause, such as a run's error code, `in_progress`, `interrupted` or `not_sent`.", absent)
+  @Text(
+    "A narrower cause, such as a run's error code, `stale`, `in_progress`, `interrupted` or `not_sent`.",
+    absent,
+  )
   reason?: string;
+  @Int('For a stale write: the revision that is stored.', absent) revision?: number;
 }
 
 class ErrorBodyDto {

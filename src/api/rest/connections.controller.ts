@@ -85,6 +85,7 @@ export class ConnectionsController {
   @Operation('deleteConnection', {
     sdk: 'connections.delete',
     allow: 'edit',
+    errors: ['precondition_failed'],
     summary: 'Disconnect',
     description: 'Open sessions lose the tool or skill from their next call.',
   })

@@ -14,6 +14,8 @@ import {
   CreatedAt,
   PageOf,
   PageQuery,
+  ReadRevision,
+  Revision,
   UpdatedAt,
   UsageDto,
 } from './common.dto.js';
@@ -82,12 +84,15 @@ export class ConnectionDto extends StoredOf(CreateConnectionDto) {
   @Nested(UsageDto, 'Over the last 3 days.') usage!: UsageDto;
   @Text('Variables and states that the agent lacks.', { list: ANY_LENGTH, example: [] })
   warnings!: string[];
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
 }
 
 @AcceptsEcho(() => ConnectionDto)
-export class UpdateConnectionDto extends ChangesOf(CreateConnectionDto) {}
+export class UpdateConnectionDto extends ChangesOf(CreateConnectionDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export class ConnectionPageDto extends PageOf(ConnectionDto) {}
 
@@ -130,6 +135,7 @@ export function toConnectionDto(connection: UsedConnection): ConnectionDto {
     states,
     usage,
     warnings,
+    revision: connection.revision,
     createdAt,
     updatedAt,
   };

@@ -80,7 +80,7 @@ export class CredentialsController {
   @Operation('deleteCredential', {
     sdk: 'credentials.delete',
     allow: 'edit',
-    errors: ['conflict'],
+    errors: ['conflict', 'precondition_failed'],
     summary: 'Delete a credential',
     description: "A 409 while a tool or an agent's model uses it.",
   })

@@ -9,7 +9,7 @@ import {
 import type { Context } from '../../platform/auth/context.js';
 import { AcceptsEcho, ChangesOf } from '../http/fields.js';
 import { Choice, Flag, Id, Name, Text } from '../http/kinds.js';
-import { CreatedAt, PageOf, showTyped, UpdatedAt } from './common.dto.js';
+import { CreatedAt, PageOf, ReadRevision, Revision, showTyped, UpdatedAt } from './common.dto.js';
 
 const optional = true;
 const secret = { optional, max: 65_536 };
@@ -68,12 +68,15 @@ export class CredentialDto extends ReadableFieldsDto {
   @Id("The credential's id.", { example: 2 }) id!: number;
   @Flag('Whether its secret is stored.', { example: true }) hasValue!: boolean;
   @Flag('Whether a refresh token is stored.') hasRefreshToken!: boolean;
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
 }
 
 @AcceptsEcho(() => CredentialDto)
-export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {}
+export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export class CredentialPageDto extends PageOf(CredentialDto) {}
 

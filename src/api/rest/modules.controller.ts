@@ -112,7 +112,7 @@ export class ModulesController {
   @Operation('deleteModule', {
     sdk: 'modules.delete',
     allow: 'edit',
-    errors: ['conflict'],
+    errors: ['conflict', 'precondition_failed'],
     summary: 'Delete a module',
     description: 'Its tools go with it. A 409 while an agent, a skill or another module uses it.',
   })

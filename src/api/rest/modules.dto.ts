@@ -8,7 +8,7 @@ import { looksSecret } from '../../platform/secrets/variables.js';
 import type { FullModule } from '../../usage/module-edits.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
-import { ANY_LENGTH, CreatedAt, PageOf, UpdatedAt } from './common.dto.js';
+import { ANY_LENGTH, CreatedAt, PageOf, ReadRevision, Revision, UpdatedAt } from './common.dto.js';
 import { CreateToolDto, ToolDto, toToolDto } from './tools.dto.js';
 
 const optional = true;
@@ -30,6 +30,8 @@ class FileDto {
 
 @AcceptsEcho(() => ToolDto)
 class ModuleToolDto extends ChangesOf(CreateToolDto, ['function']) {
+  @ReadRevision() revision?: number | null;
+
   @Name('The function.', { example: 'add' }) function!: string;
   @Id("One of the module's tools to update. By default the one that has this function, if any does.", {
     optional,
@@ -73,6 +75,7 @@ export class ModuleSummaryDto {
   @Int('How many files it has.', { example: 1 }) fileCount!: number;
   @Int('How many tools it has.', { example: 1 }) toolCount!: number;
   @Nested(BuildDto, 'The install of its requirements.') build!: BuildDto;
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
 }
@@ -99,6 +102,7 @@ export function toModuleSummaryDto(module: CodeModule, toolCount: number): Modul
     fileCount,
     toolCount,
     build: { status, log },
+    revision: module.revision,
     createdAt,
     updatedAt,
   };
@@ -140,7 +144,9 @@ export class ModuleDto extends ModuleSummaryDto {
 }
 
 @AcceptsEcho(() => ModuleDto)
-export class UpdateModuleDto extends ChangesOf(CreateModuleDto) {}
+export class UpdateModuleDto extends ChangesOf(CreateModuleDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export function toModuleDto(ctx: Context, module: FullModule): ModuleDto {
   const { requirements, tools, alerts } = module;

@@ -89,7 +89,7 @@ export class SkillsController {
   @Operation('deleteSkill', {
     sdk: 'skills.delete',
     allow: 'edit',
-    errors: ['conflict'],
+    errors: ['conflict', 'precondition_failed'],
     summary: 'Delete a skill',
     description: 'Its tools stay. While an agent uses it, this needs `force`.',
   })

@@ -4,7 +4,17 @@ import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.
 import type { UsedSkill } from '../../usage/connection-usage.service.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { Choice, Id, Name, Nested, Text } from '../http/kinds.js';
-import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, PageQuery, UpdatedAt, UsageDto } from './common.dto.js';
+import {
+  AgentNameDto,
+  ANY_LENGTH,
+  CreatedAt,
+  PageOf,
+  PageQuery,
+  ReadRevision,
+  Revision,
+  UpdatedAt,
+  UsageDto,
+} from './common.dto.js';
 import { BindingDto, PARAMETERS, TriggerDto } from './connections.dto.js';
 
 const optional = true;
@@ -65,12 +75,15 @@ export class SkillDto extends StoredOf(CreateSkillDto, ['tools']) {
   @Id("The skill's id.", { example: 5 }) id!: number;
   @Nested(SkillToolDto, 'Its tools.', { list: ANY_LENGTH }) tools!: SkillToolDto[];
   @Nested(SkillAgentDto, 'The agents that have it.', { list: ANY_LENGTH }) agents!: SkillAgentDto[];
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
 }
 
 @AcceptsEcho(() => SkillDto)
-export class UpdateSkillDto extends ChangesOf(CreateSkillDto) {}
+export class UpdateSkillDto extends ChangesOf(CreateSkillDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export class SkillPageDto extends PageOf(SkillDto) {}
 
@@ -94,5 +107,16 @@ export function toSkillDto({
     name: typeof target === 'string' ? target : target.name,
     parameters: showBindings(entry.parameters, target),
   }));
-  return { id, name, description, instructions, tags, tools, agents, createdAt, updatedAt };
+  return {
+    id,
+    name,
+    description,
+    instructions,
+    tags,
+    tools,
+    agents,
+    revision: skill.revision,
+    createdAt,
+    updatedAt,
+  };
 }

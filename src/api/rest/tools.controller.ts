@@ -103,7 +103,7 @@ export class ToolsController {
   @Operation('deleteTool', {
     sdk: 'tools.delete',
     allow: 'edit',
-    errors: ['conflict'],
+    errors: ['conflict', 'precondition_failed'],
     summary: 'Delete a tool',
     description: 'Its runs stay in the log. While an agent or skill uses it, this needs `force`.',
   })

@@ -15,7 +15,17 @@ import { findSecrets } from '../../templates/secret-places.js';
 import type { UsedTool } from '../../usage/tool-usage.service.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
-import { AgentNameDto, ANY_LENGTH, CreatedAt, PageOf, showTyped, UpdatedAt, UsageDto } from './common.dto.js';
+import {
+  AgentNameDto,
+  ANY_LENGTH,
+  CreatedAt,
+  PageOf,
+  ReadRevision,
+  Revision,
+  showTyped,
+  UpdatedAt,
+  UsageDto,
+} from './common.dto.js';
 import { ArgumentDto, HeaderDto, ParameterDto, ToolVariableDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -125,17 +135,19 @@ export class CreateToolDto {
 
 export class ToolDto extends StoredOf(CreateToolDto) {
   @Id("The tool's id.", { example: 7 }) id!: number;
-  @Int('Counts its edits.', { example: 1 }) revision!: number;
   @Text('Likely mistakes that did not stop the save.', { list: ANY_LENGTH, example: [] }) warnings!: string[];
   @Nested(AgentNameDto, 'The agents that have it, directly or through a skill.', { list: ANY_LENGTH })
   agents!: AgentNameDto[];
   @Nested(UsageDto, 'Over the last 3 days.') usage!: UsageDto;
+  @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
 }
 
 @AcceptsEcho(() => ToolDto)
-export class UpdateToolDto extends ChangesOf(CreateToolDto) {}
+export class UpdateToolDto extends ChangesOf(CreateToolDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export class ToolPageDto extends PageOf(ToolDto) {}
 

@@ -1,6 +1,6 @@
 import { Column, Entity, ForeignKey, PrimaryGeneratedColumn, Unique } from 'typeorm';
 import { OwnedEntity } from '../../platform/auth/owned.entity.js';
-import { JsonColumn } from '../../platform/database/columns.js';
+import { JsonColumn, RevisionColumn } from '../../platform/database/columns.js';
 import type { ModelChoice } from '../../platform/models/model-choice.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import type { StoredVariable } from '../../platform/secrets/variables.js';
@@ -13,6 +13,7 @@ export class AgentEntity extends OwnedEntity {
   @PrimaryGeneratedColumn('uuid') id!: string;
   /** The numeric id of its `agent-setting`, and its place in lists. */
   @Column({ type: 'int', generated: 'identity', generatedIdentity: 'BY DEFAULT' }) settingId!: number;
+  @RevisionColumn() settingRevision!: number;
   @Column('text') name!: string;
   @Column('text') description!: string;
   @Column('text') environment!: Sealed<StoredVariable[]>;

@@ -16,6 +16,9 @@ export interface AgentFields {
 export interface Agent extends AgentFields {
   id: string;
   settingId: number;
+  revision: number;
+  /** Counts edits to its `agent-setting` and its connections. */
+  settingRevision: number;
   createdAt: Date;
   updatedAt: Date;
 }

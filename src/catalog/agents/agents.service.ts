@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Any } from 'typeorm';
 import { applyChanges, type Changes } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
@@ -6,6 +7,7 @@ import type { Context } from '../../platform/auth/context.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
+import { requireRevision } from '../../platform/database/revision.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import type { ModelChoice } from '../../platform/models/model-choice.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
@@ -35,6 +37,16 @@ const DEFAULTS: AgentFields = {
   maxIterations: 10,
   llm: null,
 };
+
+// An agent is read and written as two resources, each with a revision of its own.
+const SETTING_FIELDS: (keyof AgentFields)[] = ['instructions', 'temperature', 'maxIterations', 'llm'];
+const OWN_FIELDS = (Object.keys(DEFAULTS) as (keyof AgentFields)[]).filter(
+  (name) => !SETTING_FIELDS.includes(name),
+);
+
+function differsIn(names: (keyof AgentFields)[], a: AgentFields, b: AgentFields): boolean {
+  return names.some((name) => !isSameJson(a[name], b[name]));
+}
 
 /** Stores agents. Writes take an open edit, since an agent's connections must be checked in the same one. */
 @Injectable()
@@ -87,7 +99,16 @@ export class AgentsService {
       credentialId: llm?.credentialId ?? null,
       environment: this.cipher.seal(environment),
     };
-    return this.open(await this.table.save(tx, current?.id, { ...row, updatedAt: new Date() }));
+    const revisions = current && {
+      revision: current.revision + Number(differsIn(OWN_FIELDS, fields, current)),
+      settingRevision: current.settingRevision + Number(differsIn(SETTING_FIELDS, fields, current)),
+    };
+    return this.open(await this.table.save(tx, current?.id, { ...row, ...revisions }));
+  }
+
+  /** `agent-setting` is a view of the connections, so an older read of it must not be written back over them. */
+  noteRewired(tx: Context, ids: string[]): Promise<void> {
+    return this.table.update(tx, { id: Any(ids) }, { settingRevision: () => 'setting_revision + 1' });
   }
 
   async markSecret(tx: Context, agent: Agent, names: string[]): Promise<Agent> {
@@ -100,7 +121,7 @@ export class AgentsService {
 
   /** Its connections, sessions and keys go with it. Its runs stay. */
   async remove(tx: Context, id: string): Promise<void> {
-    await this.table.get(tx, id);
+    requireRevision('agent', (await this.table.get(tx, id)).revision, tx);
     await this.table.delete(tx, { id });
   }
 

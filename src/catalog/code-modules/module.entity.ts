@@ -12,7 +12,6 @@ export class ModuleEntity extends OwnedEntity {
   @Column('boolean') isolated!: boolean;
   @Column('int', { array: true }) dependencyIds!: number[];
   @Column('int') fileCount!: number;
-  @Column('int') revision!: number;
   @Column('text') buildStatus!: BuildStatus;
   @Column('text') buildLog!: string;
 

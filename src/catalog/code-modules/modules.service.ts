@@ -105,8 +105,6 @@ export class ModulesService {
       ...fields,
       source: this.cipher.seal({ files, requirements }),
       fileCount: files.length,
-      revision: (current?.revision ?? 0) + 1,
-      updatedAt: new Date(),
     });
   }
 

@@ -20,6 +20,7 @@ export interface ConnectionFields {
 
 export interface Connection extends ConnectionFields {
   id: number;
+  revision: number;
   createdAt: Date;
   updatedAt: Date;
 }

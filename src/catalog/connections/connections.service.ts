@@ -6,6 +6,7 @@ import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
+import { requireRevision, type Revised } from '../../platform/database/revision.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { AgentsService } from '../agents/agents.service.js';
@@ -96,19 +97,20 @@ export class ConnectionsService {
       if (skill || isSameJson(marked, parameters)) continue;
       await this.table.save(tx, connection.id, {
         parameters: this.cipher.seal(marked),
-        updatedAt: new Date(),
       });
     }
     return { ...wiring, agent: await this.agents.markSecret(tx, wiring.agent, findExposedVariables(wiring)) };
   }
 
   /** Creates a connection, or updates the one with that id. */
-  save(ctx: Context, id: number | undefined, input: ConnectionInput): Promise<Connection> {
+  save(ctx: Context, id: number | undefined, input: ConnectionInput & Revised): Promise<Connection> {
     return this.cache.edit(ctx, async (tx) => {
       const current = id === undefined ? undefined : await this.get(tx, id);
+      if (current) requireRevision('connection', current.revision, tx, input);
       const fields = await this.build(tx, current, input);
       if (current && isSameJson(current, { ...current, ...fields })) return current;
       const row = await this.table.save(tx, id, this.seal(fields));
+      await this.agents.noteRewired(tx, [fields.agentId]);
       refuseIfAny(checkWiring(await this.rewire(tx, fields.agentId)));
       return this.open(row);
     });
@@ -141,15 +143,24 @@ export class ConnectionsService {
       tx,
       added.map((toolId) => this.seal({ ...plain, toolId, access: 'ALWAYS_ON' })),
     );
+    if (added.length > 0) await this.agents.noteRewired(tx, [agentId]);
     refuseIfAny(checkWiring(await this.rewire(tx, agentId)));
   }
 
   remove(ctx: Context, id: number): Promise<void> {
-    return this.cache.edit(ctx, async (tx) => this.removeAll(tx, [await this.get(tx, id)]));
+    return this.cache.edit(ctx, async (tx) => {
+      const connection = await this.get(tx, id);
+      requireRevision('connection', connection.revision, tx);
+      await this.removeAll(tx, [connection]);
+    });
   }
 
-  removeAll(tx: Context, connections: { id: number }[]): Promise<void> {
-    return this.table.delete(tx, { id: Any(connections.map(({ id }) => id)) });
+  async removeAll(tx: Context, connections: Pick<Connection, 'id' | 'agentId'>[]): Promise<void> {
+    await this.table.delete(tx, { id: Any(connections.map(({ id }) => id)) });
+    await this.agents.noteRewired(
+      tx,
+      connections.map(({ agentId }) => agentId),
+    );
   }
 
   private async build(
@@ -168,7 +179,7 @@ export class ConnectionsService {
   }
 
   private seal(fields: ConnectionFields): Partial<ConnectionEntity> {
-    return { ...fields, parameters: this.cipher.seal(fields.parameters), updatedAt: new Date() };
+    return { ...fields, parameters: this.cipher.seal(fields.parameters) };
   }
 
   private open(row: ConnectionEntity): Connection {

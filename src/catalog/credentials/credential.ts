@@ -26,6 +26,7 @@ export interface Credential {
   origins: string[];
   signIn: SignIn;
   hasRefreshToken: boolean;
+  revision: number;
   createdAt: Date;
   updatedAt: Date;
 }

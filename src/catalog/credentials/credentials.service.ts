@@ -6,6 +6,7 @@ import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
+import { requireRevision, type Revised } from '../../platform/database/revision.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { buildCredential, type CredentialInput } from './build-credential.js';
 import { CredentialEntity } from './credential.entity.js';
@@ -36,15 +37,20 @@ export class CredentialsService {
   }
 
   /** Creates a credential, or updates the one with that id. */
-  save(ctx: Context, id: number | undefined, input: CredentialInput): Promise<Credential> {
+  save(
+    ctx: Context,
+    id: number | undefined,
+    { revision, ...input }: CredentialInput & Revised,
+  ): Promise<Credential> {
     return this.cache.edit(ctx, async (tx) => {
       const current = id === undefined ? undefined : await this.get(tx, id);
+      if (current) requireRevision('credential', current.revision, tx, { revision });
       const { name, origins, signIn } = buildCredential(current, input);
       const signsInAnew = input.refreshToken !== undefined || !isSameJson(signIn, current?.signIn);
       if (current && !signsInAnew && isSameJson([name, origins], [current.name, current.origins]))
         return current;
 
-      const row: Partial<CredentialEntity> = { name, origins, updatedAt: new Date() };
+      const row: Partial<CredentialEntity> = { name, origins };
       if (signsInAnew) Object.assign(row, { signIn: this.cipher.seal(signIn), accessToken: null });
       if (input.refreshToken !== undefined)
         row.refreshToken = input.refreshToken && this.cipher.seal(input.refreshToken);
@@ -62,10 +68,20 @@ export class CredentialsService {
     origins,
     signIn,
     refreshToken,
+    revision,
     createdAt,
     updatedAt,
   }: CredentialEntity): Credential {
     const hasRefreshToken = refreshToken !== null;
-    return { id, name, origins, signIn: this.cipher.open(signIn), hasRefreshToken, createdAt, updatedAt };
+    return {
+      id,
+      name,
+      origins,
+      signIn: this.cipher.open(signIn),
+      hasRefreshToken,
+      revision,
+      createdAt,
+      updatedAt,
+    };
   }
 }

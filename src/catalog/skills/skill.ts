@@ -19,6 +19,7 @@ export interface SkillFields {
 
 export interface Skill extends SkillFields {
   id: number;
+  revision: number;
   createdAt: Date;
   updatedAt: Date;
 }

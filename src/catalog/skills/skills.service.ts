@@ -126,7 +126,7 @@ export class SkillsService {
 
   private async write(tx: Context, id: number | undefined, fields: SkillFields): Promise<Skill> {
     const toolIds = fields.tools.flatMap(({ toolId }) => toolId ?? []);
-    const row = { ...fields, tools: this.cipher.seal(fields.tools), toolIds, updatedAt: new Date() };
+    const row = { ...fields, tools: this.cipher.seal(fields.tools), toolIds };
     return this.open(await this.table.save(tx, id, row));
   }
 

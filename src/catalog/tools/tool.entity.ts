@@ -28,7 +28,6 @@ export class ToolEntity extends OwnedEntity implements ToolSettings {
   @Column('int') retries!: number;
   @Column('text', { nullable: true }) responseFilter!: string | null;
   @Column('int') maxResultChars!: number;
-  @Column('int') revision!: number;
   @Column('text', { nullable: true }) importSource!: string | null;
   @Column('text', { nullable: true }) imported!: Sealed<Imported> | null;
   @Column('timestamptz', { nullable: true }) deletedAt!: Date | null;

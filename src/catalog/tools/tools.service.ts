@@ -121,8 +121,6 @@ export class ToolsService {
       ...this.seal(draft),
       callName,
       ...(draft.imported && { imported: this.cipher.seal(draft.imported) }),
-      revision: current.revision + 1,
-      updatedAt: new Date(),
     };
     return this.open(await this.table.save(tx, current.id, row));
   }

@@ -1,5 +1,8 @@
 import { Column, Entity, Index } from 'typeorm';
-import { IdColumn, NowColumn } from '../database/columns.js';
+import { IdColumn, NowColumn, RevisionColumn } from '../database/columns.js';
+
+/** The form of an account's encrypted data. In version 2, secrets are marked by where they go. */
+export const DATA_VERSION = 2;
 
 @Entity('accounts')
 @Index(['isFirst'], { unique: true, where: 'is_first' })
@@ -12,5 +15,8 @@ export class AccountEntity {
   @Column('text', { array: true }) egressAllow!: string[];
   /** Counts edits to anything that replicas cache. */
   @Column('bigint', { default: 0 }) revision!: string;
+  /** Counts edits to the account's own fields. */
+  @RevisionColumn() ownRevision!: number;
+  @Column('int', { default: 1 }) dataVersion!: number;
   @NowColumn() createdAt!: Date;
 }

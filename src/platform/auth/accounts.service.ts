@@ -3,12 +3,14 @@ import { randomBytes } from 'node:crypto';
 import { MoreThan } from 'typeorm';
 import { applyChanges, type Changes } from '../../common/changes.js';
 import { messageOf } from '../../common/errors.js';
+import { isSameJson } from '../../common/json.js';
 import { CatalogCache } from '../database/catalog-cache.js';
 import { Database, type Scope } from '../database/database.js';
 import { type Page, type PageRequest, paginateById } from '../database/paging.js';
+import { type Precondition, requireRevision, type Revised } from '../database/revision.js';
 import { parseAllowEntry } from '../egress/allow-list.js';
 import { NotFoundError, refuseIfAny } from '../errors/errors.js';
-import { AccountEntity } from './account.entity.js';
+import { AccountEntity, DATA_VERSION } from './account.entity.js';
 import { ApiKeysService } from './api-keys.service.js';
 
 type AccountFields = Pick<AccountEntity, 'name' | 'egressAllow'>;
@@ -55,10 +57,17 @@ export class AccountsService {
     return account;
   }
 
-  update(scope: Scope, id: number, changes: Changes<AccountFields>): Promise<AccountEntity> {
+  update(
+    scope: Scope & Precondition,
+    id: number,
+    changes: Changes<AccountFields> & Revised,
+  ): Promise<AccountEntity> {
     return this.cache.edit({ ...scope, account: { id } }, async (tx) => {
       const account = await this.get(tx, id);
-      const fields = merge(account, changes);
+      requireRevision('account', account.ownRevision, tx, changes);
+      const merged = merge(account, changes);
+      if (isSameJson(account, { ...account, ...merged })) return account;
+      const fields = { ...merged, ownRevision: account.ownRevision + 1 };
       await this.db.table(tx, AccountEntity).update({ id }, fields);
       return { ...account, ...fields };
     });
@@ -71,7 +80,9 @@ export class AccountsService {
     adminKey?: string,
   ): Promise<NewAccount> {
     const namespace = `ns_${randomBytes(8).toString('hex')}`;
-    const account = await this.db.table(tx, AccountEntity).save({ ...fields, namespace, isFirst });
+    const account = await this.db
+      .table(tx, AccountEntity)
+      .save({ ...fields, namespace, isFirst, dataVersion: DATA_VERSION });
     const { key } = await this.keys.create({ ...tx, account }, { name: 'Admin', role: 'ADMIN' }, adminKey);
     return { ...account, apiKey: key };
   }

@@ -1,4 +1,5 @@
 import type { Scope } from '../database/database.js';
+import type { Precondition } from '../database/revision.js';
 import type { AllowList } from '../egress/allow-list.js';
 
 export const ROLES = ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT', 'VIEWER'] as const;
@@ -22,7 +23,7 @@ export interface Identity {
 }
 
 /** Who is calling, and the transaction that the work is in. */
-export interface Context extends Identity, Scope {
+export interface Context extends Identity, Scope, Precondition {
   /** Calls back if the caller goes away before the reply. */
   onHangUp?(listener: () => void): void;
 }

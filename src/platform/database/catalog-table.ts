@@ -15,6 +15,7 @@ import { type Page, type PageRequest, paginateInOrder } from './paging.js';
 interface Owned {
   id: number | string;
   accountId: number;
+  revision: number;
 }
 
 /** A table whose rows belong to accounts. Every query through it is confined to the caller's. */
@@ -65,11 +66,11 @@ export class CatalogTable<Row extends Owned> {
     return paginateInOrder(page, (row) => row[position] as number, fetch);
   }
 
-  /** Inserts, or updates the given fields of the row with that id. */
+  /** Inserts, or updates the given fields of the row with that id, which counts as an edit. */
   async save(ctx: Context, id: Row['id'] | undefined, fields: Partial<Row>): Promise<Row> {
     try {
-      if (id !== undefined)
-        await this.rows(ctx).update(this.own(ctx, { id } as FindOptionsWhere<Row>), fields as never);
+      const edit = { revision: () => 'revision + 1', ...fields, updatedAt: new Date() };
+      if (id !== undefined) await this.update(ctx, { id } as FindOptionsWhere<Row>, edit);
       const [inserted] = id === undefined ? await this.insert(ctx, [fields]) : [];
       return await this.get(ctx, inserted ?? (id as Row['id']));
     } catch (error) {
@@ -90,7 +91,12 @@ export class CatalogTable<Row extends Owned> {
     return ids;
   }
 
-  async update(ctx: Context, where: FindOptionsWhere<Row>, fields: Partial<Row>): Promise<void> {
+  /** A field given as a function is SQL. */
+  async update(
+    ctx: Context,
+    where: FindOptionsWhere<Row>,
+    fields: { [F in keyof Row]?: Row[F] | (() => string) },
+  ): Promise<void> {
     await this.rows(ctx).update(this.own(ctx, where), fields as never);
   }
 

@@ -15,3 +15,6 @@ export const JsonColumn = (): PropertyDecorator =>
       from: (text: string | undefined) => (text === undefined ? undefined : parseJson(text)),
     },
   });
+
+/** Counts a resource's edits, so that a write from an older read can be refused. */
+export const RevisionColumn = (): PropertyDecorator => Column('int', { default: 1 });

@@ -6,6 +6,7 @@ export const ERROR_STATUS = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
+  precondition_failed: 412,
   payload_too_large: 413,
   idempotency_mismatch: 422,
   rate_limited: 429,
@@ -27,6 +28,7 @@ export interface ErrorDetails {
   dependents?: Dependent[];
   runId?: string;
   reason?: string;
+  revision?: number;
 }
 
 /** A failure that the caller is told about, under a stable code. */

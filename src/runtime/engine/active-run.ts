@@ -152,6 +152,7 @@ export class ActiveRun {
       trigger: origin.trigger,
       apiKeyId: this.ctx.key.id,
       timeoutMs: subject.timeoutMs,
+      cancelKey: status === 'RUNNING' ? origin.cancelKey : undefined,
       status,
       errorCode: detail.error?.code ?? null,
       durationMs,

@@ -15,6 +15,7 @@ export interface Origin {
   sessionId?: string;
   connectionId?: number;
   toolCallId?: string;
+  cancelKey?: string;
 }
 
 /** Something to run and log: a tool, a built-in, or a call that will be refused. */

@@ -27,7 +27,7 @@ export interface LogFilter {
   errorCode?: RunErrorCode;
 }
 
-export type LogRow = Omit<RunEntity, 'accountId' | 'detail' | 'expiresAt' | 'cancelRequested'>;
+export type LogRow = Omit<RunEntity, 'accountId' | 'detail' | 'expiresAt' | 'cancelRequested' | 'cancelKey'>;
 export type LoggedRun = LogRow & StoredDetail;
 
 const ROW = `
@@ -42,6 +42,8 @@ const INTERRUPTED: RunError = {
   delivery: 'UNKNOWN',
 };
 const CANCEL_WAIT_MS = 3000;
+const CANCEL_TRIES = 6;
+const CANCEL_PAUSE_MS = 200;
 const SCAN_ROWS = 200;
 const SCAN_BYTES = 4_000_000;
 
@@ -99,6 +101,15 @@ export class LogsService {
       await sleep(50);
       const run = await this.get(ctx, id);
       if (run.status !== 'RUNNING' || performance.now() > deadline) return run;
+    }
+  }
+
+  /** Asks whichever replica has the run of this name to stop it. A read has no row at first, so this looks for a while. */
+  async cancelByKey(ctx: Context, cancelKey: string): Promise<void> {
+    const sql = `UPDATE runs SET cancel_requested = true WHERE account_id = $1 AND status = 'RUNNING' AND cancel_key = $2 RETURNING id`;
+    for (let tries = 0; tries < CANCEL_TRIES; tries++) {
+      if ((await this.db.query(ctx, sql, [ctx.account.id, cancelKey])).length > 0) return;
+      await sleep(CANCEL_PAUSE_MS);
     }
   }
 

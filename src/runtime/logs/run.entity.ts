@@ -32,4 +32,6 @@ export class RunEntity {
   /** When a run that is still `RUNNING` counts as interrupted. */
   @Column('timestamptz', { nullable: true }) expiresAt!: Date | null;
   @Column('boolean', { default: false }) cancelRequested!: boolean;
+  /** While it runs: the name under which its MCP client may cancel it. */
+  @Column('text', { nullable: true }) cancelKey!: string | null;
 }

@@ -2,7 +2,8 @@ import type { Statement } from '../../platform/database/database.js';
 import type { RunEntity } from './run.entity.js';
 import type { Claim } from './run.js';
 
-export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequested'> & {
+export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequested' | 'cancelKey'> & {
+  cancelKey?: string;
   startedAt: string;
   timeoutMs: number;
 };
@@ -24,7 +25,7 @@ export const WRITE_RUNS: Statement = {
         "accountId" int, id text, "startedAt" timestamptz, "toolId" int, "toolName" text, "toolRevision" int,
         "agentId" uuid, "agentName" text, "sessionId" text, "connectionId" int, trigger text, "toolCallId" text,
         "apiKeyId" int, status text, "errorCode" text, "durationMs" float8, detail text, "timeoutMs" int,
-        "repeatLimit" int, digest text
+        "repeatLimit" int, digest text, "cancelKey" text
       )
     ), claims AS MATERIALIZED (
       SELECT id, claim_run("sessionId", "toolId", "repeatLimit", digest) AS refusal
@@ -33,16 +34,18 @@ export const WRITE_RUNS: Statement = {
     ), written AS (
       INSERT INTO runs (
         account_id, id, started_at, tool_id, tool_name, tool_revision, agent_id, agent_name, session_id,
-        connection_id, trigger, tool_call_id, api_key_id, status, error_code, duration_ms, detail, expires_at
+        connection_id, trigger, tool_call_id, api_key_id, status, error_code, duration_ms, detail, expires_at,
+        cancel_key
       )
       SELECT
         "accountId", id, "startedAt", "toolId", "toolName", "toolRevision", "agentId", "agentName", "sessionId",
         "connectionId", trigger, "toolCallId", "apiKeyId", status, "errorCode", "durationMs", detail,
-        CASE WHEN status = 'RUNNING' THEN now() + ("timeoutMs" + 60000) * interval '1 millisecond' END
+        CASE WHEN status = 'RUNNING' THEN now() + ("timeoutMs" + 60000) * interval '1 millisecond' END,
+        "cancelKey"
       FROM batch WHERE id NOT IN (SELECT id FROM claims WHERE refusal IS NOT NULL)
       ON CONFLICT (account_id, id) DO UPDATE SET
         status = excluded.status, error_code = excluded.error_code, duration_ms = excluded.duration_ms,
-        detail = excluded.detail, expires_at = excluded.expires_at
+        detail = excluded.detail, expires_at = excluded.expires_at, cancel_key = excluded.cancel_key
       WHERE ${IS_OPEN}
       RETURNING account_id, tool_id, tool_name, connection_id, started_at, status, xmax = 0 AS is_new
     ), counted AS (

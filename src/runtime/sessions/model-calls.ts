@@ -69,6 +69,7 @@ export class ModelCalls {
       sessionId: session?.id,
       connectionId: known?.connection?.id,
       toolCallId: call.id,
+      cancelKey: call.cancelKey,
     };
 
     const refusal = offer ? undefined : explainAbsence(conversation, name, known);

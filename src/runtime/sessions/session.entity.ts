@@ -1,7 +1,7 @@
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { AgentEntity } from '../../catalog/agents/agent.entity.js';
 import type { JsonObject } from '../../common/json.js';
-import { NowColumn } from '../../platform/database/columns.js';
+import { NowColumn, RevisionColumn } from '../../platform/database/columns.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import type { Session, SessionData } from './session.js';
 
@@ -22,6 +22,7 @@ export class SessionEntity {
   @Column('text', { nullable: true }) memory!: Sealed<JsonObject> | null;
   @Column('int', { default: 0 }) turns!: number;
   @Column('boolean', { default: false }) isProactiveTurn!: boolean;
+  @RevisionColumn() revision!: number;
   @NowColumn() createdAt!: Date;
   @NowColumn() @Index() activeAt!: Date;
 }

@@ -8,6 +8,8 @@ export interface ModelCall {
   id?: string;
   name: string;
   arguments: Json | undefined;
+  /** The name under which the caller may cancel it. */
+  cancelKey?: string;
 }
 
 export interface Answer {
