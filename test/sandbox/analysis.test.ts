@@ -71,6 +71,14 @@ describeWithPython('analysis', () => {
     ]);
   });
 
+  it.each([
+    ['Google', `Args:\n        day${' '.repeat(400_000)}!`],
+    ['NumPy', `Parameters\n    ---\n    day${' '.repeat(400_000)}!`],
+    ['Sphinx', `:param ${'d'.repeat(400_000)}!`],
+  ])('finishes on a %s docstring with a very long line that is almost an entry', async (_, sections) => {
+    expect((await analyze(documented(sections))).functions).toMatchObject([{ name: 'f' }]);
+  });
+
   it('reads files saved on Windows like any other', async () => {
     const plain = {
       'main.py': `import yaml\n${documented(DOCSTRINGS.Google)}`,

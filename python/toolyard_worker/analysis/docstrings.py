@@ -11,11 +11,11 @@ PARAMETER_SECTIONS = (
 # These tell a programmer about the call. Other sections, such as notes and examples, help a model too.
 DROPPED_SECTIONS = "returns?|yields?|raises?"
 TITLE = re.compile(rf"(?:({PARAMETER_SECTIONS})|{DROPPED_SECTIONS})", re.I)
-GOOGLE_HEADING = re.compile(rf"({PARAMETER_SECTIONS}|{DROPPED_SECTIONS}):\s*(.*)", re.I)
-GOOGLE_ENTRY = re.compile(r"(?:[-*] )?\**(\w+)\s*(?:\(.*?\))?\s*(?::|- )\s*(.*)")
-NUMPY_ENTRY = re.compile(r"([\w*, ]+?)\s*(?::.*)?")
+GOOGLE_HEADING = re.compile(rf"({PARAMETER_SECTIONS}|{DROPPED_SECTIONS}):(.*)", re.I)
+GOOGLE_ENTRY = re.compile(r"(?:[-*] )?\**(\w+)\s*(?:\(.*?\)\s*)?(?::|- )(.*)")
+NUMPY_NAMES = re.compile(r"[\w*, ]+")
 UNDERLINE = re.compile(r"-{3,}\s*")
-SPHINX_FIELD = re.compile(r":(\w+)(?:\s[^:]*?(\w+)|\s(\w))?\s*:(?!`)\s*(.*)")
+SPHINX_FIELD = re.compile(r":(\w+)(\s[^:]*\w)?\s*:(?!`)(.*)")
 SPHINX_PARAMETERS = ("param", "parameter", "arg", "argument", "key", "keyword", "ivar")
 
 
@@ -39,16 +39,18 @@ def parse_docstring(text: str | None) -> Docstring:
         elif UNDERLINE.fullmatch(head):
             kept += [] if section else body
         elif field := SPHINX_FIELD.fullmatch(head):
-            if field[1] in SPHINX_PARAMETERS and (field[2] or field[3]):
-                parameters[field[2] or field[3]] = _join(field[4], body)
+            if field[1] in SPHINX_PARAMETERS and field[2]:
+                # A type may stand before the name.
+                parameters[re.split(r"\W", field[2])[-1]] = _join(field[3], body)
         elif heading := GOOGLE_HEADING.fullmatch(head):
             lines = _join(heading[2], body).splitlines()
             section, is_numpy = ("" if lines else heading[1]), False
             if _lists_parameters(heading[1]):
                 parameters |= _google_entries(lines)
         elif section and is_numpy:
-            if _lists_parameters(section) and (entry := NUMPY_ENTRY.fullmatch(head)):
-                parameters |= {name.strip(" *"): _join("", body) for name in entry[1].split(",")}
+            names = head.partition(":")[0].rstrip()
+            if _lists_parameters(section) and NUMPY_NAMES.fullmatch(names):
+                parameters |= dict.fromkeys((name.strip(" *") for name in names.split(",")), _join("", body))
         elif _lists_parameters(section) and GOOGLE_ENTRY.fullmatch(head):
             parameters |= _google_entries([head, *body])
         else:

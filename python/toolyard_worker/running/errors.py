@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import traceback
 from collections.abc import Iterator
 
@@ -11,10 +10,7 @@ from ..network import EgressBlockedError
 from .function import ArgumentError
 
 WORKER_DIR = os.path.dirname(os.path.dirname(__file__))
-# A frame of the worker or the import system, with the source lines under it.
-OWN_FRAME = re.compile(
-    rf'^[ |]*File "(?:{re.escape(WORKER_DIR)}|<frozen importlib).*\n(?:[ |]* {{4}}.*\n)*', re.M
-)
+OWN_FRAMES = (f'File "{WORKER_DIR}', 'File "<frozen importlib')
 MAX_MESSAGE, MAX_TRACEBACK = 16_000, 64_000
 
 
@@ -31,10 +27,15 @@ def describe(error: BaseException, setup: Message) -> Message:
     report = traceback.TracebackException.from_exception(error)
     summary = f"{type(error).__name__}: {report}".removesuffix(": ")
     code, message = _classify(error, setup) or ("exception", summary)
-    text = OWN_FRAME.sub("", "".join(report.format()))
+    text = "".join(part for part in report.format() if not _is_own_frame(part))
     for folder in setup["importPaths"]:
         text, message = text.replace(f"{folder}/", ""), message.replace(f"{folder}/", "")
     return {"code": code, "message": message[:MAX_MESSAGE], "traceback": text[-MAX_TRACEBACK:]}
+
+
+def _is_own_frame(part: str) -> bool:
+    """Whether this part of a traceback is a frame of the worker or the import system, with its source."""
+    return part.lstrip(" |").startswith(OWN_FRAMES)
 
 
 def _classify(error: BaseException, setup: Message) -> tuple[str, str] | None:
