@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import type { Schemas } from '../sdk/src/index.js';
+import type { Schemas, Session, Toolyard } from '../sdk/src/index.js';
 import { describeWithPython } from './sandbox/python.js';
 import { eventually } from './support/eventually.js';
 import { useService } from './support/service.js';
@@ -17,6 +17,51 @@ def f(url: str, score: int):
         return json.load(urllib.request.urlopen(request))
     except urllib.error.HTTPError as error:
         raise RuntimeError(f"{error.code} for {error.url}")
+`;
+
+/** Returns what earlier calls left in a global, the environment, a library and a thread's file, and leaves its own. */
+const REMEMBER = `import json, os, queue, threading
+
+names, asked, written = [], queue.Queue(), queue.Queue()
+
+def _write(who):
+    while asked.get():
+        with open("note", "w") as file:
+            file.write(who)
+        written.put(True)
+
+def f(who: str):
+    os.getenv("REGION", "")
+    if any(thread.name == "writer" for thread in threading.enumerate()):
+        asked.put(True)
+        written.get()
+    note = open("note").read() if os.path.exists("note") else None
+    found = [list(names), dict(os.environ).get("WHO"), getattr(json, "api_key", None), note]
+    names.append(who)
+    os.environ.update(WHO=who)
+    json.api_key = who
+    threading.Thread(target=_write, args=(who,), name="writer").start()
+    return found
+`;
+
+/** Fills 768 MiB while never more than 64 MiB are mapped. */
+const HOARD = `import ctypes, mmap
+
+def f():
+    libc, size = ctypes.CDLL(None), 64 * 2**20
+    libc.mmap.restype = ctypes.c_void_p
+    for _ in range(12):
+        start = libc.mmap(None, size, 3, mmap.MAP_SHARED | mmap.MAP_ANONYMOUS, -1, ctypes.c_long(0))
+        ctypes.memset(start, 1, size)
+        libc.munmap(ctypes.c_void_p(start + mmap.PAGESIZE), size - mmap.PAGESIZE)
+`;
+
+const LARGE = `import os
+
+def f(forged: str = ""):
+    if not forged:
+        return [9007199254740993, "é" * 70_000]
+    os.write(3, b'{"type":"output"}\\n%b\\n' % forged.encode())
 `;
 
 async function define({ client }: Tenant, content: string, fields: Partial<Schemas['ModuleTool']> = {}) {
@@ -95,6 +140,57 @@ describeWithPython('a Python tool', () => {
     });
     await client.tools.update(tool.id, { timeoutMs: 500 });
     expect((await execute('loop')).error?.code).toBe('timeout');
+  });
+
+  it("keeps an interpreter's state to one session, or to one key and environment", async () => {
+    const tenant = await service().newTenant();
+    const tool = await define(tenant, REMEMBER);
+    const { id: agentId } = await tenant.agent([tool]);
+    const [ada, bob] = await Promise.all([1, 2].map(() => tenant.client.startSession({ agentId })));
+    const inSession = async (session: Session, who: string) => (await call(session, 'f', { who })).run.output;
+    const direct = async (client: Toolyard, who: string, environment = {}) =>
+      (await client.tools.execute(tool.id, { arguments: { who }, environment })).output;
+    const [nothing, traceOf] = [[[], null, null, null], (who: string) => [[who], who, who, who]];
+
+    expect(await inSession(ada!, 'ada')).toEqual(nothing);
+    expect(await inSession(bob!, 'bob')).toEqual(nothing);
+    expect(await direct(tenant.client, 'first key')).toEqual(nothing);
+    const { key } = await tenant.client.apiKeys.create({ name: 'Second', role: 'EDITOR' });
+    expect(await direct(service().client(key), 'second key')).toEqual(nothing);
+    expect(await direct(tenant.client, 'elsewhere', { REGION: 'eu' })).toEqual(nothing);
+
+    expect(await inSession(ada!, 'ada')).toEqual(traceOf('ada'));
+    expect(await direct(tenant.client, 'first key')).toEqual(traceOf('first key'));
+  });
+
+  it('answers 200 sessions that call at once, each from a clean interpreter', async () => {
+    const tenant = await service().newTenant();
+    const tool = await define(tenant, 'seen = []\ndef f(n: int):\n    seen.append(n)\n    return seen\n');
+    const { id: agentId } = await tenant.agent([tool]);
+    const numbers = Array.from({ length: 200 }, (_, n) => n);
+    const sessions = await Promise.all(numbers.map(() => tenant.client.startSession({ agentId })));
+    const runs = await Promise.all(sessions.map(async (session, n) => (await call(session, 'f', { n })).run));
+    expect(runs.map((run) => run.error ?? run.output)).toEqual(numbers.map((n) => [n]));
+  });
+
+  it('cannot get past the memory limit with shared anonymous maps', async () => {
+    const tenant = await service().newTenant();
+    const tool = await define(tenant, HOARD);
+    expect((await tenant.client.tools.execute(tool.id)).error).toMatchObject({ code: 'resource_limit' });
+  });
+
+  it('returns a large result with its digits, and fails on a forged one', async () => {
+    const tenant = await service().newTenant();
+    const tool = await define(tenant, LARGE);
+    const { text } = await tenant.http.post(`/public/v1/tools/${tool.id}/execute`).send({});
+    expect(text).toContain(`"output":[9007199254740993,"${'é'.repeat(70_000)}"]`);
+    for (const forged of ['{"cut', `${'['.repeat(200)}${']'.repeat(200)}`]) {
+      expect((await tenant.client.tools.execute(tool.id, { arguments: { forged } })).error).toMatchObject({
+        code: 'exception',
+        delivery: 'UNKNOWN',
+        message: expect.stringContaining('cannot read'),
+      });
+    }
   });
 
   it("loses no update to a session's dicts, and drops those of a failed run", async () => {

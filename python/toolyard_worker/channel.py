@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 Message = dict[str, Any]
 
@@ -14,6 +14,12 @@ _encoder = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(","
 def encode(value: object) -> bytes:
     """JSON as UTF-8. Half of a surrogate pair becomes a question mark."""
     return _encoder.encode(value).encode(errors="replace")
+
+
+class Reply(NamedTuple):
+    body: bytes
+    # A large output's JSON. It gets a line of its own, so that the service can read the body without it.
+    output: bytes | None = None
 
 
 class Channel:
@@ -32,6 +38,10 @@ class Channel:
 
     def send(self, message: Message) -> None:
         self.send_encoded(encode(message))
+
+    def send_reply(self, reply: Reply) -> None:
+        ahead = b"" if reply.output is None else b'{"type":"output"}\n%b\n' % reply.output
+        self.send_encoded(b'%b{"type":"reply","body":%b}' % (ahead, reply.body))
 
     def send_encoded(self, message: bytes) -> None:
         with self._writing:

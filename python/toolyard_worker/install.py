@@ -9,30 +9,30 @@ import sys
 import warnings
 from collections.abc import Callable
 
-from .channel import Message, encode
+from .channel import Message, Reply, encode
 
 
-def prepare(_: Message) -> Callable[[Message], bytes]:
+def prepare(_: Message) -> Callable[[Message], Reply]:
     return _install
 
 
-def _install(request: Message) -> bytes:
+def _install(request: Message) -> Reply:
     target = request["target"]
     os.environ.update(PIP_CONFIG_FILE=os.devnull, PIP_ROOT_USER_ACTION="ignore")
     sys.path.append(request["pipPath"])
     _hide_host_details()
     pip = importlib.import_module("pip._internal.cli.main")
     if pip.main(["install", "--target", target, *request["arguments"]]) != 0:
-        return encode({"packages": None})
+        return Reply(encode({"packages": None}))
 
     os.makedirs(target, exist_ok=True)  # Markers may have ruled out every requirement.
     installed = list(importlib.metadata.distributions(path=[target]))
     for package in installed:
         if package.read_text("direct_url.json"):
             print(f"ERROR: {package.name} is required by URL, and only packages from the index can be locked")
-            return encode({"packages": None})
+            return Reply(encode({"packages": None}))
     _compile(target)
-    return encode({"packages": {package.name: package.version for package in installed}})
+    return Reply(encode({"packages": {package.name: package.version for package in installed}}))
 
 
 def _hide_host_details() -> None:

@@ -119,6 +119,9 @@ def route_through_service(channel: Channel, socket_path: str) -> None:
             return listener.accept()[0]
 
     _open_relay = open_relay
+
+
+def replace_sockets() -> None:
     vars(socket).update(socket=RelayedSocket, getaddrinfo=_getaddrinfo, gethostbyname=lambda host: host)
 
 

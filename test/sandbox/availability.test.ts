@@ -26,6 +26,7 @@ describeWithPython('the self-test', () => {
   it.each([
     ['landlock.py', 'def restrict_files(*_): pass', 'could still read the data folder'],
     ['seccomp.py', 'def restrict_system_calls(): pass', 'open a socket, start a process'],
+    ['seccomp.py', 'ALLOWED += " kill"', 'signal the service, signal the fork server'],
     ['landlock.py', 'CREATE_RULESET = 9999', 'does not offer Landlock'],
   ])('fails when %s has %s', async (file, replacement, cause) => {
     const sandbox = sabotaged(file, replacement);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { connect, type AddressInfo, type Server, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -60,13 +60,14 @@ export class TestSandbox extends Sandbox {
   run(code: Code, { lock = { packages: {} }, signal, ...call }: RunOptions = {}): Promise<CallResult> {
     const key = createHash('sha256').update(JSON.stringify(code)).digest('hex');
     const target = { program: { key, files: toFiles(code), lock }, file: 'main.py', function: 'f' };
-    const empty = { environment: {}, arguments: {}, system: {}, dial: allowing(), egressKey: '' };
+    const empty = { owner: '', environment: {}, arguments: {}, system: {}, dial: allowing(), egressKey: '' };
     return this.call({ tenant: TENANT, ...target, ...empty, ...call }, signal ?? AbortSignal.timeout(45_000));
   }
 
   async output(code: Code, options?: RunOptions): Promise<Json> {
     const result = await this.run(code, options);
     if (!result.ok) throw new Error(`The call failed: ${JSON.stringify(result, null, 2)}`);
+    if (Buffer.isBuffer(result.output)) throw new Error('The output is too large to have been parsed');
     return result.output;
   }
 }
@@ -107,4 +108,17 @@ export function stateOf(pid: Json): 'running' | 'paused' | 'gone' {
   } catch {
     return 'gone';
   }
+}
+
+export function childrenOf(pid: Json): number[] {
+  const isChild = (name: string): boolean => {
+    try {
+      return readFileSync(`/proc/${name}/status`, 'utf8').includes(`\nPPid:\t${Number(pid)}\n`);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name) && isChild(name))
+    .map(Number);
 }

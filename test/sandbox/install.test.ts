@@ -35,6 +35,19 @@ describeWithPython('installing requirements', () => {
     expect(index.requests.filter((path) => path.includes('crm_core-1.0'))).toHaveLength(1);
   });
 
+  it('compiles packages, since every session imports them anew', async () => {
+    index.publish({ name: 'compiled', version: '1.0' });
+    const lock = await sandbox.install(TENANT, ['compiled']);
+    const code = `
+      import sys
+      def f():
+          sources = []
+          sys.addaudithook(lambda event, details: event == "compile" and sources.append(details[1]))
+          import compiled
+          return sources`;
+    expect(await sandbox.output(code, { lock })).toEqual([]);
+  });
+
   it("confines a package's start-up code, and keeps its files to its account", async () => {
     const hook = `import os; os.listdir(${JSON.stringify(sandbox.dataDir)})`;
     index.publish({ name: 'hooked', version: '1.0', files: { 'hooked.py': '', 'hooked.pth': hook } });
@@ -44,7 +57,7 @@ describeWithPython('installing requirements', () => {
 
     const denied = { error: { message: expect.stringContaining('PermissionError') } };
     const open = 'def f(path, mode): open(path, mode)';
-    const path = result.ok ? result.output : '';
+    const path = result.ok ? String(result.output) : '';
     expect(await sandbox.run(open, { lock, arguments: { path, mode: 'a' } })).toMatchObject(denied);
     const tenant = { accountId: 2, trusted: false };
     expect(await sandbox.run(open, { tenant, arguments: { path, mode: 'r' } })).toMatchObject(denied);

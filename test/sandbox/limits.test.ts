@@ -36,6 +36,39 @@ describeWithPython('limits', () => {
   });
 
   it.each([
+    'mmap.mmap(-1, size)',
+    'mmap.mmap(-1, size, access=mmap.ACCESS_WRITE)',
+    'mmap.mmap(-1, size, access=mmap.ACCESS_COPY)',
+    'mmap.mmap(fileno=-1, length=size, flags=mmap.MAP_SHARED | mmap.MAP_ANONYMOUS)',
+  ])('allows %s, within the memory limit', async (expression) => {
+    const code = `import mmap\ndef f(size):\n  m = ${expression}\n  m.write(b"ab")\n  return m[:2].decode()`;
+    expect(await sandbox.output(code, { arguments: { size: MIB } })).toBe('ab');
+    expect(await sandbox.run(code, { arguments: { size: 600 * MIB } })).toMatchObject(limit('512 MiB'));
+  });
+
+  it('still shares a mapped file, and keeps a read-only map read-only', async () => {
+    const code = `
+      import mmap
+      def f():
+          with open("mapped", "w+b", buffering=0) as file:
+              file.write(b"ab")
+              mmap.mmap(file.fileno(), 0)[:1] = b"x"
+          return open("mapped").read(), memoryview(mmap.mmap(-1, 1, access=mmap.ACCESS_READ)).readonly`;
+    expect(await sandbox.output(code)).toEqual(['xb', true]);
+  });
+
+  it('gives no shared anonymous memory, by flag or through /dev/zero', async () => {
+    const byFlag = `
+      import ctypes, mmap
+      def f(): ctypes.CDLL(None).mmap(None, 4096, 3, mmap.MAP_SHARED | mmap.MAP_ANONYMOUS, -1, ctypes.c_long(0))`;
+    expect(await sandbox.run(byFlag)).toMatchObject(limit('shared anonymous memory'));
+    const byDevice = 'import mmap, os\ndef f(): mmap.mmap(os.open("/dev/zero", os.O_RDWR), 4096)';
+    expect(await sandbox.run(byDevice)).toMatchObject({
+      error: { message: expect.stringContaining('PermissionError') },
+    });
+  });
+
+  it.each([
     ['one file', 'open("big", "wb").write(bytes(2 * 2**20))'],
     ['several files', '[open(f"part{n}", "wb").write(bytes(2**19)) for n in range(4)]'],
     ['files with undecodable names', '[open(b"\\xff%d" % n, "wb").write(bytes(2**19)) for n in range(4)]'],
@@ -94,13 +127,24 @@ describeWithPython('limits', () => {
 
   it('returns a large result whole, and marks one that it cuts', async () => {
     const whole = await sandbox.run('def f(): return "x" * 3_000_000');
-    expect(whole.ok && [String(whole.output).length, whole.truncated]).toEqual([3_000_000, false]);
+    expect(whole.ok && [String(whole.output).length, whole.truncated]).toEqual([3_000_002, false]);
     const cut = { ok: true, truncated: true };
     expect(await small.run('def f(): return "🧭" * 999')).toMatchObject({ ...cut, output: '🧭'.repeat(250) });
     expect(await small.run('def f(): return [1] * 999')).toMatchObject({
       ...cut,
       output: `[${'1,'.repeat(500)}`,
     });
+  });
+
+  it('hands over a result of more than 64 KiB unparsed, with its effects', async () => {
+    const code = 'def f(size, heap):\n  heap["n"] = 1\n  return "x" * (size - 2)';
+    expect(await sandbox.output(code, { arguments: { size: 65_536 } })).toHaveLength(65_534);
+    const large = await sandbox.run(code, { arguments: { size: 65_537 } });
+    expect(large).toMatchObject({ ok: true, truncated: false, changed: { heap: { n: 1 } } });
+    expect(large.ok && Buffer.isBuffer(large.output) && large.output.toString()).toBe(
+      `"${'x'.repeat(65_535)}"`,
+    );
+    expect(await sandbox.output(code, { arguments: { size: 3 } })).toBe('x');
   });
 
   it("refuses to cut the session's dicts", async () => {
@@ -123,6 +167,8 @@ describeWithPython('limits', () => {
   it.each([
     ['text', 'b"nonsense\\n"'],
     ['an endless line', 'b"x" * 2**21'],
+    ['an output over the limit', `b'{"type": "output"}\\n' + b"1" * 1002 + b"\\n"`],
+    ['two outputs', `b'{"type": "output"}\\n1\\n' * 2`],
     ['a dial without a port', `b'{"type": "dial", "host": "a.test"}\\n'`],
   ])('ends a worker that sends %s on the channel', async (_, bytes) => {
     const result = await small.run(`import os, time\ndef f():\n  os.write(3, ${bytes})\n  time.sleep(20)`);

@@ -86,6 +86,32 @@ describe('the pool', () => {
     expect(started.map((worker) => worker.isAlive)).toEqual([false, true, true]);
   });
 
+  it('lets an account keep more idle workers than it may run, until another needs the room', async () => {
+    const { call, finish, started } = newPool(4, 1);
+    for (const name of ['2a', '1a', '1b', '1c', '1a', '1b', '1c', '3a']) {
+      await call(name);
+      await finish(1);
+    }
+    expect(started.map((worker) => worker.isAlive)).toEqual([true, false, true, true, true]);
+  });
+
+  it("does not let an account's stream of new sessions push out another's worker", async () => {
+    const { call, finish, started, clock } = newPool(2, 1);
+    for (const [index, name] of ['2a', '1a', '1b', '1c'].entries()) {
+      clock.mockReturnValue(index * 2000);
+      await call(name);
+      await finish(1);
+    }
+    expect(started.map((worker) => worker.isAlive)).toEqual([true, false, false, true]);
+  });
+
+  it('serves a session that has a worker in its turn, ahead of later new ones', async () => {
+    const { call, finish, served } = newPool(8, 1);
+    await call('1a', '1b', '1a', '1c');
+    await finish(3);
+    expect(served).toEqual(['1a', '1b', '1a', '1c']);
+  });
+
   it('replaces a worker that died while idle', async () => {
     const { call, finish, started } = newPool(1, 1);
     await call('1a');

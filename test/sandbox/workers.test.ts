@@ -1,6 +1,7 @@
-import { spawn } from 'node:child_process';
+import { spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import type { Dial } from '../../src/platform/sandbox/index.js';
 import { stateOf, tempDir, TestSandbox, until } from './harness.js';
@@ -18,6 +19,32 @@ async function occupy(sandbox: TestSandbox) {
   const result = sandbox.run(HANG, { dial });
   await until(() => hasBegun);
   return { result };
+}
+
+/** A process that makes one call, and prints each host that the call dials and then the call's error. */
+function startService(content: string, allowUnconfined: boolean, stdio: StdioOptions = 'pipe') {
+  const options = { python: PYTHON, workerDir: WORKER_DIR, dataDir: tempDir(), allowUnconfined };
+  const program = { key: '', files: [{ name: 'main.py', content }], lock: { packages: {} } };
+  const tenant = { accountId: 1, trusted: true };
+  const call = {
+    tenant,
+    owner: '',
+    program,
+    file: 'main.py',
+    function: 'f',
+    environment: {},
+    arguments: {},
+    system: {},
+  };
+  const script = `
+      import { Sandbox } from ${JSON.stringify(BUILT_SANDBOX)};
+      const dial = async (pid) => { setTimeout(() => console.log(pid), 100); throw new Error('noted'); };
+      const sandbox = new Sandbox(${JSON.stringify(options)});
+      const result = await sandbox.call({ ...${JSON.stringify(call)}, dial }, AbortSignal.timeout(50000));
+      console.log(result.error?.message);
+      await sandbox.close();`;
+  const env = { ...process.env, TMPDIR: tempDir() };
+  return spawn(process.execPath, ['--input-type=module', '-e', script], { env, stdio });
 }
 
 describeWithPython("a worker's life", () => {
@@ -69,30 +96,24 @@ describeWithPython("a worker's life", () => {
     expect(await sandbox.run(PID)).toMatchObject({ started: false, error: { code: 'sandbox_unavailable' } });
   });
 
+  it('inherits no descriptor that the service was started with', async () => {
+    const path = join(tempDir(), 'inherited');
+    // Node itself keeps the lowest descriptors from its children.
+    const stdio = ['ignore', 'pipe', ...Array<'ignore'>(38).fill('ignore'), openSync(path, 'w')] as const;
+    const content = 'import os\ndef f(): os.write(40, b"reached")';
+    const service = startService(content, false, [...stdio]);
+    expect(String(await once(service.stdout!, 'data'))).toContain('Bad file descriptor');
+    expect(readFileSync(path, 'utf8')).toBe('');
+    await once(service, 'exit');
+  });
+
   it.each([false, true])('dies with a killed service (unconfined: %s)', async (allowUnconfined) => {
     const content = `import os, socket, time
 def f():
     socket.socket().connect_ex((str(os.getpid()), 1))
     time.sleep(50)`;
-    const options = { python: PYTHON, workerDir: WORKER_DIR, dataDir: tempDir(), allowUnconfined };
-    const program = { key: '', files: [{ name: 'main.py', content }], lock: { packages: {} } };
-    const tenant = { accountId: 1, trusted: true };
-    const call = {
-      tenant,
-      program,
-      file: 'main.py',
-      function: 'f',
-      environment: {},
-      arguments: {},
-      system: {},
-    };
-    const script = `
-      import { Sandbox } from ${JSON.stringify(BUILT_SANDBOX)};
-      const dial = async (pid) => { setTimeout(() => console.log(pid), 100); throw new Error('noted'); };
-      await new Sandbox(${JSON.stringify(options)}).call({ ...${JSON.stringify(call)}, dial }, AbortSignal.timeout(50000));`;
-    const env = { ...process.env, TMPDIR: tempDir() };
-    const service = spawn(process.execPath, ['--input-type=module', '-e', script], { env });
-    const pid = String(await once(service.stdout, 'data'));
+    const service = startService(content, allowUnconfined);
+    const pid = String(await once(service.stdout!, 'data'));
     expect(stateOf(pid)).toBe('running');
     service.kill('SIGKILL');
     await until(() => stateOf(pid) === 'gone');

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from ..channel import Message, encode
+from ..channel import Message, Reply, encode
 from .environment import find_reads, to_variables
 from .functions import describe_functions
 from .imports import check_imports
@@ -14,11 +14,11 @@ from .reach import Reach
 RECURSION_LIMIT = 5000
 
 
-def prepare(_: Message) -> Callable[[Message], bytes]:
+def prepare(_: Message) -> Callable[[Message], Reply]:
     return _analyze
 
 
-def _analyze(request: Message) -> bytes:
+def _analyze(request: Message) -> Reply:
     files, dependency_files = request["files"], request["dependencyFiles"]
     program = Program(files, dependency_files)
     sys.setrecursionlimit(RECURSION_LIMIT)
@@ -36,4 +36,4 @@ def _analyze(request: Message) -> bytes:
         function["environment"] = to_variables(read for read in reads if reach.owner(read.node) in reached)
     check_imports(program, [file["name"] for file in (*files, *dependency_files)], request["packages"])
     alerts = sorted(program.alerts, key=lambda alert: (alert["file"], alert["line"]))
-    return encode({"functions": functions, "environment": to_variables(reads), "alerts": alerts})
+    return Reply(encode({"functions": functions, "environment": to_variables(reads), "alerts": alerts}))

@@ -1,5 +1,6 @@
 """Applies every restriction, for good. It must run while the process has a single thread."""
 
+import functools
 import os
 import resource
 import signal
@@ -7,8 +8,9 @@ import struct
 import sys
 
 from . import libc
+from .anonymous_maps import make_anonymous_maps_private
 from .landlock import restrict_files
-from .seccomp import restrict_system_calls
+from .seccomp import prepare_filter, restrict_system_calls
 
 PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS = 1, 38
 CAPABILITIES_V3 = 0x20080522
@@ -23,10 +25,17 @@ SYSTEM_DATA = """
 """
 
 
-def confine(readable: list[str], scratch_dir: str, memory_bytes: int, file_bytes: int) -> None:
+@functools.cache
+def prepare_confinement() -> set[str]:
+    """Does the part that is the same for every worker, and returns the system paths that all may read."""
     if sys.platform != "linux":
         raise RuntimeError(f"it needs Linux, and this is {sys.platform}")
-    system = [path for path in (*sys.path, *_libraries(), *SYSTEM_DATA.split()) if os.path.exists(path)]
+    prepare_filter()
+    return {*sys.path, *_libraries(), *SYSTEM_DATA.split()}
+
+
+def confine(readable: list[str], scratch_dir: str, memory_bytes: int, file_bytes: int) -> None:
+    system = [path for path in prepare_confinement() if os.path.exists(path)]
     libc.call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     restrict_files([*system, *readable], [scratch_dir, os.devnull])
     libc.call("capset", struct.pack("Ii", CAPABILITIES_V3, 0), bytes(24))
@@ -39,6 +48,7 @@ def confine(readable: list[str], scratch_dir: str, memory_bytes: int, file_bytes
         (resource.RLIMIT_CORE, 0),
     ):
         resource.setrlimit(kind, (limit, limit))
+    make_anonymous_maps_private()
     restrict_system_calls()
 
 

@@ -3,6 +3,8 @@
 import ctypes
 import errno
 import fcntl
+import functools
+import mmap
 import os
 import socket
 import termios
@@ -13,7 +15,7 @@ ALLOWED = """
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir rename renameat renameat2 unlink unlinkat rmdir
     ftruncate fsync fdatasync flock fadvise64 sendfile
-    brk mmap munmap mremap mprotect madvise msync mincore membarrier
+    brk munmap mremap mprotect madvise msync mincore membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack
     restart_syscall alarm setitimer getitimer pause
@@ -33,12 +35,13 @@ ANSWERS = {
     errno.EOPNOTSUPP: "fallocate listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr",
 }
 
-ALLOW, FAIL_WITH = 0x7FFF0000, 0x00050000
+ALLOW, FAIL_WITH, KILL_PROCESS = 0x7FFF0000, 0x00050000, 0x80000000
 MASKED_EQUAL = 7
 UNKNOWN_CALL = -1
 INT, POINTER = 2**32 - 1, 2**64 - 1
 # CLONE_VM, CLONE_FILES and CLONE_THREAD: a thread whose memory and open files the service can measure.
 THREAD = 0x100 | 0x400 | 0x10000
+SHARED_ANONYMOUS = mmap.MAP_SHARED | mmap.MAP_ANONYMOUS
 
 # The argument's position, a mask, and the value that the masked argument must have.
 Condition = tuple[int, int, int]
@@ -55,8 +58,8 @@ class _Comparison(ctypes.Structure):
 
 def _conditionally_allowed() -> Iterator[tuple[str, list[Condition]]]:
     yield "clone", [(0, THREAD, THREAD)]
-    yield "kill", [(0, INT, os.getpid())]
-    yield "tgkill", [(0, INT, os.getpid())]
+    for kind in (0, mmap.MAP_SHARED, mmap.MAP_ANONYMOUS):
+        yield "mmap", [(3, SHARED_ANONYMOUS, kind)]
     yield "prlimit64", [(0, INT, 0), (2, POINTER, 0)]
     # A datagram pair could send to any named socket.
     yield "socketpair", [(0, INT, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM)]
@@ -76,28 +79,47 @@ def _conditionally_allowed() -> Iterator[tuple[str, list[Condition]]]:
         yield "ioctl", [(1, INT, getattr(termios, request))]
 
 
-def restrict_system_calls() -> None:
-    library = ctypes.CDLL("libseccomp.so.2")
-    library.seccomp_init.restype = ctypes.c_void_p
-    context = ctypes.c_void_p(library.seccomp_init(FAIL_WITH | errno.EPERM))
+class _Filter:
+    def __init__(self) -> None:
+        self._library = ctypes.CDLL("libseccomp.so.2")
+        self._library.seccomp_init.restype = ctypes.c_void_p
+        self._context = ctypes.c_void_p(self._library.seccomp_init(FAIL_WITH | errno.EPERM))
 
-    def add(action: int, name: str, conditions: list[Condition]) -> None:
-        number = library.seccomp_syscall_resolve_name(name.encode())
+    def add(self, action: int, name: str, conditions: list[Condition]) -> None:
+        number = self._library.seccomp_syscall_resolve_name(name.encode())
         if number == UNKNOWN_CALL:  # Newer than this libseccomp, so it stays denied.
             return
         comparisons = [_Comparison(position, MASKED_EQUAL, *test) for position, *test in conditions]
         array = (_Comparison * len(comparisons))(*comparisons)
-        _check(library.seccomp_rule_add_array(context, action, number, len(array), array), f"rule for {name}")
+        result = self._library.seccomp_rule_add_array(self._context, action, number, len(array), array)
+        _check(result, f"rule for {name}")
 
+    def load(self) -> None:
+        _check(self._library.seccomp_load(self._context), "filter")
+
+
+@functools.cache
+def prepare_filter() -> _Filter:
+    """The rules that do not depend on which process they are for."""
+    rules = _Filter()
     for name in ALLOWED.split():
-        add(ALLOW, name, [])
+        rules.add(ALLOW, name, [])
     for name, conditions in _conditionally_allowed():
-        add(ALLOW, name, conditions)
+        rules.add(ALLOW, name, conditions)
     for code, names in ANSWERS.items():
         for name in names.split():
-            add(FAIL_WITH | code, name, [])
-    _check(library.seccomp_load(context), "filter")
-    library.seccomp_release(context)
+            rules.add(FAIL_WITH | code, name, [])
+    # Shared anonymous memory stays whole while one page of it is mapped, so the memory limit cannot count it.
+    # The worker is ended, since code that ignored an error here would crash without saying why.
+    rules.add(KILL_PROCESS, "mmap", [(3, SHARED_ANONYMOUS, SHARED_ANONYMOUS)])
+    return rules
+
+
+def restrict_system_calls() -> None:
+    rules = prepare_filter()
+    for name in ("kill", "tgkill"):
+        rules.add(ALLOW, name, [(0, INT, os.getpid())])
+    rules.load()
 
 
 def _check(result: int, what: str) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from ..channel import Message, encode
+from ..channel import Message, Reply, encode
 from .errors import LimitError, describe
 from .function import load_function
 from .system_values import SystemValues
@@ -18,7 +18,7 @@ from .to_json import to_json
 _decode_arguments = json.JSONDecoder(parse_float=Decimal).decode
 
 
-def prepare(setup: Message) -> Callable[[Message], bytes]:
+def prepare(setup: Message) -> Callable[[Message], Reply]:
     return Runner(setup).call
 
 
@@ -26,46 +26,52 @@ class Runner:
     def __init__(self, setup: Message) -> None:
         self._setup = setup
         self._program_dir, *self._package_dirs = setup["importPaths"]
-        self._entered = False
         # The working folder is the writable one, and these links let `open("rates.csv")` work there too.
         for entry in os.scandir(self._program_dir):
             if not entry.name.endswith(".py"):
                 os.symlink(entry.path, entry.name)
 
-    def call(self, request: Message) -> bytes:
+    def call(self, request: Message) -> Reply:
         try:
-            self._enter_program()
+            # Only the first request has one, because a spare starts before its caller is known.
+            if "environment" in request:
+                self._enter_program(request["environment"])
             system = SystemValues(request["system"])
             function = load_function(self._program_dir, request["file"], request["function"])
             output = to_json(function.call(_decode_arguments(request["arguments"]), system))
-            reply = b'{%b,"effects":%b}' % (self._encode_output(output), self._encode_effects(system))
+            reply = self._encode_success(output, system)
         except BaseException as error:  # Also SystemExit, which ends the call and not the worker.
-            reply = encode({"error": describe(error, self._setup)})
+            reply = Reply(encode({"error": describe(error, self._setup)}))
         self._empty_scratch()
         return reply
 
-    def _enter_program(self) -> None:
+    def _enter_program(self, environment: dict[str, str]) -> None:
         """Waits for the first call, so that it is confined: a package's `.pth` file is code."""
-        if self._entered:
-            return
-        self._entered = True
-        os.environ.update(self._setup["environment"])
+        os.environ.update(environment)
         site.setquit()
         # After the standard library, which a tenant's `json.py` must not displace.
         sys.path.append(self._program_dir)
         for folder in self._package_dirs:
             site.addsitedir(folder)
 
-    def _encode_output(self, output: Any) -> bytes:
-        encoded, limit = encode(output), self._setup["resultBytes"]
-        if len(encoded) <= limit:
-            return b'"output":%b' % encoded
-        # The start of its text, as a string: cut JSON could not be parsed.
+    def _encode_success(self, output: Any, system: SystemValues) -> Reply:
+        encoded, effects = encode(output), self._encode_effects(system)
+        if len(encoded) > self._setup["resultBytes"]:
+            return Reply(
+                b'{"truncated":true,"output":%b,"effects":%b}' % (self._cut(output, encoded), effects)
+            )
+        if len(encoded) > self._setup["parsedResultBytes"]:
+            return Reply(b'{"effects":%b}' % effects, encoded)
+        return Reply(b'{"output":%b,"effects":%b}' % (encoded, effects))
+
+    def _cut(self, output: Any, encoded: bytes) -> bytes:
+        """The start of the output's text, as a string: cut JSON could not be parsed."""
+        limit = self._setup["resultBytes"]
         whole = output.encode(errors="replace") if isinstance(output, str) else encoded
         text = whole[:limit].decode(errors="ignore")
         while len(encoded := encode(text)) > 2 * limit + 2:  # Control characters take six bytes each.
             text = text[: len(text) // 2]
-        return b'"truncated":true,"output":%b' % encoded
+        return encoded
 
     def _encode_effects(self, system: SystemValues) -> bytes:
         encoded, limit = encode(system.effects()), self._setup["resultBytes"]

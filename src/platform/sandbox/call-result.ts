@@ -1,9 +1,9 @@
 import { messageOf } from '../../common/errors.js';
-import { isDeeperThan, isJsonObject, type Json, type JsonObject } from '../../common/json.js';
-import { SandboxError } from './sandbox-error.js';
+import { isDeeperThan, isJsonObject, type Json, type JsonObject, tryParseJson } from '../../common/json.js';
+import { protocolError, SandboxError } from './sandbox-error.js';
 import { SESSION_DICTS } from './system-parameters.js';
 import type { CallError, CallOutcome, CallResult, CallSuccess } from './types.js';
-import { type Exchange, protocolError } from './worker.js';
+import type { Exchange } from './worker.js';
 
 /** A little more than the worker allows itself. */
 const MAX_DEPTH = 110;
@@ -11,12 +11,18 @@ const MAX_ERROR_LENGTH = 128_000;
 const WORKER_CODES = ['exception', 'invalid_arguments', 'resource_limit'] as const;
 
 /** Checks every part of a reply, since a tenant can forge one. */
-export function toCallResult({ reply, ...observed }: Exchange): CallResult {
+export function toCallResult({ reply, largeOutput, ...observed }: Exchange): CallResult {
   if (reply instanceof SandboxError) return { ...failed(reply), ...observed };
   const outcome = isJsonObject(reply.error)
     ? readError(reply.error, observed.egressBlocked)
-    : readSuccess(reply);
+    : readSuccess(reply, largeOutput);
   return { ...(outcome ?? failed(protocolError())), ...observed };
+}
+
+/** Reads an output that was handed over as bytes. Returns nothing if it is not JSON, or is nested too deeply. */
+export function parseOutput(bytes: Buffer): Json | undefined {
+  const output = tryParseJson(bytes.toString());
+  return isDeeperThan(output, MAX_DEPTH) ? undefined : output;
 }
 
 /** The result of a call that never reached a worker. */
@@ -44,8 +50,10 @@ function bounded(text: string): string {
   return text.slice(0, MAX_ERROR_LENGTH).toWellFormed();
 }
 
-function readSuccess(reply: JsonObject): CallSuccess | undefined {
-  const { output, truncated, effects } = reply;
+function readSuccess(reply: JsonObject, largeOutput?: Buffer): CallSuccess | undefined {
+  const { truncated, effects } = reply;
+  const output = largeOutput ?? reply.output;
+  if (largeOutput && truncated !== undefined) return undefined;
   if (output === undefined || !isJsonObject(effects) || isDeeperThan(reply, MAX_DEPTH)) return undefined;
   const { changed, events, stack } = effects;
   if (!isChanged(changed) || !Array.isArray(events) || !events.every(isEvent) || !Array.isArray(stack)) {

@@ -1,10 +1,16 @@
 import { execFile } from 'node:child_process';
-import { lstat, mkdir, mkdtemp, readdir, realpath } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 const PREFIX = 'toolyard-python-';
 const ABANDONED_AFTER_MS = 24 * 3600_000;
+
+/** A folder that stays on disk until every holder has released it. */
+export interface HeldFolder {
+  dir: string;
+  release(): Promise<void>;
+}
 
 /** A new folder that only the service's user can enter. */
 export async function makeWorkFolder(parent: string): Promise<string> {
@@ -16,6 +22,11 @@ export async function makeWorkFolder(parent: string): Promise<string> {
 export async function removeFolder(path: string): Promise<void> {
   // What cannot be removed now is left to a later sweep.
   await promisify(execFile)('rm', ['-rf', '--', path]).catch(() => undefined);
+}
+
+/** Tries without `rm` first, because starting a process holds up the event loop for milliseconds. */
+export async function removeSmallFolder(path: string): Promise<void> {
+  await rm(path, { recursive: true, force: true }).catch(() => removeFolder(path));
 }
 
 /** Removes what killed services left behind. Age counts too: a pid means nothing to another container. */

@@ -1,13 +1,14 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Signal, unlessAborted } from '../../common/abort.js';
 import { messageOf } from '../../common/errors.js';
-import { makeWorkFolder, removeFolder } from './folders.js';
+import { type HeldFolder, makeWorkFolder, removeFolder } from './folders.js';
 import { InstallLog } from './install-log.js';
 import { findPip, type Interpreter, type PipSettings } from './interpreter.js';
 import type { Launch, Launcher } from './launcher.js';
 import type { Limits } from './limits.js';
+import { type PackageFolders, pins } from './package-folders.js';
 import { PackageIndex } from './package-index.js';
 import { Pool } from './pool.js';
 import { collectRequirements } from './requirements.js';
@@ -37,8 +38,11 @@ export class Installer {
 
   constructor(
     private readonly launcher: Launcher,
+    private readonly folders: PackageFolders,
     private readonly limits: Limits,
     private readonly indexUrl: string | undefined,
+    /** Takes over the hold on each newly installed folder. */
+    private readonly onInstalled: (accountId: number, requirements: string[], folder: HeldFolder) => void,
   ) {
     this.pool = new Pool({ ...limits, workers: 2, workersPerAccount: 1 });
   }
@@ -48,39 +52,57 @@ export class Installer {
     if (alerts[0])
       throw new SandboxError('invalid_requirement', `Line ${alerts[0].line}: ${alerts[0].message}`);
     if (requirements.length === 0) return { packages: {} };
-    return this.pool.use(job.accountId, '', undefined, () => this.build({ ...job, requirements }));
+    return this.pool.use(job.accountId, '', undefined, () => this.build(job, requirements));
   }
 
-  /** The folders to import a lock's packages from. Installs them first if this replica lacks them. */
-  async ensure(interpreter: Interpreter, accountId: number, lock: Lock): Promise<string[]> {
+  /** Holds the folder of a lock's packages, if it has any. Installs them first if this replica lacks them. */
+  async ensure(
+    interpreter: Interpreter,
+    accountId: number,
+    lock: Lock,
+    signal: Signal,
+  ): Promise<HeldFolder | undefined> {
     const requirements = pins(lock);
-    if (requirements.length === 0) return [];
-    const dir = this.folderOf(interpreter, accountId, lock);
-    if (!existsSync(dir) && !this.restoring.has(dir)) {
-      const installing = this.install({ interpreter, accountId, requirements, isLocked: true });
-      this.restoring.set(
-        dir,
-        installing.finally(() => this.restoring.delete(dir)),
+    if (requirements.length === 0) return undefined;
+    const folder = await this.folders.hold(interpreter, accountId, lock);
+    try {
+      // An abort leaves the install running, for the next call.
+      await unlessAborted(
+        this.restore(folder.dir, { interpreter, accountId, requirements, isLocked: true }),
+        signal,
       );
+      return folder;
+    } catch (error) {
+      await folder.release();
+      throw error;
     }
-    await this.restoring.get(dir);
-    return [dir];
   }
 
   close(): void {
     this.pool.close();
   }
 
-  private async build(job: Job): Promise<Lock> {
+  private async restore(dir: string, job: Job): Promise<void> {
+    if (!existsSync(dir) && !this.restoring.has(dir)) {
+      const installing = this.install(job).finally(() => this.restoring.delete(dir));
+      this.restoring.set(dir, installing);
+    }
+    await this.restoring.get(dir);
+  }
+
+  private async build(job: Job, requirements: string[]): Promise<Lock> {
     const scratchDir = await makeWorkFolder(this.launcher.stagingDir);
     try {
       const target = join(scratchDir, 'packages');
-      const lock = await this.runPip(job, scratchDir, target);
-      const dir = this.folderOf(job.interpreter, job.accountId, lock);
-      await mkdir(dirname(dir), { recursive: true });
-      await rename(target, dir).catch((error: unknown) => {
-        if (!existsSync(dir)) throw error; // Otherwise an earlier install gave the same lock.
-      });
+      const lock = await this.runPip({ ...job, requirements }, scratchDir, target);
+      const folder = await this.folders.hold(job.interpreter, job.accountId, lock);
+      try {
+        await rename(target, folder.dir);
+      } catch (error) {
+        if (!existsSync(folder.dir)) throw error; // Otherwise an earlier install gave the same lock.
+      } finally {
+        this.onInstalled(job.accountId, job.requirements, folder);
+      }
       return lock;
     } finally {
       await removeFolder(scratchDir);
@@ -113,18 +135,6 @@ export class Installer {
     const limits = { ...this.limits, memoryBytes, scratchBytes };
     return { job: 'install', scratchDir, readable, limits, watchMs: WATCH_MS };
   }
-
-  private folderOf({ tag }: Interpreter, accountId: number, lock: Lock): string {
-    const digest = createHash('sha256').update(pins(lock).join('\n')).digest('hex').slice(0, 32);
-    return join(this.launcher.homeDir, 'packages', String(accountId), `${tag}-${digest}`);
-  }
-}
-
-/** Sorted, because a database may give a lock's keys back in another order. */
-function pins({ packages }: Lock): string[] {
-  return Object.entries(packages)
-    .map(([name, version]) => `${name}==${version}`)
-    .sort();
 }
 
 function explain(reason: string): string {

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
-import { makeWorkFolder, removeFolder, sweepWorkFolders } from './folders.js';
+import { type HeldFolder, makeWorkFolder, removeSmallFolder, sweepWorkFolders } from './folders.js';
+import { ForkServer } from './fork-server.js';
 import { findInterpreter, type Interpreter } from './interpreter.js';
 import type { Limits } from './limits.js';
-import { writeFiles } from './program-files.js';
 import { closedError, SandboxError } from './sandbox-error.js';
-import type { SandboxOptions, SourceFile, Tenant } from './types.js';
+import type { SandboxOptions, Tenant } from './types.js';
 import { type RequestOptions, Worker, type WorkerSpec } from './worker.js';
 
 const WATCH_MS = 100;
@@ -18,9 +18,9 @@ const WAY_OUT =
   "If you trust the first account's code, TOOLYARD_PYTHON_SANDBOX=off runs it without the sandbox";
 
 export type Launch = Pick<WorkerSpec, 'job'> &
-  Partial<Pick<WorkerSpec, 'readable' | 'environment' | 'limits' | 'scratchDir' | 'watchMs'>> & {
-    files?: SourceFile[];
-    packageDirs?: string[];
+  Partial<Pick<WorkerSpec, 'readable' | 'limits' | 'scratchDir' | 'watchMs'>> & {
+    /** The program's folder, then its packages'. The launcher releases them when the worker has gone. */
+    imports?: HeldFolder[];
   };
 
 /** Starts workers, once the host has proved that it can confine them, and cleans up after them. */
@@ -29,7 +29,10 @@ export class Launcher {
   /** The sandbox's part of the data folder. */
   readonly homeDir: string;
   readonly stagingDir: string;
-  private readonly running = new Map<Worker, Promise<void>>();
+  private readonly workers = new Set<Worker>();
+  /** Each lasts from a worker's start until its files are removed. */
+  private readonly lives = new Set<Promise<void>>();
+  private forkServer?: Promise<ForkServer>;
   private checked?: Promise<Interpreter>;
   private isClosed = false;
 
@@ -54,35 +57,13 @@ export class Launcher {
     return Promise.reject(new SandboxError('sandbox_unavailable', reason));
   }
 
-  async start({ executable }: Interpreter, { files, packageDirs = [], ...launch }: Launch): Promise<Worker> {
+  start(interpreter: Interpreter, launch: Launch): Promise<Worker> {
     // Not in the data folder, whose path may be too long for a socket.
-    const dir = await makeWorkFolder(tmpdir());
-    try {
-      const [programDir, scratchDir] = [join(dir, 'program'), join(dir, 'scratch')];
-      await Promise.all([writeFiles(programDir, files ?? []), mkdir(scratchDir)]);
-      if (this.isClosed) throw closedError();
-      const importPaths = [programDir, ...packageDirs];
-      const defaults = {
-        limits: this.limits,
-        watchMs: WATCH_MS,
-        environment: {},
-        readable: importPaths,
-        scratchDir,
-      };
-      const host = { python: executable, workerDir: this.workerDir, confined: !this.options.allowUnconfined };
-      const worker = new Worker({
-        ...defaults,
-        ...launch,
-        ...host,
-        importPaths,
-        socketPath: join(dir, 'dial'),
-      });
-      this.running.set(worker, this.cleanUp(worker, dir));
-      return worker;
-    } catch (error) {
-      await removeFolder(dir);
-      throw error;
-    }
+    const folder = makeWorkFolder(tmpdir());
+    const worker = folder.then((dir) => this.startIn(dir, interpreter, launch));
+    const life = this.cleanUp(worker, folder, launch.imports).finally(() => this.lives.delete(life));
+    this.lives.add(life);
+    return worker;
   }
 
   /** One request to a worker of its own, for jobs that run none of a tenant's code. */
@@ -108,14 +89,52 @@ export class Launcher {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    for (const worker of this.running.keys()) worker.stop(closedError());
-    await Promise.allSettled([...this.running.values(), this.checked]);
+    for (const worker of this.workers) worker.stop(closedError());
+    await this.forkServer?.then((server) => server.stop(), ignore);
+    await Promise.allSettled([...this.lives, this.checked]);
   }
 
-  private async cleanUp(worker: Worker, dir: string): Promise<void> {
-    await worker.ended;
-    await removeFolder(dir);
-    this.running.delete(worker);
+  private async startIn(
+    dir: string,
+    interpreter: Interpreter,
+    { imports = [], ...launch }: Launch,
+  ): Promise<Worker> {
+    const scratchDir = join(dir, 'scratch');
+    await mkdir(scratchDir);
+    const forked = await (await this.getForkServer(interpreter)).fork();
+    const importPaths = imports.map((folder) => folder.dir);
+    const worker = new Worker(forked, {
+      ...{ limits: this.limits, watchMs: WATCH_MS, readable: importPaths, scratchDir },
+      ...launch,
+      confined: !this.options.allowUnconfined,
+      importPaths,
+      socketPath: join(dir, 'dial'),
+    });
+    this.workers.add(worker);
+    void worker.ended.then(() => this.workers.delete(worker));
+    if (this.isClosed) worker.stop(closedError());
+    return worker;
+  }
+
+  /** Starts the fork server when the first worker is needed, and again after it has died. */
+  private async getForkServer(interpreter: Interpreter): Promise<ForkServer> {
+    const known = this.forkServer;
+    const server = await known?.catch(ignore);
+    if (this.isClosed) throw closedError();
+    if (server?.isUsable) return server;
+    // Of the starts that find it dead together, the first replaces it.
+    if (this.forkServer && this.forkServer !== known) return this.forkServer;
+    const stopped = server?.stop() ?? Promise.resolve();
+    return (this.forkServer = stopped.then(() => ForkServer.start(interpreter.executable, this.workerDir)));
+  }
+
+  private async cleanUp(
+    worker: Promise<Worker>,
+    folder: Promise<string>,
+    imports: HeldFolder[] = [],
+  ): Promise<void> {
+    await worker.then(({ ended }) => ended, ignore);
+    await Promise.allSettled([folder.then(removeSmallFolder), ...imports.map((held) => held.release())]);
   }
 
   private async inspectHost(): Promise<Interpreter> {
@@ -140,10 +159,13 @@ export class Launcher {
     const reply = await this.runOnce(
       interpreter,
       { job: 'self-test' },
-      { canary },
+      { canary, servicePid: process.pid },
       { timeoutMs: SELF_TEST_MS },
     );
     const possible = reply.possible as string[];
     if (possible.length > 0) throw new Error(`a confined worker could still ${possible.join(', ')}`);
   }
 }
+
+/** For a failed start, which whoever asked for it has been told of. */
+function ignore(): undefined {}

@@ -17,7 +17,10 @@ export interface Slot<W> {
 interface Lane<W> {
   id: string;
   accountId: number;
+  key: string;
+  /** Its slots, and how many of those run a call. */
   size: number;
+  running: number;
   waiters: Waiter<W>[];
 }
 
@@ -39,6 +42,8 @@ export class Pool<W extends Pooled> {
   private readonly idle = new Map<Slot<W>, number>();
   /** In the order of their turns. */
   private readonly waiting = new Set<Lane<W>>();
+  /** How many calls each account has running. */
+  private readonly running = new Map<number, number>();
   private readonly timer: NodeJS.Timeout;
   private isClosed = false;
 
@@ -55,14 +60,20 @@ export class Pool<W extends Pooled> {
     if (this.isClosed) throw closedError();
     if (signal?.aborted) throw abortedError();
     const id = `${accountId} ${key}`;
-    const lane = this.lanes.get(id) ?? { id, accountId, size: 0, waiters: [] };
+    const lane = this.lanes.get(id) ?? { id, accountId, key, size: 0, running: 0, waiters: [] };
     const slot = (this.waiting.has(lane) ? undefined : this.take(lane)) ?? (await this.wait(lane, signal));
     try {
       return await work(slot);
     } finally {
+      this.countRunning(lane, -1);
       this.idle.set(slot, performance.now());
       this.dispatch();
     }
+  }
+
+  /** Ends the idle workers whose key matches. */
+  retireIdle(matches: (key: string) => boolean): void {
+    for (const slot of this.idle.keys()) if (matches(slot.lane.key)) this.retire(slot);
   }
 
   close(): void {
@@ -72,15 +83,19 @@ export class Pool<W extends Pooled> {
   }
 
   private take(lane: Lane<W>): Slot<W> | undefined {
+    if (this.runningFor(lane) >= this.limits.workersPerAccount) return undefined;
     this.retireUnused();
-    const idle = [...this.idle.keys()];
     // The most recently used, so that a surplus stays idle and retires.
-    const warm = idle.findLast((slot) => slot.lane === lane);
-    if (warm && this.idle.delete(warm)) return warm;
-    const isAccountFull = this.heldBy(lane.accountId) >= this.limits.workersPerAccount;
-    if (isAccountFull || this.slots.size >= this.limits.workers) {
-      const eligible = idle.filter((slot) => !isAccountFull || slot.lane.accountId === lane.accountId);
-      const replaced = eligible.find((slot) => this.mayReplace(slot, lane));
+    const slot = [...this.idle.keys()].findLast((idle) => idle.lane === lane) ?? this.add(lane);
+    if (!slot) return undefined;
+    this.idle.delete(slot);
+    this.countRunning(lane, 1);
+    return slot;
+  }
+
+  private add(lane: Lane<W>): Slot<W> | undefined {
+    if (this.slots.size >= this.limits.workers) {
+      const replaced = this.replaceableBy(lane).find((slot) => this.mayReplace(slot, lane));
       if (!replaced) return undefined;
       this.retire(replaced);
     }
@@ -91,7 +106,16 @@ export class Pool<W extends Pooled> {
     return slot;
   }
 
-  /** A new worker costs as much as hundreds of warm calls, so shares only move towards even. */
+  /** Workers beyond an account's share go first, and an account that has its share takes none from another's. */
+  private replaceableBy({ accountId }: Lane<W>): Slot<W>[] {
+    const share = this.limits.workersPerAccount;
+    const hasShare = this.heldBy(accountId) >= share;
+    const idle = [...this.idle.keys()];
+    const surplus = idle.filter((slot) => this.heldBy(slot.lane.accountId) > share);
+    return [...surplus, ...idle.filter((slot) => !hasShare || slot.lane.accountId === accountId)];
+  }
+
+  /** A new worker imports its program again, which costs many warm calls, so shares only move towards even. */
   private mayReplace(slot: Slot<W>, claimant: Lane<W>): boolean {
     const now = performance.now();
     const [theirs, ours] = [this.heldBy(slot.lane.accountId), this.heldBy(claimant.accountId)];
@@ -125,14 +149,14 @@ export class Pool<W extends Pooled> {
 
   private dispatch(): void {
     this.retireUnused();
-    while (this.inFairOrder().some((lane) => this.serve(lane)));
+    // With every slot in use, a long queue is not worth sorting.
+    const hasRoom = (): boolean => this.idle.size > 0 || this.slots.size < this.limits.workers;
+    while (hasRoom() && this.inFairOrder().some((lane) => this.serve(lane)));
   }
 
-  /** The account with the fewest calls running first, and within it the lane with the fewest workers. */
+  /** The account with the fewest calls running first, and within it the lane with the fewest. */
   private inFairOrder(): Lane<W>[] {
-    const running = (lane: Lane<W>): number =>
-      this.heldBy(lane.accountId) - count(this.idle.keys(), lane.accountId);
-    return [...this.waiting].sort((a, b) => running(a) - running(b) || a.size - b.size);
+    return [...this.waiting].sort((a, b) => this.runningFor(a) - this.runningFor(b) || a.running - b.running);
   }
 
   private serve(lane: Lane<W>): boolean {
@@ -144,7 +168,18 @@ export class Pool<W extends Pooled> {
   }
 
   private heldBy(accountId: number): number {
-    return count(this.slots, accountId);
+    let total = 0;
+    for (const slot of this.slots) if (slot.lane.accountId === accountId) total += 1;
+    return total;
+  }
+
+  private runningFor({ accountId }: Lane<W>): number {
+    return this.running.get(accountId) ?? 0;
+  }
+
+  private countRunning(lane: Lane<W>, change: 1 | -1): void {
+    lane.running += change;
+    this.running.set(lane.accountId, this.runningFor(lane) + change);
   }
 
   private retireUnused(): void {
@@ -167,10 +202,4 @@ export class Pool<W extends Pooled> {
     if (lane.size + lane.waiters.length > 0) this.lanes.set(lane.id, lane);
     else this.lanes.delete(lane.id);
   }
-}
-
-function count<W>(slots: Iterable<Slot<W>>, accountId: number): number {
-  let total = 0;
-  for (const slot of slots) if (slot.lane.accountId === accountId) total += 1;
-  return total;
 }

@@ -1,6 +1,5 @@
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '../../common/errors.js';
-import {} from './sandbox-error.js';
 
 const CONNECTED = '+';
 /** A worker cannot hold more descriptors than this, so more requests than this are forged. */

@@ -1,25 +1,27 @@
-import { unlessAborted } from '../../common/abort.js';
+import { join } from 'node:path';
 import { messageOf } from '../../common/errors.js';
-import { stringifyJson } from '../../common/json.js';
 import { notStarted, toCallResult } from './call-result.js';
+import { CallWorkers } from './call-workers.js';
 import { Installer } from './installer.js';
 import { Launcher } from './launcher.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
+import { PackageFolders } from './package-folders.js';
+import { PackagePruner } from './package-pruner.js';
 import { Pool } from './pool.js';
 import { checkFileNames } from './program-files.js';
 import { collectRequirements, packageName } from './requirements.js';
-import { abortedError, SandboxError } from './sandbox-error.js';
+import { abortedError } from './sandbox-error.js';
 import type {
   Analysis,
   AnalysisInput,
   Call,
   CallResult,
   Lock,
+  PackageNeeds,
   SandboxOptions,
   SandboxStatus,
   Tenant,
 } from './types.js';
-import type { Worker } from './worker.js';
 
 const MAX_DESCRIPTION_LENGTH = 1000;
 
@@ -28,14 +30,24 @@ export class Sandbox {
   private readonly limits: Limits;
   private readonly launcher: Launcher;
   private readonly installer: Installer;
-  private readonly calls: Pool<Worker>;
+  private readonly calls: CallWorkers;
+  private readonly packages: PackageFolders;
+  private readonly pruner: PackagePruner;
   private readonly analyses: Pool<never>;
 
   constructor(options: SandboxOptions) {
     this.limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.launcher = new Launcher(options, this.limits);
-    this.installer = new Installer(this.launcher, this.limits, options.indexUrl);
-    this.calls = new Pool(this.limits);
+    this.packages = new PackageFolders(join(this.launcher.homeDir, 'packages'));
+    this.installer = new Installer(
+      this.launcher,
+      this.packages,
+      this.limits,
+      options.indexUrl,
+      (...install) => this.pruner.adopt(...install),
+    );
+    this.calls = new CallWorkers(this.launcher, this.installer, this.limits);
+    this.pruner = new PackagePruner(this.packages, this.calls);
     this.analyses = new Pool({ ...this.limits, workers: 4, workersPerAccount: 2 });
   }
 
@@ -77,23 +89,24 @@ export class Sandbox {
 
   /** Never rejects. There is no time limit but `signal`. */
   async call(call: Call, signal: AbortSignal): Promise<CallResult> {
-    const { tenant, program, environment, egressKey, dial } = call;
-    const key = JSON.stringify([program.key, program.lock, environment, egressKey, tenant.trusted]);
-    // The arguments travel as text, which the worker parses in a way that keeps decimals exact.
-    const request = {
-      file: call.file,
-      function: call.function,
-      arguments: stringifyJson(call.arguments),
-      system: call.system,
-    };
     try {
-      return await this.calls.use(tenant.accountId, key, signal, async (slot) => {
-        slot.worker ??= await this.startWorker(call, signal);
-        return toCallResult(await slot.worker.request(request, { signal, dial }));
-      });
+      return toCallResult(await this.calls.run(call, signal));
     } catch (error) {
       return notStarted(signal.aborted ? abortedError() : error);
     }
+  }
+
+  /** The accounts that have, or have had, packages in this data folder. */
+  accountsWithPackages(): Promise<number[]> {
+    return this.packages.accountIds();
+  }
+
+  /**
+   * Removes the account's packages that two passes in a row find unused. `revision` must change whenever the
+   * needs do, and `readNeeds` must give them as they are when it is called.
+   */
+  prunePackages(accountId: number, revision: string, readNeeds: () => Promise<PackageNeeds>): Promise<void> {
+    return this.pruner.prune(accountId, revision, readNeeds);
   }
 
   /** Ends every worker, and the calls that are still running. */
@@ -102,25 +115,6 @@ export class Sandbox {
     this.analyses.close();
     this.installer.close();
     await this.launcher.close();
-  }
-
-  private async startWorker({ tenant, program, environment }: Call, signal: AbortSignal): Promise<Worker> {
-    checkEnvironment(environment);
-    const interpreter = await unlessAborted(this.launcher.admit(tenant), signal);
-    // An abort leaves the install running, for the next call.
-    const packageDirs = await unlessAborted(
-      this.installer.ensure(interpreter, tenant.accountId, program.lock),
-      signal,
-    );
-    return this.launcher.start(interpreter, { job: 'call', files: program.files, packageDirs, environment });
-  }
-}
-
-function checkEnvironment(environment: Record<string, string>): void {
-  for (const [name, value] of Object.entries(environment)) {
-    if (!/^[^=\0]+$/.test(name) || value.includes('\0') || !(name + value).isWellFormed()) {
-      const message = `The environment variable ${JSON.stringify(name)} has a character that a process cannot hold`;
-      throw new SandboxError('exception', message);
-    }
+    await this.pruner.close();
   }
 }

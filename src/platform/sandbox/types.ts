@@ -90,6 +90,14 @@ export interface Lock {
   packages: Record<string, string>;
 }
 
+/** What an account's modules need of the installed packages. */
+export interface PackageNeeds {
+  /** The locks of the versions that serve. */
+  serving: Lock[];
+  /** The requirements of the builds under way, as they are given to `install`. */
+  installing: string[][];
+}
+
 export interface Program {
   /** Changes whenever `files` does. */
   key: string;
@@ -103,6 +111,8 @@ export type Dial = (host: string, port: number) => Promise<Socket>;
 
 export interface Call {
   tenant: Tenant;
+  /** Whose the interpreter's state is, such as one session's. Calls with different owners never share a worker. */
+  owner: string;
   program: Program;
   environment: Record<string, string>;
   file: string;
@@ -129,7 +139,8 @@ export interface CallError {
 
 export interface CallSuccess {
   ok: true;
-  output: Json;
+  /** Over 64 KiB and not truncated, it is the bytes that the worker sent. They may not be JSON: see `parseOutput`. */
+  output: Json | Buffer;
   /** The output was too large, and is now a string that holds its start. */
   truncated: boolean;
   changed: Partial<Record<SessionDict, JsonObject>>;

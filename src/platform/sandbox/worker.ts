@@ -1,11 +1,12 @@
 import type { Socket } from 'node:net';
 import { messageOf } from '../../common/errors.js';
-import { isJsonObject, type JsonObject, stringifyJson } from '../../common/json.js';
+import { isJsonObject, type JsonObject, stringifyJson, tryParseJson } from '../../common/json.js';
+import type { Forked } from './fork-server.js';
 import { inMib, MIB } from './limits.js';
-import { MessageReader } from './message-reader.js';
+import { LineReader } from './line-reader.js';
 import { newEndMark, PrintedText } from './printed-text.js';
 import { Relays } from './relays.js';
-import { abortedError, SandboxError } from './sandbox-error.js';
+import { abortedError, endedError, notStartedError, protocolError, SandboxError } from './sandbox-error.js';
 import type { Dial } from './types.js';
 import { type ProcessSpec, WorkerProcess } from './worker-process.js';
 
@@ -14,7 +15,6 @@ export interface WorkerSpec extends ProcessSpec {
   socketPath: string;
   readable: string[];
   importPaths: string[];
-  environment: Record<string, string>;
 }
 
 export interface RequestOptions {
@@ -26,6 +26,8 @@ export interface RequestOptions {
 export interface Exchange {
   /** An error here means that the worker has gone. */
   reply: JsonObject | SandboxError;
+  /** The line that came ahead of the reply, unread. */
+  largeOutput?: Buffer;
   started: boolean;
   stdout: string;
   stdoutTruncated: boolean;
@@ -38,6 +40,8 @@ interface Pending {
   dial?: Dial;
   started: boolean;
   reply?: JsonObject;
+  isOutputNext?: boolean;
+  largeOutput?: Buffer;
   egressBlocked?: string;
   settle: (reply: Exchange['reply']) => void;
 }
@@ -53,22 +57,25 @@ export class Worker {
   private failure?: SandboxError;
   private pending?: Pending;
 
-  constructor(private readonly spec: WorkerSpec) {
-    this.process = new WorkerProcess(spec, (excess) => this.stop(new SandboxError('resource_limit', excess)));
-    this.relays = new Relays(spec.socketPath, spec.limits.connections);
-    this.ended = this.process.ended.then((how) => this.onEnd(how));
-    // Room for an output that doubled when it was cut and quoted, and for the session's dicts.
-    const reader = new MessageReader(3 * spec.limits.resultBytes + MIB);
-    this.process.channel.on('data', (chunk: Buffer) => this.onData(reader, chunk));
-    for (const stream of this.process.printed) stream.on('data', (chunk: Buffer) => this.onPrinted(chunk));
-    const { limits, ...setup } = spec;
-    this.process.channel.write(
-      `${JSON.stringify({ ...setup, ...limits, endMark: this.endMark.toString() })}\n`,
+  constructor(
+    private readonly forked: Forked,
+    private readonly spec: WorkerSpec,
+  ) {
+    this.process = new WorkerProcess(forked, spec, (excess) =>
+      this.stop(new SandboxError('resource_limit', excess)),
     );
+    this.relays = new Relays(spec.socketPath, spec.limits.connections);
+    this.ended = forked.ended.then((how) => this.onEnd(how));
+    // Room for an output that doubled when it was cut and quoted, and for the session's dicts.
+    const reader = new LineReader(3 * spec.limits.resultBytes + MIB);
+    forked.channel.on('data', (chunk: Buffer) => this.onData(reader, chunk));
+    forked.printed.on('data', (chunk: Buffer) => this.onPrinted(chunk));
+    const { limits, ...setup } = spec;
+    forked.channel.write(`${JSON.stringify({ ...setup, ...limits, endMark: this.endMark.toString() })}\n`);
   }
 
   get isAlive(): boolean {
-    return !this.failure;
+    return !this.failure && this.forked.isRunning();
   }
 
   request(message: object, { signal, dial, onText }: RequestOptions): Promise<Exchange> {
@@ -81,6 +88,7 @@ export class Worker {
         this.process.markIdle();
         resolve({
           reply,
+          largeOutput: pending.largeOutput,
           started: pending.started,
           egressBlocked: pending.egressBlocked,
           ...printed.finish(),
@@ -97,21 +105,31 @@ export class Worker {
 
   stop(reason = new SandboxError('sandbox_unavailable', 'The Python worker was retired')): void {
     this.failure ??= reason;
-    this.process.kill();
+    this.forked.signal('SIGKILL');
   }
 
   private sendPending(): void {
     if (!this.isReady || !this.pending || this.failure) return;
     this.pending.started = true;
     this.process.markBusy();
-    this.process.channel.write(this.pending.line);
+    this.forked.channel.write(this.pending.line);
   }
 
-  private onData(reader: MessageReader, chunk: Buffer): void {
+  private onData(reader: LineReader, chunk: Buffer): void {
     if (this.failure) return;
-    for (const message of reader.read(chunk)) {
-      if (!message || !this.accept(message)) return this.stop(protocolError());
+    for (const line of reader.read(chunk)) {
+      if (!line || !this.acceptLine(line)) return this.stop(protocolError());
     }
+  }
+
+  private acceptLine(line: Buffer): boolean {
+    if (this.pending?.isOutputNext) {
+      this.pending.isOutputNext = false;
+      this.pending.largeOutput = line;
+      return line.length <= this.spec.limits.resultBytes;
+    }
+    const message = tryParseJson(line.toString());
+    return isJsonObject(message) && this.accept(message);
   }
 
   private accept({ type, body, host, port, message }: JsonObject): boolean {
@@ -120,6 +138,8 @@ export class Worker {
       this.isReady = type === 'ready';
       if (typeof message === 'string') this.stop(new SandboxError('sandbox_unavailable', message));
       this.sendPending();
+    } else if (type === 'output' && this.pending && !this.pending.largeOutput && !this.pending.reply) {
+      this.pending.isOutputNext = true;
     } else if (type === 'reply' && isJsonObject(body) && this.pending && !this.pending.reply) {
       this.pending.reply = body;
       this.settleIfComplete();
@@ -159,16 +179,10 @@ export class Worker {
 
   private onEnd(how: string): void {
     this.hasEnded = true;
-    this.failure ??= this.isReady
-      ? new SandboxError('exception', `The Python process ended during the call (${how})`)
-      : new SandboxError('sandbox_unavailable', `The Python worker could not start (${how})`);
+    this.failure ??= this.isReady ? endedError(how) : notStartedError(how);
     this.relays.close();
     this.pending?.settle(this.failure);
   }
-}
-
-export function protocolError(): SandboxError {
-  return new SandboxError('exception', 'The Python worker sent a message that the service cannot read');
 }
 
 function isHost(value: unknown): value is string {

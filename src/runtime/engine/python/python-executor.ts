@@ -11,6 +11,8 @@ import {
   type AnalyzedFunction,
   type CallResult,
   type CallSuccess,
+  parseOutput,
+  protocolError,
   Sandbox,
   type SystemValues,
   systemValuesFor,
@@ -60,6 +62,7 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     const result = await this.sandbox.call(
       {
         tenant: tenantOf(ctx),
+        owner: call.origin.sessionId ? `session ${call.origin.sessionId}` : `key ${ctx.key.id}`,
         program,
         file: definition.file,
         function: definition.function,
@@ -103,7 +106,7 @@ function outsideAgents({ account }: Context): SystemValues {
   return { system_parameters: { tenant_id: account.id, agent_id: null, session_id: null, variables: {} } };
 }
 
-function readResult(result: CallResult, trace: Trace): CallSuccess {
+function readResult(result: CallResult, trace: Trace): Omit<CallSuccess, 'output'> & { output: Json } {
   trace.stdout = result.stdout;
   if (!result.ok) {
     const { code, message, traceback } = result.error;
@@ -113,12 +116,17 @@ function readResult(result: CallResult, trace: Trace): CallSuccess {
       !result.started || code === 'invalid_arguments' ? 'NOT_SENT' : wasCutShort ? 'UNKNOWN' : 'ANSWERED';
     throw new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });
   }
+  const output = Buffer.isBuffer(result.output) ? parseOutput(result.output) : result.output;
+  if (output === undefined) {
+    trace.delivery = 'UNKNOWN';
+    throw new RunFailure('exception', protocolError().message);
+  }
   Object.assign(trace, {
-    contentLength: Buffer.byteLength(toText(result.output)),
+    contentLength: Buffer.byteLength(toText(output)),
     delivery: 'ANSWERED',
     truncated: result.truncated,
     events: result.events,
     stack: result.stack,
   });
-  return result;
+  return { ...result, output };
 }
