@@ -71,6 +71,7 @@ import { ImportService } from './usage/import.service.js';
 import { ModuleBuilds } from './usage/module-builds.js';
 import { ModuleEdits } from './usage/module-edits.js';
 import { ModuleTools } from './usage/module-tools.js';
+import { PackageUpkeep } from './usage/package-upkeep.js';
 import { RemovalService } from './usage/removal.service.js';
 import { ToolEdits } from './usage/tool-edits.service.js';
 import { ToolUsageService } from './usage/tool-usage.service.js';
@@ -121,6 +122,7 @@ const USAGE = [
   ModuleTools,
   ModuleBuilds,
   ModuleEdits,
+  PackageUpkeep,
   AgentEdits,
   RemovalService,
   ImportService,

@@ -1,6 +1,6 @@
 import { afterAll, expect, it } from '@jest/globals';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Schemas, Toolyard } from '../sdk/src/index.js';
 import { LoopbackIndex } from './sandbox/loopback-index.js';
 import { describeWithPython } from './sandbox/python.js';
@@ -27,12 +27,19 @@ const settled = (client: Toolyard, id: number) =>
     return module;
   }, 90_000);
 
+/** A module whose tool returns the path of its one package. */
+const importing = (name: string) => {
+  const content = `import ${name}\ndef where():\n    return ${name}.__file__\n`;
+  return { files: [file(content)], requirements: [name], tools: [{ function: 'where', timeoutMs: 90_000 }] };
+};
+
 describeWithPython('a module', () => {
   let index: LoopbackIndex;
   const install = useInstallations();
   const service = useService(async () => {
     index = await LoopbackIndex.start();
     index.publish({ name: 'tiny', version: '1.0' });
+    index.publish({ name: 'other', version: '1.0' });
     return { TOOLYARD_PYTHON_INDEX_URL: index.url };
   });
   afterAll(() => index.close());
@@ -159,6 +166,43 @@ describeWithPython('a module', () => {
       tools: [{ arguments: [{ name: 'needed' }] }],
     });
     expect((await run(client, module, { needed: 1 })).output).toBe(2);
+  });
+
+  it('takes its packages off the disk once no module needs them', async () => {
+    const { client } = await service().newTenant();
+    const [edited, twin] = [
+      await client.modules.create({ name: 'edited', ...importing('tiny') }),
+      await client.modules.create({ name: 'twin', ...importing('tiny') }),
+    ];
+    const tiny = String((await run(client, edited)).output);
+    await client.modules.update(edited.id, { ...importing('other'), tools: undefined });
+    await Promise.all([settled(client, edited.id), settled(client, twin.id)]);
+    const other = String((await run(client, edited)).output);
+    expect(other).toMatch(/other\.py$/);
+
+    await client.modules.delete(edited.id);
+    await eventually(() => expect(existsSync(dirname(other))).toBe(false));
+    expect(existsSync(tiny)).toBe(true);
+    await client.modules.update(twin.id, { files: [file('def where(): pass')], requirements: [] });
+    await eventually(() => expect(readdirSync(dirname(dirname(tiny)))).toEqual([]));
+  });
+
+  it('loses unused packages that an earlier run left, and keeps those that serve', async () => {
+    const installation = await install();
+    const first = await installation.start({ TOOLYARD_PYTHON_INDEX_URL: index.url });
+    const tenant = await first.newTenant();
+    const module = await tenant.client.modules.create({ name: 'kept', ...importing('tiny') });
+    const path = String((await run(tenant.client, module)).output);
+    await first.stop();
+    const packages = join(installation.dataDir, 'python', 'packages');
+    const left = [tenant.id, 9999].map((id) => join(packages, `${id}`, `3.10-x86_64-${'0'.repeat(32)}`));
+    for (const dir of left) mkdirSync(join(dir, 'old'), { recursive: true });
+
+    index.requests.length = 0;
+    const second = await installation.start({ TOOLYARD_PYTHON_INDEX_URL: index.url });
+    await eventually(() => expect(left.filter(existsSync)).toEqual([]));
+    expect((await run(second.client(tenant.apiKey), module)).output).toBe(path);
+    expect(index.requests).toEqual([]);
   });
 
   it('imports its dependencies, follows their edits, and blocks their deletion', async () => {

@@ -7,7 +7,7 @@ import { CatalogTable } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import type { Page, PageRequest } from '../../platform/database/paging.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
-import type { AnalyzedFunction, Lock } from '../../platform/sandbox/index.js';
+import type { AnalyzedFunction, Lock, PackageNeeds } from '../../platform/sandbox/index.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import type { BuildStatus, BuiltVersion, ModuleSource, Version } from './code-module.js';
 import { ModuleEntity } from './module.entity.js';
@@ -57,6 +57,21 @@ export class ModulesService {
     return this.db
       .table({}, ModuleEntity)
       .find({ select: { id: true, accountId: true }, where: { buildStatus: 'INSTALLING' } });
+  }
+
+  /** Reads the modules one by one, because each holds all its code. */
+  async readPackageNeeds(accountId: number): Promise<PackageNeeds> {
+    const rows = this.db.table({}, ModuleEntity);
+    const select = { id: true, serving: true, pending: true, buildStatus: true };
+    const needs: PackageNeeds = { serving: [], installing: [] };
+    for (const { id } of await rows.find({ select: { id: true }, where: { accountId } })) {
+      const row = await rows.findOne({ select, where: { id, accountId } });
+      const serving = row?.serving && this.cipher.open(row.serving);
+      if (serving && !isSameJson(serving.lock, NO_PACKAGES)) needs.serving.push(serving.lock);
+      if (row?.pending && row.buildStatus === 'INSTALLING')
+        needs.installing.push(this.cipher.open(row.pending).requirements);
+    }
+    return needs;
   }
 
   async readSource(ctx: Context, id: number): Promise<ModuleSource> {
