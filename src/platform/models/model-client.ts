@@ -18,13 +18,17 @@ export interface ModelAccess extends ModelChoice {
 export interface Prompt {
   system?: string;
   messages: ModelMessage[];
-  tools?: { name: string; description: string; parameters: JsonObject }[];
+  /** `declarations` are in the provider's own format, and are sent as they are. */
+  tools?: { names: string[]; declarations: JsonObject[] };
   temperature?: number;
 }
 
 /** One reply of a model. */
 export interface Step {
+  ending: 'COMPLETE' | 'EMPTY' | 'FILTERED' | 'CUT_OFF';
+  /** Empty where the model wrote only white space. */
   text: string;
+  /** Only a complete reply has any. */
   calls: { id: string; name: string; arguments: Json }[];
   /** The reply, as the model is to be shown it again. */
   messages: ModelMessage[];
@@ -38,6 +42,9 @@ export class ModelError extends DomainError {
     super('upstream_error', message, { reason });
   }
 }
+
+/** The provider answered with a status of success, and said in its reply that the model had failed. */
+export class FailedReplyError extends Error {}
 
 const DEFAULT_URLS = {
   OPENAI: 'https://api.openai.com/v1',
@@ -80,6 +87,8 @@ function explain(error: unknown, { apiKey }: ModelAccess): ModelError {
   masker.add(apiKey);
   const said = cutText(masker.text(messageOf(cause)), 1000);
   const { statusCode } = cause as { statusCode?: number };
+  if (cause instanceof FailedReplyError)
+    return new ModelError('http_error', `The model failed to reply: ${said}`);
   if (codeOf(cause) === 'egress_blocked')
     return new ModelError('egress_blocked', `The model's address is not allowed: ${said}`);
   if (statusCode === undefined)

@@ -1,12 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { mediaTypeOf } from '../../platform/egress/decode-reply.js';
 import { Egress } from '../../platform/egress/egress.js';
-import { ModelError } from '../../platform/models/model-client.js';
+import { isBlank } from '../../platform/models/is-blank.js';
+import { ModelError, type Step } from '../../platform/models/model-client.js';
 import { failRun } from '../engine/http/http-executor.js';
 import type { Trace } from '../engine/job.js';
 import { RunFailure } from '../engine/run-failure.js';
 import { AgentModel } from './agent-model.js';
 import type { Conversation } from './conversation.js';
+
+const NO_DESCRIPTION: Record<Step['ending'], string> = {
+  // A complete reply with no words holds only tool calls, which are of no use here.
+  COMPLETE: 'The model gave no description',
+  EMPTY: 'The model gave no description',
+  FILTERED: 'The model refused to describe the image, or its provider blocked the reply',
+  CUT_OFF: "The model's description was cut off at its length limit",
+};
 
 /** `describe_image`. The image is fetched here, through the guard, and the provider gets its bytes. */
 @Injectable()
@@ -41,14 +50,15 @@ export class ImageReader {
       );
     }
     const content = [
-      { type: 'text' as const, text: question || 'Describe this image.' },
+      { type: 'text' as const, text: question && !isBlank(question) ? question : 'Describe this image.' },
       { type: 'image' as const, image: reply.body, mediaType },
     ];
-    const { text } = await this.model
+    const { ending, text } = await this.model
       .generate(conversation, { messages: [{ role: 'user', content }] }, signal)
       .catch((error: unknown) => {
         throw error instanceof ModelError ? new RunFailure(error.reason, error.message) : error;
       });
-    return text;
+    if (ending === 'COMPLETE' && text) return text;
+    throw new RunFailure('http_error', NO_DESCRIPTION[ending], { output: text || undefined });
   }
 }
