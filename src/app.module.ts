@@ -42,6 +42,7 @@ import { Metrics } from './platform/observe/metrics.js';
 import { Sandbox } from './platform/sandbox/index.js';
 import { Cipher } from './platform/secrets/cipher.js';
 import { ChatService } from './runtime/chat/chat.service.js';
+import { ModelLoop } from './runtime/chat/model-loop.js';
 import { DirectCalls } from './runtime/engine/direct-calls.js';
 import { Engine } from './runtime/engine/engine.js';
 import { HttpExecutor } from './runtime/engine/http/http-executor.js';
@@ -57,6 +58,7 @@ import { AttachedTools } from './runtime/sessions/attached-tools.js';
 import { BuiltInRunner } from './runtime/sessions/built-in-runner.js';
 import { ImageReader } from './runtime/sessions/image-reader.js';
 import { Invoker } from './runtime/sessions/invoker.js';
+import { MessageStore } from './runtime/sessions/message-store.js';
 import { ModelCalls } from './runtime/sessions/model-calls.js';
 import { Navigation } from './runtime/sessions/navigation.js';
 import { SessionEvents } from './runtime/sessions/session-events.js';
@@ -103,6 +105,7 @@ const LOGS = [RunWriter, LogsService, RunCountsService, LogUpkeep];
 const ENGINE = [ResultReader, Runner, HttpExecutor, PythonExecutor, Engine, DirectCalls];
 const SESSIONS = [
   SessionStore,
+  MessageStore,
   SessionValues,
   AttachedTools,
   BuiltInRunner,
@@ -113,6 +116,7 @@ const SESSIONS = [
   Navigation,
   ModelCalls,
   SessionsService,
+  ModelLoop,
   ChatService,
 ];
 const USAGE = [

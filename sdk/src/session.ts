@@ -55,8 +55,13 @@ export class Session<F extends Format = 'openai'> {
     return this.sessions.event(this.id, { type: 'SESSION_END' });
   }
 
-  /** Lets the agent's own model take the turn. */
+  /** Lets the agent's own model take the turn. The text of a last turn that got no answer resumes that turn. */
   chat(message: string, options?: RequestOptions): Promise<Schemas['ChatReply']> {
     return this.sessions.chat(this.id, { message }, options);
+  }
+
+  /** Picks the last turn up where it failed or stopped short. Nothing that already ran is repeated. */
+  resume(options?: RequestOptions): Promise<Schemas['ChatReply']> {
+    return this.sessions.chat(this.id, {}, options);
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { toCanonicalJson } from '../../common/json.js';
 import { IdempotencyService } from '../../platform/auth/idempotency.service.js';
-import { type ErrorDetails, InvalidError } from '../../platform/errors/errors.js';
+import { DomainError, type ErrorDetails, InvalidError } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
 import { HUNG_UP } from '../../runtime/engine/runner.js';
 
@@ -42,7 +42,7 @@ export class Idempotency {
         `Idempotency-Key must have 1 to ${MAX_KEY_CHARS} characters`,
       );
     }
-    const result = await this.keys.claim(request.ctx, request.url, key, toCanonicalJson(request.body));
+    const result = await this.claim(request, key);
     if ('claim' in result) this.claims.set(request, result.claim);
     else
       void reply
@@ -53,8 +53,20 @@ export class Idempotency {
     return 'claim' in result;
   }
 
+  private claim(request: FastifyRequest, key: string): ReturnType<IdempotencyService['claim']> {
+    return this.keys
+      .claim(request.ctx, request.url, key, toCanonicalJson(request.body))
+      .catch((error: unknown) => {
+        const wasInterrupted = error instanceof DomainError && error.details?.reason === 'interrupted';
+        if (!wasInterrupted || !request.routeOptions.config.resumes) throw error;
+        // The dead claim stays, and retries compete for the next one. No caller's key can hold a line break.
+        return this.claim(request, `${key}\n`);
+      });
+  }
+
   private async end(claim: string, reply: FastifyReply, body: string): Promise<void> {
-    return didNothing(reply, body)
+    const willResume = reply.statusCode >= 500 && reply.request.routeOptions.config.resumes;
+    return willResume || didNothing(reply, body)
       ? this.keys.release(claim)
       : this.keys.store(claim, { status: reply.statusCode, body });
   }

@@ -17,6 +17,8 @@ export interface RoutePolicy {
   speaksMcp?: boolean;
   /** A POST that is safe to repeat, so no reply is stored for its idempotency key. */
   changesNothing?: boolean;
+  /** A POST that picks up where it failed, so a retry with its idempotency key runs after a 5xx or a crash. */
+  resumes?: boolean;
 }
 
 declare module 'fastify' {
@@ -46,6 +48,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
     takesFiles,
     speaksMcp,
     changesNothing,
+    resumes,
     sdk,
     summary,
     description,
@@ -59,7 +62,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
       ? { content: { [returns]: { schema: { type: 'string' } } } }
       : { type: returns };
   return applyDecorators(
-    RouteConfig({ allow, takesFiles, speaksMcp, changesNothing } satisfies RoutePolicy),
+    RouteConfig({ allow, takesFiles, speaksMcp, changesNothing, resumes } satisfies RoutePolicy),
     HttpCode(status),
     ApiOperation({ operationId, summary, description }),
     ApiResponse({ status, description: creates ? 'Created.' : 'Done.', ...content }),

@@ -1,8 +1,10 @@
-import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Post, Put, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
 import { ChatService } from '../../runtime/chat/chat.service.js';
+import { MessageStore } from '../../runtime/sessions/message-store.js';
 import { SessionStore } from '../../runtime/sessions/session-store.js';
 import { SessionsService } from '../../runtime/sessions/sessions.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
@@ -35,6 +37,7 @@ export class SessionsController {
   constructor(
     private readonly sessions: SessionsService,
     private readonly store: SessionStore,
+    private readonly messages: MessageStore,
     private readonly chats: ChatService,
   ) {}
 
@@ -74,7 +77,7 @@ export class SessionsController {
     description: 'Its state, open skills and messages. Its environment is never shown.',
   })
   async get(@Caller() ctx: Context, @Param() { sessionId }: SessionPath): Promise<SessionDto> {
-    return toSessionDto(await this.sessions.read(ctx, sessionId), await this.store.readMessages(sessionId));
+    return toSessionDto(await this.sessions.read(ctx, sessionId), await this.messages.list(ctx, sessionId));
   }
 
   @Put(':sessionId')
@@ -92,7 +95,7 @@ export class SessionsController {
   ): Promise<SessionDto> {
     return toSessionDto(
       await this.sessions.update(ctx, sessionId, body),
-      await this.store.readMessages(sessionId),
+      await this.messages.list(ctx, sessionId),
     );
   }
 
@@ -160,16 +163,19 @@ export class SessionsController {
     allow: 'sessions',
     returns: ChatReplyDto,
     errors: ['upstream_error'],
+    resumes: true,
     summary: 'Talk to the agent',
     description:
-      "Runs the agent's `llm` and its tool calls for one turn. If the provider fails, the runs already made stay in the log.",
+      "Runs the agent's `llm` and its tool calls for one turn. A turn that failed is resumed by sending the same message again, or none: nothing that already ran is repeated. A session takes one turn at a time.",
   })
   async chat(
     @Caller() ctx: Context,
     @Param() { sessionId }: SessionPath,
     @Body() { message }: ChatDto,
+    @Req() { headers }: FastifyRequest,
   ): Promise<ChatReplyDto> {
-    const turn = await this.chats.chat(ctx, sessionId, message);
+    const key = headers['idempotency-key']?.toString();
+    const turn = await this.chats.chat(ctx, sessionId, message ?? undefined, key);
     return { ...turn, runs: toRunDtos(turn.runs) };
   }
 }

@@ -1,8 +1,13 @@
 import type { Json, JsonObject } from '../../common/json.js';
-import { FINISH_REASONS, type Turn } from '../../runtime/chat/chat.service.js';
 import { FORMAT_NAMES, type FormatName } from '../../runtime/sessions/formats/formats.js';
 import type { EventOutcome, SessionEvent } from '../../runtime/sessions/session-events.js';
-import { type Message, type Session, SESSION_STATUSES } from '../../runtime/sessions/session.js';
+import {
+  FINISH_REASONS,
+  type FinishReason,
+  type Message,
+  type Session,
+  SESSION_STATUSES,
+} from '../../runtime/sessions/session.js';
 import type { InSession } from '../../runtime/sessions/sessions.service.js';
 import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
@@ -13,6 +18,9 @@ const optional = true;
 const A_SESSION_ID = 'ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44';
 const EVENT_TYPES = ['USER_MESSAGE', 'AGENT_MESSAGE', 'TRANSITION', 'SESSION_END'] as const;
 const RUNS = 'The tools that ran by themselves, in order.';
+const ENDINGS =
+  '`REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. ' +
+  '`FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit.';
 
 export class SessionPath {
   @Text("The session's id.", { max: 100, example: A_SESSION_ID }) sessionId!: string;
@@ -78,7 +86,19 @@ class MessageDto {
   @Choice(['user', 'assistant'], 'Who wrote it.') role!: Message['role'];
   @Text('What they wrote.', { example: 'Where is my order?' }) text!: string;
   @Flag('Whether the agent spoke first.') proactive!: boolean;
+  @Choice(
+    [...FINISH_REASONS, 'FAILED'],
+    `How a chat turn ended, or null for any other message. ${ENDINGS} \`FAILED\`: see \`error\`.`,
+    { nullable: true },
+  )
+  finishReason!: FinishReason | 'FAILED' | null;
+  @Text('Why the turn failed, where `finishReason` is `FAILED`.', { nullable: true, example: null })
+  error!: string | null;
   @CreatedAt() createdAt!: Date;
+}
+
+function toMessageDto({ role, text, proactive, finishReason, error, createdAt }: Message): MessageDto {
+  return { role, text, proactive, finishReason: finishReason ?? null, error: error ?? null, createdAt };
 }
 
 export class SessionDto extends JoinOf(SessionSummaryDto, StoredOf(SessionDataDto, ['environment'])) {
@@ -98,7 +118,10 @@ export function toSessionDto({ session, wiring }: InSession, messages: Message[]
     ...toSessionSummaryDto(session),
     ...data,
     openSkills: [...new Set(open.map(({ skill }) => skill.name))],
-    messages: messages.filter(({ text, steps }) => text || !steps).map(({ steps, ...message }) => message),
+    // The row of a chat turn has nothing to show until the turn ends.
+    messages: messages
+      .filter(({ text, steps, finishReason }) => text || finishReason || !steps)
+      .map(toMessageDto),
   };
 }
 
@@ -177,13 +200,19 @@ export function toSessionEvent({ type, text, proactive, transition }: SessionEve
 }
 
 export class ChatDto {
-  @Text('What the user says.', { min: 1, anyCharacter: true, example: 'Where is my order?' })
-  message!: string;
+  @Text(
+    'What the user says. Leave it out to resume the last turn, as does the text of a last turn that got no answer.',
+    { optional, min: 1, anyCharacter: true, example: 'Where is my order?' },
+  )
+  message?: string | null;
 }
 
 export class ChatReplyDto {
   @Text('What the model answered.', { example: 'It ships tomorrow.' }) reply!: string;
-  @Nested(RunDto, 'Every run of the turn, in order.', { list: ANY_LENGTH }) runs!: RunDto[];
-  @Choice(FINISH_REASONS, 'Whether the model replied, or was still calling tools at `maxIterations`.')
-  finishReason!: Turn['finishReason'];
+  @Nested(RunDto, 'The runs that this request made, in order. Those of an earlier attempt are in the log.', {
+    list: ANY_LENGTH,
+  })
+  runs!: RunDto[];
+  @Choice(FINISH_REASONS, `How the turn ended. ${ENDINGS}`)
+  finishReason!: FinishReason;
 }

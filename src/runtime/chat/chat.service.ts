@@ -1,92 +1,98 @@
 import { Injectable } from '@nestjs/common';
-import type { ModelMessage } from 'ai';
-import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
-import type { ModelChoice } from '../../platform/models/model-choice.js';
-import type { Run } from '../engine/job.js';
+import { Leases } from '../../platform/database/leases.js';
+import { DomainError } from '../../platform/errors/errors.js';
+import { log } from '../../platform/observe/log.js';
 import { AgentModel } from '../sessions/agent-model.js';
-import type { Answer } from '../sessions/formats/format.js';
-import type { FormatName } from '../sessions/formats/formats.js';
-import { ModelCalls } from '../sessions/model-calls.js';
-import { SessionStore } from '../sessions/session-store.js';
-import type { Message } from '../sessions/session.js';
+import { MessageStore, type StoredMessage } from '../sessions/message-store.js';
+import type { FinishReason } from '../sessions/session.js';
 import { SessionsService } from '../sessions/sessions.service.js';
+import { type ChatReply, ModelLoop } from './model-loop.js';
+import { type ChatRequest, planTurn } from './plan-turn.js';
+import { TurnRecord } from './turn-record.js';
+import { historyOf, toTurns, type Turn } from './turns.js';
 
-export const FINISH_REASONS = ['REPLIED', 'MAX_ITERATIONS'] as const;
+const INTERRUPTED = 'The service stopped before the turn ended';
+const UNEXPECTED = 'The service failed during the turn. Its server log has the cause';
 
-export interface Turn {
-  reply: string;
-  runs: Run[];
-  finishReason: (typeof FINISH_REASONS)[number];
-}
-
-const FORMAT_OF: Record<ModelChoice['provider'], FormatName> = {
-  OPENAI: 'openai',
-  OPENAI_COMPATIBLE: 'openai',
-  ANTHROPIC: 'anthropic',
-  GEMINI: 'gemini',
-};
-
-/** Plays the host: runs the agent's own model, and its tool calls, for one turn. */
+/** Plays the host: takes one turn at a time in a session, and picks up a turn that did not end well. */
 @Injectable()
 export class ChatService {
   constructor(
     private readonly sessions: SessionsService,
-    private readonly store: SessionStore,
-    private readonly calls: ModelCalls,
+    private readonly messages: MessageStore,
     private readonly model: AgentModel,
+    private readonly loop: ModelLoop,
+    private readonly leases: Leases,
   ) {}
 
-  async chat(ctx: Context, id: string, text: string): Promise<Turn> {
+  /** With no text, resumes the last turn. */
+  async chat(ctx: Context, id: string, text?: string, idempotencyKey?: string): Promise<ChatReply> {
+    const arrivedAt = await this.messages.now(ctx);
     this.model.require(await this.sessions.resume(ctx, id));
-    const { runs } = await this.sessions.report(ctx, id, { type: 'USER_MESSAGE', text });
-    const turn: Turn = { reply: '', runs, finishReason: 'MAX_ITERATIONS' };
-    const steps: ModelMessage[] = [];
+    const requestKey = idempotencyKey && `${ctx.key.id} ${idempotencyKey}`;
+    // The session's bare id is the lease of its Python tools, which run inside the turn.
+    // Nothing ends the wait, because a turn goes ahead even if its caller hangs up.
+    const release = await this.leases.acquire(`chat ${id}`, new AbortController().signal);
     try {
-      await this.converse(ctx, id, turn, steps);
-      return turn;
+      return await this.takeTurn(ctx, id, { text, requestKey, arrivedAt });
     } finally {
-      // Kept after a failure too, so that the model knows next time what it has already done.
-      const message = {
-        role: 'assistant',
-        text: turn.reply,
-        proactive: false,
-        steps: steps as Json[],
-      } as const;
-      if (steps.length > 0) await this.store.addMessage(ctx, id, message);
+      await release();
     }
   }
 
-  private async converse(ctx: Context, id: string, turn: Turn, steps: ModelMessage[]): Promise<void> {
-    const history = (await this.store.readMessages(id)).flatMap(toModelMessages);
-    for (let iteration = 0; ; iteration++) {
-      const conversation = await this.sessions.resume(ctx, id);
-      if (iteration >= conversation.agent.maxIterations) return;
-      const tools = conversation.toolsFor(FORMAT_OF[this.model.require(conversation).provider]);
-      const prompt = { system: conversation.instructions, messages: [...history, ...steps], tools };
-      const step = await this.model.generate(conversation, prompt);
-      turn.reply = step.text;
-      if (step.calls.length === 0) {
-        turn.finishReason = 'REPLIED';
-        return void steps.push(...step.messages);
-      }
-      const { answers, runs } = await this.calls.answer(conversation.detached(), step.calls);
-      turn.runs.push(...runs);
-      steps.push(...step.messages, toResults(answers));
+  private async takeTurn(ctx: Context, id: string, request: ChatRequest): Promise<ChatReply> {
+    const messages = await this.messages.list(ctx, id);
+    const turns = toTurns(messages);
+    const plan = planTurn(turns, request);
+    switch (plan.action) {
+      case 'REPEAT_ANSWER':
+        return { reply: plan.answer.text, runs: [], finishReason: plan.answer.finishReason as FinishReason };
+      case 'RESUME':
+        return this.answer(ctx, id, messages, plan.turn, request);
+      case 'START':
+        await this.failIfAbandoned(ctx, id, turns.at(-1)?.answer);
+        return this.start(ctx, id, plan.text, request);
     }
   }
-}
 
-function toModelMessages({ role, text, steps }: Message): ModelMessage[] {
-  return (steps as ModelMessage[] | undefined) ?? (text ? [{ role, content: text }] : []);
-}
+  private async start(ctx: Context, id: string, text: string, request: ChatRequest): Promise<ChatReply> {
+    const { runs } = await this.sessions.report(ctx, id, { type: 'USER_MESSAGE', text });
+    const messages = await this.messages.list(ctx, id);
+    const turn = toTurns(messages).at(-1);
+    if (!turn) {
+      throw new DomainError('conflict', 'So much was said meanwhile that this message has left the history', {
+        reason: 'superseded',
+      });
+    }
+    const reply = await this.answer(ctx, id, messages, turn, request);
+    return { ...reply, runs: [...runs, ...reply.runs] };
+  }
 
-function toResults(answers: Answer[]): ModelMessage {
-  const content = answers.map(({ call, run, text }) => ({
-    type: 'tool-result' as const,
-    toolCallId: call.id ?? '',
-    toolName: call.name,
-    output: { type: run.error ? ('error-text' as const) : ('text' as const), value: text },
-  }));
-  return { role: 'tool', content };
+  private async answer(
+    ctx: Context,
+    id: string,
+    messages: StoredMessage[],
+    turn: Turn,
+    { requestKey }: ChatRequest,
+  ): Promise<ChatReply> {
+    const record = await TurnRecord.open(this.messages, ctx, id, turn, requestKey);
+    try {
+      return await this.loop.run(ctx, id, historyOf(messages, turn), record);
+    } catch (error) {
+      const words = error instanceof DomainError ? error.message : UNEXPECTED;
+      await record
+        .save({ text: '', finishReason: 'FAILED', error: words })
+        .catch((err: unknown) => log.warn({ err, sessionId: id }, 'The failure of a turn was not saved'));
+      throw error;
+    }
+  }
+
+  /** A row that is still open when a new turn starts was left by a process that died. */
+  private async failIfAbandoned(ctx: Context, sessionId: string, answer?: StoredMessage): Promise<void> {
+    if (answer?.finishReason !== null) return;
+    const { id, version, createdAt, ...content } = answer;
+    const failed = { ...content, finishReason: 'FAILED', error: INTERRUPTED } as const;
+    await this.messages.replace(ctx, sessionId, answer, failed);
+  }
 }

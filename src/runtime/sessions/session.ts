@@ -1,6 +1,8 @@
 import type { Json, JsonObject } from '../../common/json.js';
 
 export const SESSION_STATUSES = ['ACTIVE', 'ENDED'] as const;
+export const FINISH_REASONS = ['REPLIED', 'MAX_ITERATIONS', 'EMPTY', 'FILTERED', 'CUT_OFF'] as const;
+export type FinishReason = (typeof FINISH_REASONS)[number];
 export const SESSION_ID = /^ses_[\da-f]{44}$/;
 export const MAX_STATE_BYTES = 1024 * 1024;
 
@@ -53,4 +55,10 @@ export interface Message {
   createdAt: Date;
   /** For a reply of the agent's own model: its steps, tool calls included, as the model is shown them again. */
   steps?: Json[];
+  /** How that reply's turn ended. It is null while the turn runs, and stays so if its process dies. */
+  finishReason?: FinishReason | 'FAILED' | null;
+  /** Why the turn failed. */
+  error?: string;
+  /** The idempotency keys under which the turn was worked on, by which a late retry is recognized. */
+  requestKeys?: string[];
 }
