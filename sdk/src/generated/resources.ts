@@ -384,10 +384,10 @@ export class Resources {
         ...options,
       }),
 
-    /** Talk to the agent. Runs the agent's `llm` and its tool calls for one turn. If the provider fails, the runs already made stay in the log. */
+    /** Talk to the agent. Runs the agent's `llm` and its tool calls for one turn. A turn that failed is resumed by sending the same message again, or none: nothing that already ran is repeated. A session takes one turn at a time. */
     chat: (
       sessionId: string,
-      body: Schemas['Chat'],
+      body: Schemas['Chat'] = {},
       options?: RequestOptions,
     ): Promise<Schemas['ChatReply']> =>
       this.transport.json('POST', '/public/v1/sessions/{sessionId}/chat', {

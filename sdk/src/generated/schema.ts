@@ -864,7 +864,7 @@ export interface paths {
     put?: never;
     /**
      * Talk to the agent
-     * @description Runs the agent's `llm` and its tool calls for one turn. If the provider fails, the runs already made stay in the log.
+     * @description Runs the agent's `llm` and its tool calls for one turn. A turn that failed is resumed by sending the same message again, or none: nothing that already ran is repeated. A session takes one turn at a time.
      *
      *     Roles: ADMIN, EDITOR, RUNNER.
      */
@@ -2928,10 +2928,10 @@ export interface components {
     };
     Chat: {
       /**
-       * @description What the user says.
+       * @description What the user says. Leave it out to resume the last turn, as does the text of a last turn that got no answer.
        * @example Where is my order?
        */
-      message: string;
+      message?: string | null;
     };
     ChatReply: {
       /**
@@ -2939,13 +2939,13 @@ export interface components {
        * @example It ships tomorrow.
        */
       reply: string;
-      /** @description Every run of the turn, in order. */
+      /** @description The runs that this request made, in order. Those of an earlier attempt are in the log. */
       runs: components['schemas']['Run'][];
       /**
-       * @description Whether the model replied, or was still calling tools at `maxIterations`.
+       * @description How the turn ended. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit.
        * @enum {string}
        */
-      finishReason: 'REPLIED' | 'MAX_ITERATIONS';
+      finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF';
     };
     Me: {
       /**
@@ -3519,6 +3519,16 @@ export interface components {
       text: string;
       /** @description Whether the agent spoke first. */
       proactive: boolean;
+      /**
+       * @description How a chat turn ended, or null for any other message. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit. `FAILED`: see `error`.
+       * @enum {string|null}
+       */
+      finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF' | 'FAILED' | null;
+      /**
+       * @description Why the turn failed, where `finishReason` is `FAILED`.
+       * @example null
+       */
+      error: string | null;
       /**
        * Format: date-time
        * @description When it was created.
@@ -8102,6 +8112,8 @@ export interface operations {
            *           "role": "user",
            *           "text": "Where is my order?",
            *           "proactive": false,
+           *           "finishReason": null,
+           *           "error": null,
            *           "createdAt": "2030-01-31T09:00:00.000Z"
            *         }
            *       ]
@@ -8171,6 +8183,8 @@ export interface operations {
            *           "role": "user",
            *           "text": "Where is my order?",
            *           "proactive": false,
+           *           "finishReason": null,
+           *           "error": null,
            *           "createdAt": "2030-01-31T09:00:00.000Z"
            *         }
            *       ]
