@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { scriptedModel } from '../support/scripted-model.js';
 import { text } from '../support/tenant.js';
 import type { Upstream } from '../support/upstream.js';
-import { button, expectText, group, link, section, textbox, type Visit } from './browser.js';
+import { button, expectText, findViolations, group, link, section, textbox, type Visit } from './browser.js';
 
 export function playgroundJourneys(newVisit: () => Promise<Visit>, upstream: Upstream): void {
   describe('the Playground', () => {
@@ -37,11 +37,46 @@ export function playgroundJourneys(newVisit: () => Promise<Visit>, upstream: Ups
 
       await textbox(page, 'Message').fill('And A-2?');
       await button(page, 'Send').click();
-      await expectText(page.getByRole('main').getByRole('alert'), 'No lines left');
+      await expectText(conversation, 'No lines left');
       await link(conversation, 'View run').click();
       await link(page, 'Open session').click();
       await expectText(conversation, 'It ships tomorrow.');
       expect(await textbox(page, 'Message').count()).toBe(0);
+    });
+
+    it('says why a turn ended badly, after a reload too, and tries it again', async () => {
+      const { tenant, open } = await newVisit();
+      const model = scriptedModel(upstream, 'OPENAI', [
+        { status: 400 },
+        '',
+        { ending: 'filtered' },
+        { text: 'It shi', ending: 'cutOff' },
+        'It ships tomorrow.',
+      ]);
+      const { id: agentId } = await tenant.agent();
+      await tenant.client.agents.updateSetting(agentId, {
+        llm: { provider: 'OPENAI', model: 'scripted', baseUrl: model.url },
+      });
+      const session = await tenant.client.startSession({ agentId });
+      const page = await open(`/playground/${session.id}`);
+      const conversation = page.getByRole('log');
+      await textbox(page, 'Message').fill('Where is it?');
+      await page.keyboard.press('Enter');
+      await expectText(conversation, 'The turn failed.');
+      await page.reload();
+      await expectText(conversation, "The turn failed. The model's provider answered HTTP 400");
+      expect(await findViolations(page)).toEqual([]);
+
+      for (const words of ['replied with nothing', 'blocked the reply', 'cut off', 'It ships tomorrow.']) {
+        await button(page, 'Try again').click();
+        await expectText(conversation, words);
+      }
+      await page.getByText('The agent is working').waitFor({ state: 'detached' });
+      expect(await button(page, 'Try again').count()).toBe(0);
+      expect(await conversation.locator('.bubble').allTextContents()).toEqual([
+        'UserWhere is it?',
+        'AgentIt ships tomorrow.',
+      ]);
     });
 
     it('lets a person play the model, with variables, environment and transitions', async () => {

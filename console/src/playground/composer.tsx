@@ -1,26 +1,39 @@
 import { Button, Group, Loader, SegmentedControl, Stack, Text, Textarea } from '@mantine/core';
+import { type Schemas, ToolyardError } from '@toolyard/sdk';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useWrite } from '../api/hooks';
 import { onSubmit } from '../forms/submit';
-import { Failure, Warnings } from '../ui/notices';
+import { Failure } from '../ui/notices';
+import { isUnfinished } from './turn-ending';
 
 const SPEAKERS = [
   { value: 'USER_MESSAGE', label: 'As the user' },
   { value: 'AGENT_MESSAGE', label: 'As the agent' },
 ] as const;
-const STOPPED = 'The model was still calling tools when it reached its limit of calls for one turn.';
 
-export function Composer({ sessionId, hasModel }: { sessionId: string; hasModel: boolean }): ReactNode {
+/** A failure of the model is recorded in the transcript, and shown there. */
+function isModelFailure(error: Error | null): boolean {
+  return error instanceof ToolyardError && error.code === 'upstream_error';
+}
+
+export function Composer({
+  session,
+  hasModel,
+}: {
+  session: Schemas['Session'];
+  hasModel: boolean;
+}): ReactNode {
+  const last = session.messages.at(-1);
   const [text, setText] = useState('');
   const [type, setType] = useState<(typeof SPEAKERS)[number]['value']>('USER_MESSAGE');
-  const turn = useWrite(async (client, message: string) => {
-    if (hasModel) return client.sessions.chat(sessionId, { message });
-    await client.sessions.event(sessionId, { type, text: message });
+  const turn = useWrite(async (client, message: string | undefined) => {
+    if (hasModel) return client.sessions.chat(session.id, { message });
+    await client.sessions.event(session.id, { type, text: message });
   });
   const send = (): void => {
     if (!text.trim() || turn.isPending) return;
-    // After a failure the text comes back, ready for another try.
-    turn.mutate(text, { onError: () => setText((since) => since || text) });
+    // After a failure the text comes back, unless the transcript already has it.
+    turn.mutate(text, { onError: (error) => isModelFailure(error) || setText((since) => since || text) });
     setText('');
   };
   const sendOnEnter = (event: KeyboardEvent): void => {
@@ -29,8 +42,7 @@ export function Composer({ sessionId, hasModel }: { sessionId: string; hasModel:
   return (
     <form className="composer" onSubmit={onSubmit(send)}>
       <Stack gap="xs">
-        <Failure error={turn.error} />
-        {turn.data?.finishReason === 'MAX_ITERATIONS' && <Warnings warnings={[STOPPED]} />}
+        {!isModelFailure(turn.error) && <Failure error={turn.error} />}
         {turn.isPending && hasModel && (
           <Group gap="xs" role="status">
             <Loader size="xs" type="dots" />
@@ -56,6 +68,11 @@ export function Composer({ sessionId, hasModel }: { sessionId: string; hasModel:
               value={type}
               onChange={setType}
             />
+          )}
+          {hasModel && last && isUnfinished(last) && !turn.isPending && (
+            <Button variant="default" size="xs" onClick={() => turn.mutate(undefined)}>
+              Try again
+            </Button>
           )}
           <Button type="submit" size="xs" ml="auto" loading={turn.isPending}>
             Send

@@ -90,7 +90,7 @@ function SessionView({ conversation, canAct }: { conversation: Conversation; can
                   : 'This agent has no model, so you play it: call a tool, or write either side of the conversation.'
             }
           />
-          {isLive && <Composer sessionId={session.id} hasModel={Boolean(setting.llm)} />}
+          {isLive && <Composer session={session} hasModel={Boolean(setting.llm)} />}
         </Paper>
         <Stack>
           {isLive && <ModelPanel sessionId={session.id} isPlayed={!setting.llm} />}

@@ -9,6 +9,7 @@ import { Status } from '../ui/badges';
 import { duration } from '../ui/format';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
+import { TurnEnding } from './turn-ending';
 import type { Conversation } from './use-conversation';
 
 export function Transcript({
@@ -67,13 +68,15 @@ export function Transcript({
   );
 }
 
-function Bubble({ message: { role, text } }: { message: Schemas['Message'] }): ReactNode {
+function Bubble({ message }: { message: Schemas['Message'] }): ReactNode {
+  const { role, text } = message;
   return (
     <div className="bubble" data-role={role}>
       <Text size="xs" fw={600} c="dimmed">
         {role === 'user' ? 'User' : 'Agent'}
       </Text>
       <Text className="user-text">{text}</Text>
+      <TurnEnding message={message} />
     </div>
   );
 }
