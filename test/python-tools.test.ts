@@ -179,18 +179,13 @@ describeWithPython('a Python tool', () => {
     expect((await tenant.client.tools.execute(tool.id)).error).toMatchObject({ code: 'resource_limit' });
   });
 
-  it('returns a large result with its digits, and fails on a forged one', async () => {
+  it('returns a large result with its digits, and a forged one as text', async () => {
     const tenant = await service().newTenant();
     const tool = await define(tenant, LARGE);
     const { text } = await tenant.http.post(`/public/v1/tools/${tool.id}/execute`).send({});
     expect(text).toContain(`"output":[9007199254740993,"${'é'.repeat(70_000)}"]`);
-    for (const forged of ['{"cut', `${'['.repeat(200)}${']'.repeat(200)}`]) {
-      expect((await tenant.client.tools.execute(tool.id, { arguments: { forged } })).error).toMatchObject({
-        code: 'exception',
-        delivery: 'UNKNOWN',
-        message: expect.stringContaining('cannot read'),
-      });
-    }
+    for (const forged of ['{"cut', `${'['.repeat(900)}${']'.repeat(900)}`])
+      expect((await tenant.client.tools.execute(tool.id, { arguments: { forged } })).output).toBe(forged);
   });
 
   it("loses no update to a session's dicts, and drops those of a failed run", async () => {

@@ -1,8 +1,10 @@
-// npm run bench [-- speed | scale | python | search <folder> | import <file> | formats <folder>]. See docs/performance.md.
+// npm run bench [-- speed | scale | linear | replies | python | search <folder> | import <file> | formats <folder>]. See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { formats } from './formats.js';
 import { importTime } from './import-time.js';
+import { largeReplies } from './large-replies.js';
+import { linear } from './linear.js';
 import { python } from './python.js';
 import { Rig } from './rig.js';
 import { scale } from './scale.js';
@@ -12,6 +14,8 @@ import { speed } from './speed.js';
 const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   speed,
   scale,
+  linear,
+  replies: largeReplies,
   python,
   search,
   import: importTime,

@@ -1,12 +1,34 @@
-// The other side of every benchmark: answers at once, or after a second under /slow.
+// The other side of every benchmark. It answers at once, but for these paths:
+// /slow waits a second, /large is 9 MB of gzipped JSON, and /fill repeats the query's `unit`.
 import { createServer } from 'node:http';
+import { gzipSync } from 'node:zlib';
 
-const BODY = JSON.stringify({ id: '42', name: 'Ada Lovelace', email: 'ada@example.com', tags: ['customer'] });
+const CONTACT = { id: '42', name: 'Ada Lovelace', email: 'ada@example.com', tags: ['customer'] };
+const BODY = JSON.stringify(CONTACT);
 const HEADERS = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(BODY) };
+const items = Array.from({ length: 90_000 }, (_, index) => ({
+  ...CONTACT,
+  id: `${index}`,
+  score: index / 4,
+}));
+const LARGE = gzipSync(JSON.stringify({ items }));
 
 createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
+  const { url = '' } = request;
   const answer = (): unknown => response.writeHead(200, HEADERS).end(BODY);
   request.resume();
-  if (request.url?.startsWith('/slow')) setTimeout(answer, 1000);
-  else answer();
+  if (url.startsWith('/slow')) setTimeout(answer, 1000);
+  else if (url.startsWith('/large'))
+    response.writeHead(200, { 'content-type': 'application/json', 'content-encoding': 'gzip' }).end(LARGE);
+  else if (url.startsWith('/fill')) {
+    const {
+      type = '',
+      unit = '',
+      size,
+    } = Object.fromEntries(new URLSearchParams(url.slice(url.indexOf('?'))));
+    const text = unit.repeat(Math.ceil(Number(size) / unit.length));
+    response
+      .writeHead(200, { 'content-type': type })
+      .end(type.endsWith('json') ? JSON.stringify([text]) : text);
+  } else answer();
 }).listen({ port: Number(process.env.PORT), host: '127.0.0.1', backlog: 4096 });

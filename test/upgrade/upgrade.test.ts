@@ -5,6 +5,7 @@ import { startOAuthServer } from '../support/oauth-server.js';
 import { type PrivatePostgres, startPrivatePostgres } from '../support/private-postgres.js';
 import { Installation, type Service } from '../support/service.js';
 import { useUpstream } from '../support/upstream.js';
+import { EXPOSED, stockExposed } from './exposed.js';
 import { buildRelease, RELEASES } from './releases.js';
 import { readAll, SECRETS, stock } from './stock.js';
 
@@ -31,6 +32,7 @@ describe.each(RELEASES)('from release %s', (commit) => {
     ({ writtenTo, restoredInto }) => {
       const installations: Installation[] = [];
       let stored: Awaited<ReturnType<typeof stock>>;
+      let exposed: Awaited<ReturnType<typeof stockExposed>>;
       let before: Awaited<ReturnType<typeof readAll>>;
       let service: Service;
       let client: Toolyard;
@@ -45,6 +47,7 @@ describe.each(RELEASES)('from release %s', (commit) => {
         const old = await installation.start({}, released);
         stored = await stock(old, upstream, oauth);
         before = await readAll(stored.tenant.client);
+        exposed = await stockExposed(old, upstream);
         await old.stop();
         if (restoredInto) {
           const file = join(installation.dir, 'backup.gz');
@@ -104,6 +107,27 @@ describe.each(RELEASES)('from release %s', (commit) => {
         expect(stored.shop.requests.at(-1)!.path).toBe(`/look?token=${SECRETS.agent}`);
         expect((await client.sessions.chat(stored.session.id, { message: 'More' })).reply).toBe('Again.');
         expect(stored.model.requests.at(-1)!.body).toMatch(/Hi.*\/look.*Hello\..*More/);
+      });
+
+      it('hides what it had left readable, for good, and still sends it', async () => {
+        const [editor, viewer] = [service.client(exposed.apiKey), service.client(exposed.viewer)];
+        await editor.sessions.toolCalls(exposed.session.id, { format: 'mcp', calls: [{ name: 'send' }] });
+        expect(exposed.shop.requests[1]).toEqual(exposed.shop.requests[0]);
+
+        await editor.tools.update(exposed.tool.id, { url: exposed.shop.url, headers: [], body: null });
+        const runs = await viewer.logs.list().all();
+        const seen = show([
+          ...(await Promise.all([
+            viewer.tools.list(),
+            viewer.agents.list(),
+            viewer.connections.list(),
+            viewer.skills.list(),
+          ])),
+          ...(await Promise.all(runs.map(({ id }) => viewer.logs.get(id)))),
+          await (await viewer.logs.export()).text(),
+        ]);
+        expect([runs.length, seen.match(new RegExp(`.{30}${EXPOSED}..`, 'g'))]).toEqual([2, null]);
+        expect(seen).toMatch(/"value":"eu-west-1".*"value":"pk-readable"/);
       });
 
       it('replays an idempotent reply, and sends nothing', async () => {

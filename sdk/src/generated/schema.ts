@@ -1365,11 +1365,6 @@ export interface components {
        */
       id: number;
       /**
-       * @description Counts its edits.
-       * @example 1
-       */
-      revision: number;
-      /**
        * @description Likely mistakes that did not stop the save.
        * @example []
        */
@@ -1378,6 +1373,11 @@ export interface components {
       agents: components['schemas']['AgentName'][];
       /** @description Over the last 3 days. */
       usage: components['schemas']['Usage'];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
       /**
        * Format: date-time
        * @description When it was created.
@@ -1496,6 +1496,8 @@ export interface components {
       responseFilter?: string | null;
       /** @description The length at which the text for a model is cut. */
       maxResultChars?: number | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     Impact: {
       /** @description What would lose it. */
@@ -1970,6 +1972,11 @@ export interface components {
       /** @description The install of its requirements. */
       build: components['schemas']['Build'];
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -2048,6 +2055,8 @@ export interface components {
        *     ]
        */
       tools?: components['schemas']['ModuleTool'][] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     CredentialPage: {
       /** @description One page. */
@@ -2163,6 +2172,11 @@ export interface components {
       /** @description Whether a refresh token is stored. */
       hasRefreshToken: boolean;
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -2227,6 +2241,8 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     SkillPage: {
       /** @description One page. */
@@ -2293,6 +2309,11 @@ export interface components {
       /** @description The agents that have it. */
       agents: components['schemas']['SkillAgent'][];
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -2332,6 +2353,8 @@ export interface components {
        *     ]
        */
       tools?: components['schemas']['SkillToolInput'][] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     AgentPage: {
       /** @description One page. */
@@ -2380,6 +2403,11 @@ export interface components {
        */
       id: string;
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -2407,6 +2435,8 @@ export interface components {
       environment?: components['schemas']['Variable'][] | null;
       /** @description Its states. The default has one, `main`. */
       workflow?: components['schemas']['Workflow'] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     AgentSetting: {
       /**
@@ -2438,6 +2468,11 @@ export interface components {
        * @example 1
        */
       id: number;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
       /** @description The tools of `customToolIds`. */
       customTools: components['schemas']['CustomTool'][];
       /**
@@ -2468,6 +2503,8 @@ export interface components {
        * @example null
        */
       llm?: components['schemas']['Llm'] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
       /** @description Accepted for Frontline's clients, and not used. */
       aiModelId?: unknown;
       /** @description Accepted for Frontline's clients, and not used. */
@@ -2608,6 +2645,11 @@ export interface components {
        */
       warnings: string[];
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -2667,6 +2709,8 @@ export interface components {
       access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
       /** @description For a skill: the states in which it counts. None means all. */
       states?: string[] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     BuiltInPage: {
       /** @description One page. */
@@ -2798,6 +2842,11 @@ export interface components {
        *     ]
        */
       openSkills: string[];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
       /** @description The latest 1,000 messages, oldest first. */
       messages: components['schemas']['Message'][];
     };
@@ -2827,6 +2876,8 @@ export interface components {
       dataModel?: unknown;
       /** @description For Python tools' `automatic_operation`. */
       automatic?: boolean | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     SessionTools: {
       /**
@@ -3069,6 +3120,11 @@ export interface components {
        */
       namespace: string;
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -3104,6 +3160,11 @@ export interface components {
        */
       namespace: string;
       /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
        * Format: date-time
        * @description When it was created.
        * @example 2030-01-31T09:00:00.000Z
@@ -3123,6 +3184,8 @@ export interface components {
        *     ]
        */
       egressAllow?: string[] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     Health: {
       /**
@@ -3181,8 +3244,10 @@ export interface components {
       dependents?: components['schemas']['Dependent'][];
       /** @description The run that the request made. */
       runId?: string;
-      /** @description A narrower cause, such as a run's error code, `in_progress`, `interrupted` or `not_sent`. */
+      /** @description A narrower cause, such as a run's error code, `stale`, `in_progress`, `interrupted` or `not_sent`. */
       reason?: string;
+      /** @description For a stale write: the revision that is stored. */
+      revision?: number;
     };
     ErrorBody: {
       /**
@@ -3195,6 +3260,7 @@ export interface components {
         | 'forbidden'
         | 'not_found'
         | 'conflict'
+        | 'precondition_failed'
         | 'payload_too_large'
         | 'idempotency_mismatch'
         | 'rate_limited'
@@ -3807,11 +3873,6 @@ export interface components {
        */
       maxResultChars: number;
       /**
-       * @description Counts its edits.
-       * @example 1
-       */
-      revision: number;
-      /**
        * @description Likely mistakes that did not stop the save.
        * @example []
        */
@@ -3820,6 +3881,11 @@ export interface components {
       agents: components['schemas']['AgentName'][];
       /** @description Over the last 3 days. */
       usage: components['schemas']['Usage'];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
       /**
        * Format: date-time
        * @description When it was created.
@@ -4066,6 +4132,8 @@ export interface components {
       responseFilter?: string | null;
       /** @description The length at which the text for a model is cut. */
       maxResultChars?: number | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
       /**
        * @description The function.
        * @example add
@@ -4111,6 +4179,11 @@ export interface components {
       toolCount: number;
       /** @description The install of its requirements. */
       build: components['schemas']['Build'];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
       /**
        * Format: date-time
        * @description When it was created.
@@ -4432,7 +4505,7 @@ export interface components {
         'application/json': components['schemas']['ErrorReply'];
       };
     };
-    /** @description The request clashes with what is stored, or its idempotency key is in use. */
+    /** @description The request clashes with what is stored, carries an older `revision`, or its idempotency key is in use. */
     conflict: {
       headers: {
         [name: string]: unknown;
@@ -4443,7 +4516,7 @@ export interface components {
          *       "ok": false,
          *       "error": {
          *         "code": "conflict",
-         *         "message": "The request clashes with what is stored, or its idempotency key is in use.",
+         *         "message": "The request clashes with what is stored, carries an older `revision`, or its idempotency key is in use.",
          *         "requestId": "req_5f1c0a9e7b3d"
          *       }
          *     }
@@ -4520,6 +4593,25 @@ export interface components {
          *       "error": {
          *         "code": "payload_too_large",
          *         "message": "The body is too large.",
+         *         "requestId": "req_5f1c0a9e7b3d"
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ErrorReply'];
+      };
+    };
+    /** @description The resource has changed since the revision that `If-Match` names. */
+    precondition_failed: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "ok": false,
+         *       "error": {
+         *         "code": "precondition_failed",
+         *         "message": "The resource has changed since the revision that `If-Match` names.",
          *         "requestId": "req_5f1c0a9e7b3d"
          *       }
          *     }
@@ -4707,7 +4799,6 @@ export interface operations {
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
            *           "id": 7,
-           *           "revision": 1,
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -4719,6 +4810,7 @@ export interface operations {
            *             "runs": 42,
            *             "errors": 1
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -4840,7 +4932,6 @@ export interface operations {
            *       "responseFilter": null,
            *       "maxResultChars": 50000,
            *       "id": 7,
-           *       "revision": 1,
            *       "warnings": [],
            *       "agents": [
            *         {
@@ -4852,6 +4943,7 @@ export interface operations {
            *         "runs": 42,
            *         "errors": 1
            *       },
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -4941,7 +5033,6 @@ export interface operations {
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
            *           "id": 7,
-           *           "revision": 1,
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -4953,6 +5044,7 @@ export interface operations {
            *             "runs": 42,
            *             "errors": 1
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -5037,7 +5129,6 @@ export interface operations {
            *       "responseFilter": null,
            *       "maxResultChars": 50000,
            *       "id": 7,
-           *       "revision": 1,
            *       "warnings": [],
            *       "agents": [
            *         {
@@ -5049,6 +5140,7 @@ export interface operations {
            *         "runs": 42,
            *         "errors": 1
            *       },
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -5067,7 +5159,12 @@ export interface operations {
   updateTool: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The tool's id. */
         toolId: number;
@@ -5168,7 +5265,6 @@ export interface operations {
            *       "responseFilter": null,
            *       "maxResultChars": 50000,
            *       "id": 7,
-           *       "revision": 1,
            *       "warnings": [],
            *       "agents": [
            *         {
@@ -5180,6 +5276,7 @@ export interface operations {
            *         "runs": 42,
            *         "errors": 1
            *       },
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -5192,7 +5289,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -5203,7 +5302,10 @@ export interface operations {
         /** @description Detach it from whatever uses it, then delete it. */
         force?: boolean;
       };
-      header?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The tool's id. */
         toolId: number;
@@ -5224,6 +5326,7 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -5446,7 +5549,6 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
-           *           "revision": 1,
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -5458,6 +5560,7 @@ export interface operations {
            *             "runs": 42,
            *             "errors": 1
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z",
            *           "id": 7,
@@ -6048,6 +6151,7 @@ export interface operations {
            *             "status": "READY",
            *             "log": ""
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -6116,6 +6220,7 @@ export interface operations {
            *         "status": "READY",
            *         "log": ""
            *       },
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z",
            *       "files": [
@@ -6184,7 +6289,6 @@ export interface operations {
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
            *           "id": 7,
-           *           "revision": 1,
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -6196,6 +6300,7 @@ export interface operations {
            *             "runs": 42,
            *             "errors": 1
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -6338,6 +6443,7 @@ export interface operations {
            *         "status": "READY",
            *         "log": ""
            *       },
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z",
            *       "files": [
@@ -6406,7 +6512,6 @@ export interface operations {
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
            *           "id": 7,
-           *           "revision": 1,
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -6418,6 +6523,7 @@ export interface operations {
            *             "runs": 42,
            *             "errors": 1
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -6439,7 +6545,12 @@ export interface operations {
   updateModule: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The module's id. */
         moduleId: number;
@@ -6481,6 +6592,7 @@ export interface operations {
            *         "status": "READY",
            *         "log": ""
            *       },
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z",
            *       "files": [
@@ -6549,7 +6661,6 @@ export interface operations {
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
            *           "id": 7,
-           *           "revision": 1,
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -6561,6 +6672,7 @@ export interface operations {
            *             "runs": 42,
            *             "errors": 1
            *           },
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -6576,7 +6688,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -6584,7 +6698,10 @@ export interface operations {
   deleteModule: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The module's id. */
         moduleId: number;
@@ -6605,6 +6722,7 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -6641,6 +6759,7 @@ export interface operations {
            *           "id": 2,
            *           "hasValue": true,
            *           "hasRefreshToken": false,
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -6701,6 +6820,7 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -6746,6 +6866,7 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -6764,7 +6885,12 @@ export interface operations {
   updateCredential: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The credential's id. */
         credentialId: number;
@@ -6804,6 +6930,7 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -6816,7 +6943,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -6824,7 +6953,10 @@ export interface operations {
   deleteCredential: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The credential's id. */
         credentialId: number;
@@ -6845,6 +6977,7 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -6907,6 +7040,7 @@ export interface operations {
            *               "states": null
            *             }
            *           ],
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -6993,6 +7127,7 @@ export interface operations {
            *           "states": null
            *         }
            *       ],
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7062,6 +7197,7 @@ export interface operations {
            *           "states": null
            *         }
            *       ],
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7080,7 +7216,12 @@ export interface operations {
   updateSkill: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The skill's id. */
         skillId: number;
@@ -7146,6 +7287,7 @@ export interface operations {
            *           "states": null
            *         }
            *       ],
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7158,7 +7300,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -7169,7 +7313,10 @@ export interface operations {
         /** @description Detach it from whatever uses it, then delete it. */
         force?: boolean;
       };
-      header?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The skill's id. */
         skillId: number;
@@ -7190,6 +7337,7 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -7274,6 +7422,7 @@ export interface operations {
            *             ]
            *           },
            *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -7338,6 +7487,7 @@ export interface operations {
            *         ]
            *       },
            *       "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7391,6 +7541,7 @@ export interface operations {
            *         ]
            *       },
            *       "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7409,7 +7560,12 @@ export interface operations {
   updateAgent: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The agent's id. */
         agentId: string;
@@ -7453,6 +7609,7 @@ export interface operations {
            *         ]
            *       },
            *       "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7465,7 +7622,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -7473,7 +7632,10 @@ export interface operations {
   deleteAgent: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The agent's id. */
         agentId: string;
@@ -7493,6 +7655,7 @@ export interface operations {
       401: components['responses']['unauthorized'];
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
+      412: components['responses']['precondition_failed'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -7525,6 +7688,7 @@ export interface operations {
            *       "maxIterations": 10,
            *       "llm": null,
            *       "id": 1,
+           *       "revision": 1,
            *       "customTools": [
            *         {
            *           "id": 7,
@@ -7551,7 +7715,12 @@ export interface operations {
   updateAgentSetting: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The agent's id. */
         agentId: string;
@@ -7590,6 +7759,7 @@ export interface operations {
            *       "maxIterations": 10,
            *       "llm": null,
            *       "id": 1,
+           *       "revision": 1,
            *       "customTools": [
            *         {
            *           "id": 7,
@@ -7610,7 +7780,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -7668,6 +7840,7 @@ export interface operations {
            *             "errors": 1
            *           },
            *           "warnings": [],
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
@@ -7744,6 +7917,7 @@ export interface operations {
            *         "errors": 1
            *       },
            *       "warnings": [],
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7804,6 +7978,7 @@ export interface operations {
            *         "errors": 1
            *       },
            *       "warnings": [],
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7822,7 +7997,12 @@ export interface operations {
   updateConnection: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The connection's id. */
         connectionId: number;
@@ -7878,6 +8058,7 @@ export interface operations {
            *         "errors": 1
            *       },
            *       "warnings": [],
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
            *     }
@@ -7890,7 +8071,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -7898,7 +8081,10 @@ export interface operations {
   deleteConnection: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The connection's id. */
         connectionId: number;
@@ -7918,6 +8104,7 @@ export interface operations {
       401: components['responses']['unauthorized'];
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
+      412: components['responses']['precondition_failed'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -8107,6 +8294,7 @@ export interface operations {
            *       "openSkills": [
            *         "returns"
            *       ],
+           *       "revision": 1,
            *       "messages": [
            *         {
            *           "role": "user",
@@ -8133,7 +8321,12 @@ export interface operations {
   updateSession: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The session's id. */
         sessionId: string;
@@ -8178,6 +8371,7 @@ export interface operations {
            *       "openSkills": [
            *         "returns"
            *       ],
+           *       "revision": 1,
            *       "messages": [
            *         {
            *           "role": "user",
@@ -8198,7 +8392,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -8917,6 +9113,7 @@ export interface operations {
            *           ],
            *           "id": 2,
            *           "namespace": "ns_5f1c0a9e7b3d2c44",
+           *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z"
            *         }
            *       ],
@@ -8972,6 +9169,7 @@ export interface operations {
            *       ],
            *       "id": 2,
            *       "namespace": "ns_5f1c0a9e7b3d2c44",
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "apiKey": "ty_(shown once)"
            *     }
@@ -9015,6 +9213,7 @@ export interface operations {
            *       ],
            *       "id": 2,
            *       "namespace": "ns_5f1c0a9e7b3d2c44",
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z"
            *     }
            */
@@ -9032,7 +9231,12 @@ export interface operations {
   updateAccount: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
       path: {
         /** @description The account's id. */
         accountId: number;
@@ -9068,6 +9272,7 @@ export interface operations {
            *       ],
            *       "id": 2,
            *       "namespace": "ns_5f1c0a9e7b3d2c44",
+           *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z"
            *     }
            */
@@ -9079,7 +9284,9 @@ export interface operations {
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
       413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };

@@ -7,8 +7,9 @@ import { log } from '../../platform/observe/log.js';
 import { HUNG_UP } from '../../runtime/engine/runner.js';
 
 const MAX_KEY_CHARS = 255;
+const KEYED_METHODS = ['POST', 'PUT'];
 
-/** `Idempotency-Key` on every POST of the REST API. */
+/** `Idempotency-Key` on every POST and PUT of the REST API. */
 @Injectable()
 export class Idempotency {
   private readonly claims = new WeakMap<FastifyRequest, string>();
@@ -18,7 +19,7 @@ export class Idempotency {
   install(fastify: FastifyInstance): void {
     fastify.addHook('preHandler', (request, reply, done) => {
       const key = request.headers['idempotency-key'];
-      if (typeof key !== 'string' || request.method !== 'POST' || !request.ctx) return done();
+      if (typeof key !== 'string' || !KEYED_METHODS.includes(request.method) || !request.ctx) return done();
       const { speaksMcp, changesNothing } = request.routeOptions.config;
       if (speaksMcp || changesNothing) return done();
       this.begin(request, reply, key).then((isFirst) => isFirst && done(), done);

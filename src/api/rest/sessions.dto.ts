@@ -11,7 +11,16 @@ import {
 import type { InSession } from '../../runtime/sessions/sessions.service.js';
 import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
-import { A_TIME, AN_AGENT_ID, ANY_LENGTH, CreatedAt, PageOf, PageQuery } from './common.dto.js';
+import {
+  A_TIME,
+  AN_AGENT_ID,
+  ANY_LENGTH,
+  CreatedAt,
+  PageOf,
+  PageQuery,
+  ReadRevision,
+  Revision,
+} from './common.dto.js';
 import { RunDto, toRunDtos } from './runs.dto.js';
 
 const optional = true;
@@ -104,12 +113,15 @@ function toMessageDto({ role, text, proactive, finishReason, error, createdAt }:
 export class SessionDto extends JoinOf(SessionSummaryDto, StoredOf(SessionDataDto, ['environment'])) {
   @Text('The names of the skills that the model has opened.', { list: ANY_LENGTH, example: ['returns'] })
   openSkills!: string[];
+  @Revision() revision!: number;
   @Nested(MessageDto, 'The latest 1,000 messages, oldest first.', { list: ANY_LENGTH })
   messages!: MessageDto[];
 }
 
 @AcceptsEcho(() => SessionDto)
-export class UpdateSessionDto extends ChangesOf(SessionDataDto) {}
+export class UpdateSessionDto extends ChangesOf(SessionDataDto) {
+  @ReadRevision() revision?: number | null;
+}
 
 export function toSessionDto({ session, wiring }: InSession, messages: Message[]): SessionDto {
   const { environment, ...data } = session.data;
@@ -117,6 +129,7 @@ export function toSessionDto({ session, wiring }: InSession, messages: Message[]
   return {
     ...toSessionSummaryDto(session),
     ...data,
+    revision: session.revision,
     openSkills: [...new Set(open.map(({ skill }) => skill.name))],
     // The row of a chat turn has nothing to show until the turn ends.
     messages: messages

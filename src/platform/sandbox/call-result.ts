@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors.js';
-import { isDeeperThan, isJsonObject, type Json, type JsonObject, tryParseJson } from '../../common/json.js';
+import { isDeeperThan, isJsonObject, type Json, type JsonObject } from '../../common/json.js';
 import { protocolError, SandboxError } from './sandbox-error.js';
 import { SESSION_DICTS } from './system-parameters.js';
 import type { CallError, CallOutcome, CallResult, CallSuccess } from './types.js';
@@ -17,12 +17,6 @@ export function toCallResult({ reply, largeOutput, ...observed }: Exchange): Cal
     ? readError(reply.error, observed.egressBlocked)
     : readSuccess(reply, largeOutput);
   return { ...(outcome ?? failed(protocolError())), ...observed };
-}
-
-/** Reads an output that was handed over as bytes. Returns nothing if it is not JSON, or is nested too deeply. */
-export function parseOutput(bytes: Buffer): Json | undefined {
-  const output = tryParseJson(bytes.toString());
-  return isDeeperThan(output, MAX_DEPTH) ? undefined : output;
 }
 
 /** The result of a call that never reached a worker. */

@@ -44,10 +44,13 @@ export class CallWorkers implements PackageUsers {
     this.calls.add(call);
     try {
       return await this.pool.use(tenant.accountId, key, signal, async (slot) => {
-        if (slot.worker) return slot.worker.request(request, { signal, dial });
-        checkEnvironment(environment);
-        slot.worker = await this.spares.take(programId, signal, this.start.bind(this, tenant, program));
-        return slot.worker.request({ ...request, environment }, { signal, dial });
+        if (!slot.worker) checkEnvironment(environment);
+        const message = slot.worker ? request : { ...request, environment };
+        slot.worker ??= await this.spares.take(programId, signal, this.start.bind(this, tenant, program));
+        const exchange = await slot.worker.request(message, { signal, dial });
+        // The function has run, so its output is kept even if the wait is cut short.
+        if (exchange.largeOutput) await call.awaitRoom?.(exchange.largeOutput.length)?.catch(() => undefined);
+        return exchange;
       });
     } finally {
       this.calls.delete(call);

@@ -1,8 +1,7 @@
-export { parseOutput } from './call-result.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { checkFileNames } from './program-files.js';
 export { collectRequirements, parseRequirements, type Requirements } from './requirements.js';
-export { protocolError, SandboxError, type SandboxErrorCode } from './sandbox-error.js';
+export { SandboxError, type SandboxErrorCode } from './sandbox-error.js';
 export { Sandbox } from './sandbox.js';
 export * from './system-parameters.js';
 export type * from './types.js';

@@ -122,6 +122,8 @@ export interface Call {
   dial: Dial;
   /** Changes whenever `dial` would answer differently, so that kept-alive connections are left behind. */
   egressKey: string;
+  /** Is told a large output's size. The worker takes no other call until this settles, so outputs cannot pile up. */
+  awaitRoom?: (bytes: number) => Promise<unknown> | undefined;
 }
 
 export interface CallError {
@@ -139,7 +141,7 @@ export interface CallError {
 
 export interface CallSuccess {
   ok: true;
-  /** Over 64 KiB and not truncated, it is the bytes that the worker sent. They may not be JSON: see `parseOutput`. */
+  /** Over 64 KiB and not truncated, it is the bytes that the worker sent. A tenant can forge them, so they may not be JSON. */
   output: Json | Buffer;
   /** The output was too large, and is now a string that holds its start. */
   truncated: boolean;

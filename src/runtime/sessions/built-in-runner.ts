@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { BUILT_INS, type BuiltInName } from '../../catalog/tools/built-ins.js';
 import type { Json } from '../../common/json.js';
+import type { ReplyAllowance } from '../../platform/egress/reply-budget.js';
 import { DomainError } from '../../platform/errors/errors.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { checkCall } from '../engine/call-values.js';
@@ -15,6 +16,7 @@ export type Perform = (
   values: ReadonlyMap<string, Json>,
   signal: AbortSignal,
   trace: Trace,
+  allowance: ReplyAllowance,
 ) => Json | Promise<Json>;
 
 const TIMEOUT_MS = 120_000;
@@ -36,9 +38,9 @@ export class BuiltInRunner {
         const values = checkCall(checked, compileArguments(BUILT_INS[name].arguments), secretNames, trace);
         return {
           hasSideEffects: name === 'change_state',
-          perform: async (signal) => {
+          perform: async (signal, allowance) => {
             try {
-              return { value: await perform(values, signal.native, trace) };
+              return { value: await perform(values, signal.native, trace, allowance) };
             } catch (error) {
               throw error instanceof DomainError ? new RunFailure('tool_unavailable', error.message) : error;
             }

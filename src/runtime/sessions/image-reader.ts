@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { mediaTypeOf } from '../../platform/egress/decode-reply.js';
 import { Egress } from '../../platform/egress/egress.js';
+import type { ReplyAllowance } from '../../platform/egress/reply-budget.js';
 import { isBlank } from '../../platform/models/is-blank.js';
 import { ModelError, type Step } from '../../platform/models/model-client.js';
 import { failRun } from '../engine/http/http-executor.js';
@@ -31,12 +32,13 @@ export class ImageReader {
     question: string | undefined,
     signal: AbortSignal,
     trace: Trace,
+    allowance: ReplyAllowance,
   ): Promise<string> {
     this.model.require(conversation);
     if (!/^https?:\/\//i.test(url))
       throw new RunFailure('invalid_arguments', '"url" must be an http or https URL');
     const reply = await this.egress
-      .get(conversation.ctx.account.allowList, url, { signal, progress: trace })
+      .get(conversation.ctx.account.allowList, url, { signal, allowance, progress: trace })
       .catch(failRun(trace));
 
     const mediaType = mediaTypeOf(reply);
@@ -59,6 +61,6 @@ export class ImageReader {
         throw error instanceof ModelError ? new RunFailure(error.reason, error.message) : error;
       });
     if (ending === 'COMPLETE' && text) return text;
-    throw new RunFailure('http_error', NO_DESCRIPTION[ending], { output: text || undefined });
+    throw new RunFailure('http_error', NO_DESCRIPTION[ending], { result: { value: text || undefined } });
   }
 }

@@ -18,10 +18,10 @@ export class Invoker {
 
   run(conversation: Conversation, target: Target, call: AttachedCall): Promise<Run> {
     if (typeof target !== 'string') return this.tools.run(conversation, target, call);
-    return this.builtIns.run(conversation, target, call, (values, signal, trace) => {
+    return this.builtIns.run(conversation, target, call, (values, signal, trace, allowance) => {
       const text = (name: string): string | undefined => values.get(name) as string | undefined;
       return target === 'describe_image'
-        ? this.images.describe(conversation, text('url') ?? '', text('question'), signal, trace)
+        ? this.images.describe(conversation, text('url') ?? '', text('question'), signal, trace, allowance)
         : currentTime(text('timeZone') || 'UTC');
     });
   }

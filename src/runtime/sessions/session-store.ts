@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
 import type { Agent } from '../../catalog/agents/agent.js';
 import { Batcher } from '../../common/batcher.js';
-import { type JsonObject, stringifyJson } from '../../common/json.js';
+import { applyChanges, type Changes } from '../../common/changes.js';
+import { isSameJson, type JsonObject, stringifyJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Database, type Scope } from '../../platform/database/database.js';
@@ -13,25 +14,27 @@ import {
   type PageRequest,
   paginate,
 } from '../../platform/database/paging.js';
+import { requireRevision, type Revised } from '../../platform/database/revision.js';
 import { DomainError, NotFoundError } from '../../platform/errors/errors.js';
 import { Chores } from '../../platform/observe/chores.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
-import type { MessageEntity } from './message.entity.js';
 import type { SessionEntity } from './session.entity.js';
-import { MAX_STATE_BYTES, type Message, type Session, SESSION_ID, type SessionData } from './session.js';
+import {
+  MAX_STATE_BYTES,
+  type Message,
+  NO_DATA,
+  type Session,
+  SESSION_ID,
+  type SessionData,
+} from './session.js';
 
 type Row = Omit<SessionEntity, 'memory'>;
 
 const ROW = `
-  id, account_id AS "accountId", agent_id AS "agentId", api_key_id AS "apiKeyId", status, state, data, turns,
+  id, account_id AS "accountId", agent_id AS "agentId", api_key_id AS "apiKeyId", status, state, data, turns, revision,
   open_skill_ids AS "openSkillIds", found_connection_ids AS "foundConnectionIds",
   is_proactive_turn AS "isProactiveTurn", created_at AS "createdAt", active_at AS "activeAt"`;
 const READ = { name: 'read_sessions', text: `SELECT ${ROW} FROM sessions WHERE id = ANY ($1)` };
-const LATEST_MESSAGES = `
-  SELECT content, created_at AS "createdAt" FROM (
-    SELECT *, sum(octet_length(content)) OVER (ORDER BY id DESC) AS bytes
-    FROM (SELECT * FROM messages WHERE session_id = $1 ORDER BY id DESC LIMIT 1000) AS latest
-  ) AS sized WHERE bytes < 8000000 ORDER BY id`;
 const TOUCH_AFTER_MS = 60_000;
 
 /** Sessions are never cached, since the next call may reach another replica. Concurrent reads share a query. */
@@ -131,13 +134,16 @@ export class SessionStore {
     );
   }
 
-  changeData(ctx: Context, id: string, apply: (data: SessionData) => SessionData): Promise<Session> {
+  changeData(ctx: Context, id: string, changes: Changes<SessionData> & Revised): Promise<Session> {
     return this.db.transaction(ctx, async (tx) => {
-      const data = apply((await this.change(tx, id, 'id = id')).data);
+      const session = await this.change(tx, id, 'id = id');
+      requireRevision('session', session.revision, tx, changes);
+      const data = applyChanges(NO_DATA, session.data, changes);
+      if (isSameJson(data, session.data)) return session;
       if (isTooLarge(data, await this.readMemory(tx, id))) {
         throw new DomainError('payload_too_large', "A session's state is limited to 1 MiB");
       }
-      return this.change(tx, id, 'data = $2', [this.cipher.seal(data)]);
+      return this.change(tx, id, 'data = $2, revision = revision + 1', [this.cipher.seal(data)]);
     });
   }
 
@@ -153,12 +159,6 @@ export class SessionStore {
       ]);
       return session;
     });
-  }
-
-  /** The latest thousand, oldest first. */
-  async readMessages(id: string): Promise<Message[]> {
-    const rows = await this.db.query<Pick<MessageEntity, 'content' | 'createdAt'>>({}, LATEST_MESSAGES, [id]);
-    return rows.map(({ content, createdAt }) => ({ ...this.cipher.open(content), createdAt }));
   }
 
   async readMemory(scope: Scope, id: string): Promise<JsonObject> {

@@ -9,8 +9,8 @@ import { RunFailure } from '../engine/run-failure.js';
 import type { SystemSource } from '../engine/tool-call.js';
 import { LogsService } from '../logs/logs.service.js';
 import { Conversation } from './conversation.js';
+import { MessageStore } from './message-store.js';
 import { isTooLarge, SessionStore } from './session-store.js';
-import type { Session } from './session.js';
 
 type Loaders = { [Name in SystemValueName]?: () => SystemValues[Name] | Promise<SystemValues[Name]> };
 
@@ -19,6 +19,7 @@ type Loaders = { [Name in SystemValueName]?: () => SystemValues[Name] | Promise<
 export class SessionValues {
   constructor(
     private readonly store: SessionStore,
+    private readonly messageStore: MessageStore,
     private readonly leases: Leases,
     private readonly logs: LogsService,
   ) {}
@@ -65,10 +66,10 @@ export class SessionValues {
         variables: data.variables,
       }),
       conversation_memory: async () => ({
-        turns: await this.messages(session),
+        turns: await this.messages(conversation),
         records: await this.records(conversation),
       }),
-      chat_history: () => this.messages(session),
+      chat_history: () => this.messages(conversation),
       flags_config: () => ({ ...data.flags, is_first_turn: (session?.turns ?? 0) <= 1, flags: data.flags }),
       turn_kind: () => (session?.isProactiveTurn ? 'proactive' : 'regular'),
       flow_config: () => workflow,
@@ -93,8 +94,8 @@ export class SessionValues {
     };
   }
 
-  private async messages(session?: Session): Promise<Json[]> {
-    const messages = session ? await this.store.readMessages(session.id) : [];
+  private async messages({ ctx, session }: Conversation): Promise<Json[]> {
+    const messages = session ? await this.messageStore.list(ctx, session.id) : [];
     return messages
       .filter(({ text }) => text)
       .map(({ role, text, proactive, createdAt }) => ({

@@ -40,6 +40,8 @@ export interface Session extends Position {
   apiKeyId: number;
   status: (typeof SESSION_STATUSES)[number];
   data: SessionData;
+  /** Counts changes to `data`. */
+  revision: number;
   turns: number;
   isProactiveTurn: boolean;
   createdAt: Date;

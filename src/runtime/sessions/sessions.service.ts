@@ -4,6 +4,7 @@ import { CredentialsService } from '../../catalog/credentials/credentials.servic
 import { applyChanges, type Changes } from '../../common/changes.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
+import type { Revised } from '../../platform/database/revision.js';
 import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
 import { requireLogged } from '../engine/runner.js';
 import { Conversation } from './conversation.js';
@@ -67,10 +68,10 @@ export class SessionsService {
     return conversation;
   }
 
-  async update(ctx: Context, id: string, changes: Changes<SessionData>): Promise<InSession> {
+  async update(ctx: Context, id: string, changes: Changes<SessionData> & Revised): Promise<InSession> {
     await this.resume(ctx, id);
     await this.checkCredentials(ctx, changes);
-    await this.store.changeData(ctx, id, (data) => applyChanges(NO_DATA, data, changes));
+    await this.store.changeData(ctx, id, changes);
     return this.read(ctx, id);
   }
 

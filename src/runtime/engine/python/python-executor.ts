@@ -7,12 +7,11 @@ import type { PythonDefinition } from '../../../catalog/tools/tool.js';
 import { toText } from '../../../common/json.js';
 import type { Context } from '../../../platform/auth/context.js';
 import { dial } from '../../../platform/egress/dial.js';
+import type { ReplyAllowance } from '../../../platform/egress/reply-budget.js';
 import {
   type AnalyzedFunction,
   type CallResult,
   type CallSuccess,
-  parseOutput,
-  protocolError,
   Sandbox,
   type SystemValues,
   systemValuesFor,
@@ -40,7 +39,7 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     );
     return {
       hasSideEffects: true,
-      perform: (signal) => this.perform(ctx, call, values, trace, signal.native),
+      perform: (signal, allowance) => this.perform(ctx, call, values, trace, signal.native, allowance),
     };
   }
 
@@ -50,6 +49,7 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     values: CallValues,
     trace: Trace,
     signal: AbortSignal,
+    allowance: ReplyAllowance,
   ): Promise<RawResult> {
     const { definition } = call.tool;
     const { program, found } = await this.awaitBuild(ctx, definition, signal);
@@ -71,12 +71,14 @@ export class PythonExecutor implements Executor<PythonDefinition> {
         system,
         dial: (host, port) => dial(allowList, host, port),
         egressKey: allowList.key,
+        awaitRoom: (bytes) => allowance.require(bytes),
       },
       signal,
     );
-    const success = readResult(result, trace);
-    call.system?.keep(success.changed, trace);
-    return { value: success.output, truncated: success.truncated };
+    const { changed, output, truncated } = requireSuccess(result, trace);
+    call.system?.keep(changed, trace);
+    if (!Buffer.isBuffer(output)) return { value: output, truncated };
+    return { body: { headers: { 'content-type': 'application/json' }, body: output, truncated } };
   }
 
   /** Waits only where no version that has the function is built yet. */
@@ -106,7 +108,7 @@ function outsideAgents({ account }: Context): SystemValues {
   return { system_parameters: { tenant_id: account.id, agent_id: null, session_id: null, variables: {} } };
 }
 
-function readResult(result: CallResult, trace: Trace): Omit<CallSuccess, 'output'> & { output: Json } {
+function requireSuccess(result: CallResult, trace: Trace): CallSuccess {
   trace.stdout = result.stdout;
   if (!result.ok) {
     const { code, message, traceback } = result.error;
@@ -116,17 +118,13 @@ function readResult(result: CallResult, trace: Trace): Omit<CallSuccess, 'output
       !result.started || code === 'invalid_arguments' ? 'NOT_SENT' : wasCutShort ? 'UNKNOWN' : 'ANSWERED';
     throw new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });
   }
-  const output = Buffer.isBuffer(result.output) ? parseOutput(result.output) : result.output;
-  if (output === undefined) {
-    trace.delivery = 'UNKNOWN';
-    throw new RunFailure('exception', protocolError().message);
-  }
+  const { output } = result;
   Object.assign(trace, {
-    contentLength: Buffer.byteLength(toText(output)),
+    contentLength: Buffer.isBuffer(output) ? output.length : Buffer.byteLength(toText(output)),
     delivery: 'ANSWERED',
     truncated: result.truncated,
     events: result.events,
     stack: result.stack,
   });
-  return { ...result, output };
+  return result;
 }
