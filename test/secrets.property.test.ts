@@ -17,6 +17,8 @@ interface Place {
   type?(text: string): string;
   /** The place is secret whatever its name. */
   isSignIn?: boolean;
+  /** Those that a template allows there, where that is not all. */
+  sources?: (typeof SOURCES)[number][];
 }
 
 const typed = (type: string) => [{ key: 'Content-Type', value: type }];
@@ -25,6 +27,8 @@ const inXml = (value: string) => value.replace(/[&<>"']/g, (character) => `&#${c
 const inUrl = (value: string) => encodeURIComponent(value).replaceAll("'", '%27');
 const header = (key: string, value: string) => ({ headers: [{ key, value }] });
 
+const NO_ARGUMENTS: Place['sources'] = ['tool', 'agent', 'session', 'typed'];
+
 const PLACES: Record<string, Place> = {
   bearer: { build: (_, value) => header('Authorization', `Bearer ${value}`), isSignIn: true },
   cookie: { build: (_, value) => header('Cookie', `lang=en; session=${value}`), isSignIn: true },
@@ -32,11 +36,13 @@ const PLACES: Record<string, Place> = {
     build: (_, value, url) => ({ url: url.replace('//', `//bob:${value}@`) }),
     type: inUrl,
     isSignIn: true,
+    sources: NO_ARGUMENTS,
   },
   userName: {
     build: (_, value, url) => ({ url: url.replace('//', `//${value}:X@`) }),
     type: inUrl,
     isSignIn: true,
+    sources: NO_ARGUMENTS,
   },
   header: { build: (name, value) => header(`X-${name}`, value) },
   url: { build: (name, value, url) => ({ url: `${url}/?a=1&${name}=${value}&b=2` }), type: inUrl },
@@ -147,7 +153,9 @@ const secretNames = fc.constantFrom(
 );
 const ordinaryNames = fc.constantFrom('region', 'author', 'next_page_token', 'sort_key', 'passenger', 'path');
 const each = (places: [string, Place][]) =>
-  places.flatMap(([name, place]) => SOURCES.map((source) => [name, source, place] as const));
+  places.flatMap(([name, place]) =>
+    (place.sources ?? SOURCES).map((source) => [name, source, place] as const),
+  );
 
 it.each(each(Object.entries(PLACES)))(
   'a secret in the place %s, from the source %s, is seen by nobody',

@@ -5,7 +5,7 @@ const MIN_WHOLE_CHARS = 3;
 const CONTEXT_CHARS = 6;
 const QUOTES = /^(["'])\1$/;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-const VALUE_STARTS = ['=', '"', "'", '>'];
+const LAST_WORD = /\w{0,6}\W{0,6}$/;
 
 /**
  * A secret so short that results hold its characters by chance. It counts only where it is a whole string,
@@ -25,9 +25,8 @@ export class ShortSecret {
     for (const text of [sent, unescapeAll(sent)].map(withPlusAsSpace)) {
       for (const [start, end] of occurrencesOf(this.needles, text)) {
         const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
-        // A server may quote a value without its name, so the name counts only where the secret starts the value.
-        const valueAt = Math.max(...VALUE_STARTS.map((mark) => before.lastIndexOf(mark))) + 1;
-        this.contexts.add(keyOf(before.slice(valueAt) || before, text[end]));
+        // A server may quote a part of the request, so only the word that leads up to the secret counts.
+        this.contexts.add(keyOf(LAST_WORD.exec(before)?.[0] ?? '', text[end]));
       }
     }
   }

@@ -61,6 +61,6 @@ export class ImageReader {
         throw error instanceof ModelError ? new RunFailure(error.reason, error.message) : error;
       });
     if (ending === 'COMPLETE' && text) return text;
-    throw new RunFailure('http_error', NO_DESCRIPTION[ending], { result: { value: text || undefined } });
+    throw new RunFailure('http_error', NO_DESCRIPTION[ending], { result: { value: text || null } });
   }
 }
