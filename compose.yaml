@@ -8,8 +8,16 @@ services:
     environment:
       DATABASE_URL: postgres://toolyard:${POSTGRES_PASSWORD:?make one with openssl rand -hex 16}@postgres/toolyard
       TOOLYARD_ENCRYPTION_KEY: ${TOOLYARD_ENCRYPTION_KEY:?make one with openssl rand -base64 32}
+      # An empty value stands for the default.
+      TOOLYARD_PREVIOUS_ENCRYPTION_KEY: ${TOOLYARD_PREVIOUS_ENCRYPTION_KEY:-}
       TOOLYARD_ADMIN_KEY: ${TOOLYARD_ADMIN_KEY:-}
       TOOLYARD_EGRESS_ALLOW: ${TOOLYARD_EGRESS_ALLOW:-}
+      TOOLYARD_RATE_LIMIT: ${TOOLYARD_RATE_LIMIT:-}
+      TOOLYARD_LOG_RETENTION_DAYS: ${TOOLYARD_LOG_RETENTION_DAYS:-}
+      TOOLYARD_LOG_LEVEL: ${TOOLYARD_LOG_LEVEL:-}
+      TOOLYARD_MODEL_TIMEOUT_SECONDS: ${TOOLYARD_MODEL_TIMEOUT_SECONDS:-}
+      TOOLYARD_PYTHON_INDEX_URL: ${TOOLYARD_PYTHON_INDEX_URL:-}
+      TOOLYARD_PYTHON_SANDBOX: ${TOOLYARD_PYTHON_SANDBOX:-}
     volumes: [toolyard:/data]
     cap_drop: [ALL]
     # A call may take five minutes, and shutdown waits for it.
