@@ -5,9 +5,9 @@ import { messageOf } from '../common/errors.js';
 import { AccountEntity } from '../platform/auth/account.entity.js';
 import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import { readEnvironment, Settings } from '../platform/config/settings.js';
-import { loadBackup, readHeader, writeBackup } from '../platform/database/backup.js';
+import { hasTable, loadBackup, readHeader, writeBackup } from '../platform/database/backup.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
-import { connect } from '../platform/database/connect.js';
+import { connect, openAsItIs } from '../platform/database/connect.js';
 import { Database, type Scope } from '../platform/database/database.js';
 import { StartupError } from '../platform/errors/errors.js';
 import { Keyring } from '../platform/secrets/keyring.js';
@@ -15,21 +15,21 @@ import { SCHEMA } from '../schema.js';
 
 // These work on the database itself, so they need its settings and no API key.
 
+const EMPTY = 'The database is empty. Check DATABASE_URL or TOOLYARD_DATA_DIR';
+
 async function withDatabase<T>(
   work: (db: Database, settings: Settings) => Promise<T>,
-  schema = SCHEMA,
+  { schema = SCHEMA, open = connect } = {},
 ): Promise<T> {
   const settings = new Settings(readEnvironment());
-  const db = await connect(settings, schema);
+  const db = await open(settings, schema);
   return work(db, settings).finally(() => db.close());
 }
 
 async function getAccount(db: Database, id?: number): Promise<AccountEntity> {
   const account = await db.table({}, AccountEntity).findOneBy(id ? { id } : { isFirst: true });
   if (account) return account;
-  throw new StartupError(
-    id ? `There is no account ${id}` : 'The database is empty. Check DATABASE_URL or TOOLYARD_DATA_DIR',
-  );
+  throw new StartupError(id ? `There is no account ${id}` : EMPTY);
 }
 
 export function recoverKey(accountId?: number): Promise<void> {
@@ -60,14 +60,18 @@ export function rotateKey(): Promise<void> {
 
 export function backup(file?: string): Promise<void> {
   if (!file && process.stdout.isTTY) throw new StartupError('Name a file, or redirect the output');
-  return withDatabase(async (db) => {
-    await getAccount(db);
+  const write = async (db: Database): Promise<void> => {
+    const hasAccount =
+      (await hasTable(db, {}, 'accounts')) && (await db.query({}, 'SELECT FROM accounts LIMIT 1')).length > 0;
+    if (!hasAccount) throw new StartupError(EMPTY);
     // Moved into place when whole, so that a failure never costs the backup that was there.
     const output = file ? createWriteStream(`${file}.partial`, { mode: 0o600, flush: true }) : process.stdout;
     await pipeline(writeBackup(db, SCHEMA), createGzip(), output);
     if (file) renameSync(`${file}.partial`, file);
     console.error('Backed up. Its secrets stay encrypted, so keep the encryption key too.');
-  });
+  };
+  // A backup is the way out of a database that the service refuses, and the way back from an upgrade.
+  return withDatabase(write, { open: openAsItIs });
 }
 
 export async function restore(file?: string): Promise<void> {
@@ -82,10 +86,13 @@ export async function restore(file?: string): Promise<void> {
         await new Keyring(settings, db).unlock(tx);
         return loaded;
       });
-      await db.query({}, 'ANALYZE');
+      await db.transaction<Scope, void>({}, async (tx) => {
+        await db.liftLimits(tx);
+        await db.query(tx, 'ANALYZE');
+      });
       console.error(`Restored ${rows} rows.`);
     },
-    { ...SCHEMA, migrations },
+    { schema: { ...SCHEMA, migrations } },
   );
 }
 

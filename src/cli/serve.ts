@@ -1,11 +1,10 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { isIPv6 } from 'node:net';
 import { setFlagsFromString } from 'node:v8';
 import { createApp } from '../api/create-app.js';
+import { refuseRequestsAfter } from '../api/http/refuse-requests.js';
 import { AppModule } from '../app.module.js';
-import { OAuthTokensService } from '../catalog/credentials/oauth-tokens.service.js';
 import { messageOf } from '../common/errors.js';
 import { AccountEntity } from '../platform/auth/account.entity.js';
 import { AccountsService } from '../platform/auth/accounts.service.js';
@@ -13,24 +12,23 @@ import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import { DataFolder } from '../platform/config/data-folder.js';
 import { readEnvironment, Settings } from '../platform/config/settings.js';
 import { connect } from '../platform/database/connect.js';
-import { Database } from '../platform/database/database.js';
 import { StartupError } from '../platform/errors/errors.js';
-import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { Sandbox } from '../platform/sandbox/index.js';
 import { Keyring } from '../platform/secrets/keyring.js';
-import { Runner } from '../runtime/engine/runner.js';
-import { RunWriter } from '../runtime/logs/run-writer.js';
 import { SCHEMA } from '../schema.js';
-
-const LONGEST_CALL_MS = 310_000;
+import { runUntilStopped } from './stop.js';
 
 export async function serve(): Promise<void> {
+  // As a container's first process, Node would ignore a signal for which it has no listener.
+  const abortStart = (): never => process.exit(143);
+  process.on('SIGTERM', abortStart);
   tuneHeap();
   const settings = new Settings(readEnvironment());
   log.level = settings.logLevel;
   const db = await connect(settings, SCHEMA);
   const app = await createApp(AppModule.of(settings, db, await new Keyring(settings, db).unlock()));
+  if (db.isEmbedded) refuseRequestsAfter(db.failure, app.getHttpAdapter().getInstance());
 
   // Before listening where the key is known, so that whoever waits for the port can use it at once.
   const accounts = app.get(AccountsService);
@@ -40,12 +38,12 @@ export async function serve(): Promise<void> {
   const created = settings.adminKey ? undefined : await accounts.createFirst();
   if (db.isEmbedded) await shareWithCommandLine(app, new DataFolder(settings.dataDir), url);
 
-  const stopped = Promise.race(['SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
+  const stopped = runUntilStopped(app, db);
+  process.off('SIGTERM', abortStart);
   log.info({ url, database: db.isEmbedded ? 'embedded' : 'postgresql' }, 'Listening');
   process.stdout.write(greeting(url, created?.apiKey));
   void reportSandbox(app.get(Sandbox));
   await stopped;
-  await shutDown(app, db);
 }
 
 function tuneHeap(): void {
@@ -94,28 +92,4 @@ ${key}  Console    ${url}/
 Next: open the console and sign in with your key, or run: npx toolyard tools list
 
 `;
-}
-
-/** Takes no new connections, lets every run end and be logged, then closes the database. */
-async function shutDown(app: NestFastifyApplication, db: Database): Promise<void> {
-  log.info('Stopping once the calls in flight have ended');
-  // A terminal and npm each pass on the same Ctrl-C, so only a later one cuts the drain short.
-  const insistAfter = performance.now() + 1000;
-  process
-    .on('SIGINT', () => performance.now() > insistAfter && process.exit(130))
-    .on('SIGTERM', () => undefined);
-  const server = app.getHttpServer();
-  const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
-  const closeAll = setTimeout(() => server.closeAllConnections(), LONGEST_CALL_MS);
-  await app.close();
-  clearInterval(closeIdle);
-  clearTimeout(closeAll);
-
-  await app.get(Runner).drain();
-  await app.get(OAuthTokensService).drain();
-  // The chores are told first, so that an install cut short is left for the next start and not taken as failed.
-  await Promise.all([app.get(Chores).stop(), app.get(Sandbox).close()]);
-  await app.get(RunWriter).drain();
-  await db.close();
-  log.info('Stopped');
 }

@@ -7,6 +7,7 @@ import { SkillsService } from '../catalog/skills/skills.service.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { Database } from '../platform/database/database.js';
 import { requireRevision } from '../platform/database/revision.js';
 import { type Dependent, InUseError } from '../platform/errors/errors.js';
 import { DependentsService, toDependents } from './dependents.service.js';
@@ -15,6 +16,7 @@ import { DependentsService, toDependents } from './dependents.service.js';
 @Injectable()
 export class RemovalService {
   constructor(
+    private readonly db: Database,
     private readonly cache: CatalogCache,
     private readonly tools: ToolsService,
     private readonly skills: SkillsService,
@@ -63,8 +65,11 @@ export class RemovalService {
     });
   }
 
-  removeAgent(ctx: Context, id: string): Promise<void> {
-    return this.cache.edit(ctx, (tx) => this.agents.remove(tx, id));
+  async removeAgent(ctx: Context, id: string): Promise<void> {
+    await this.agents.get(ctx, id);
+    // An agent may have millions of sessions. Deleting them with it would hold up the account's other edits.
+    await this.db.deleteGradually('sessions', 'agent_id = $1', [id]);
+    await this.cache.edit(ctx, (tx) => this.agents.remove(tx, id));
   }
 
   removeCredential(ctx: Context, id: number): Promise<void> {

@@ -1,6 +1,6 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +8,8 @@ import { promisify } from 'node:util';
 
 export interface PrivatePostgres {
   url: string;
+  /** The folder of its Unix socket. */
+  dir: string;
   start(): Promise<unknown>;
   crash(): Promise<unknown>;
   destroy(): Promise<unknown>;
@@ -21,8 +23,8 @@ export async function findFreePort(): Promise<number> {
   return port;
 }
 
-/** A server in a folder of its own, with PostgreSQL's default settings. */
-export async function startPrivatePostgres(): Promise<PrivatePostgres> {
+/** A server in a folder of its own, with PostgreSQL's default settings unless `files` replaces its own. */
+export async function startPrivatePostgres(files: Record<string, string> = {}): Promise<PrivatePostgres> {
   const read = (command: string, ...args: string[]) =>
     execFileSync(command, args, { encoding: 'utf8' }).trim();
   const bin = process.env.POSTGRES_BIN ?? read('pg_config', '--bindir');
@@ -41,9 +43,14 @@ export async function startPrivatePostgres(): Promise<PrivatePostgres> {
     run('pg_ctl', 'start', '-l', join(dir, 'log'), '-o', `-p ${port} -k ${dir} -h 127.0.0.1`);
   const crash = () => run('pg_ctl', 'stop', '-m', 'immediate');
   await run('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync');
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(join(dir, name), text, { mode: 0o600 });
+    if (user) chownSync(join(dir, name), user.uid, user.gid);
+  }
   await start();
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    dir,
     start,
     crash,
     destroy: () => crash().finally(() => rmSync(dir, { recursive: true })),

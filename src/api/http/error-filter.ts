@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { messageOf } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
 import { QueueFullError } from '../../common/limiter.js';
-import { isOutage } from '../../platform/database/database.js';
+import { describeOutage, isOutage } from '../../platform/database/failures.js';
 import { DomainError, ERROR_STATUS } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
 
@@ -47,8 +47,7 @@ function toDomainError(error: unknown, request: FastifyRequest): DomainError {
   if (status === 415)
     return new DomainError('bad_request', 'The body must be JSON, sent with Content-Type: application/json');
   if (status && status < 500) return new DomainError('bad_request', messageOf(error));
-  if (isOutage(error))
-    return new DomainError('unavailable', 'The database cannot be reached. Try again shortly');
+  if (isOutage(error)) return new DomainError('unavailable', `${describeOutage(error)}. Try again shortly`);
   return new DomainError(
     'internal_error',
     'Something went wrong. The server log has the cause, under this requestId',

@@ -5,6 +5,7 @@ import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
 import { parseAllowEntry } from '../egress/allow-list.js';
 import { StartupError } from '../errors/errors.js';
+import { type DatabaseAddress, parseDatabaseUrl } from './database-url.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -24,7 +25,7 @@ export function dataDirOf(environment: Environment): string {
 export class Settings {
   readonly host: string;
   readonly port: number;
-  readonly databaseUrl?: string;
+  readonly database?: DatabaseAddress;
   readonly dataDir: string;
   readonly adminKey?: string;
   readonly encryptionKey?: Buffer;
@@ -52,7 +53,9 @@ export class Settings {
 
     this.host = read('HOST', String) ?? '127.0.0.1';
     this.port = read('PORT', wholeNumber(0, 65_535)) ?? 3000;
-    this.databaseUrl = read('DATABASE_URL', url('postgres', 'postgresql'));
+    this.database = read('DATABASE_URL', (text) =>
+      parseDatabaseUrl(url('postgres', 'postgresql')(text), environment),
+    );
     this.dataDir = dataDirOf(environment);
     this.adminKey = read('TOOLYARD_ADMIN_KEY', parseAdminKey);
     this.encryptionKey = read('TOOLYARD_ENCRYPTION_KEY', parseEncryptionKey);
@@ -66,7 +69,7 @@ export class Settings {
     this.pythonIndexUrl = read('TOOLYARD_PYTHON_INDEX_URL', url('http', 'https'));
     this.pythonSandbox = read('TOOLYARD_PYTHON_SANDBOX', oneOf(['on', 'off'])) !== 'off';
 
-    if (this.databaseUrl && !environment.TOOLYARD_ENCRYPTION_KEY?.trim()) {
+    if (this.database && !environment.TOOLYARD_ENCRYPTION_KEY?.trim()) {
       problems.push(
         'TOOLYARD_ENCRYPTION_KEY: required with DATABASE_URL. Make one with: openssl rand -base64 32',
       );

@@ -19,13 +19,14 @@ const FETCH_CHARS = 8_000_000;
 // Leases belong to running processes.
 const NOT_KEPT = ['leases'];
 
-/** Every row, as of one moment, as lines of JSON. Secrets stay encrypted. */
+/** Every row, as of one moment, as lines of JSON, in whichever schema the database has. Secrets stay encrypted. */
 export async function* writeBackup(db: Database, schema: Schema): AsyncGenerator<string> {
   const runner = db.source.createQueryRunner();
   const tx = { manager: runner.manager };
   await runner.startTransaction('REPEATABLE READ');
   try {
-    const migrations = schema.migrations.map(({ name }) => name);
+    await db.liftLimits(tx);
+    const migrations = await readMigrations(db, tx, schema);
     const sequences = await db.query<BackupHeader['sequences'][0]>(
       tx,
       `SELECT sequencename AS name, last_value::text AS value FROM pg_sequences
@@ -33,12 +34,30 @@ export async function* writeBackup(db: Database, schema: Schema): AsyncGenerator
     );
     yield `${JSON.stringify({ format: 'toolyard-backup', version: 1, migrations, sequences } satisfies BackupHeader)}\n`;
     for (const { tableName } of schema.entities.map((entity) => db.source.getMetadata(entity))) {
-      if (!NOT_KEPT.includes(tableName)) yield* writeTable(db, tx, tableName);
+      if (!NOT_KEPT.includes(tableName) && (await hasTable(db, tx, tableName)))
+        yield* writeTable(db, tx, tableName);
     }
     yield `${END}\n`;
   } finally {
     await runner.rollbackTransaction().finally(() => runner.release());
   }
+}
+
+export async function hasTable(db: Database, scope: Scope, table: string): Promise<boolean> {
+  return (await db.query(scope, 'SELECT WHERE to_regclass($1) IS NOT NULL', [table])).length > 0;
+}
+
+async function readMigrations(db: Database, tx: Scope, schema: Schema): Promise<string[]> {
+  const rows = await db.query<{ name: string }>(tx, 'SELECT name FROM migrations ORDER BY id');
+  const applied = rows.map(({ name }) => name);
+  // This version does not know a newer one's tables, and would leave them out.
+  if (!areKnown(applied, schema))
+    throw new StartupError('This database is from a newer Toolyard. Back it up with that version');
+  return applied;
+}
+
+function areKnown(migrations: string[], schema: Schema): boolean {
+  return migrations.every((migration) => schema.migrations.some(({ name }) => name === migration));
 }
 
 async function* writeTable(db: Database, tx: Scope, table: string): AsyncGenerator<string> {
@@ -61,8 +80,7 @@ async function* writeTable(db: Database, tx: Scope, table: string): AsyncGenerat
 export function readHeader(line: string | undefined, schema: Schema): BackupHeader {
   const header = tryParseJson(line ?? '') as Partial<BackupHeader> | null | undefined;
   if (header?.format !== 'toolyard-backup') throw new StartupError('This is not a Toolyard backup');
-  const known = schema.migrations.map(({ name }) => name);
-  if (header.version !== 1 || !header.migrations?.every((name) => known.includes(name))) {
+  if (header.version !== 1 || !header.migrations || !areKnown(header.migrations, schema)) {
     throw new StartupError('This backup is from a newer Toolyard. Upgrade before you restore it');
   }
   return header as BackupHeader;
@@ -75,6 +93,7 @@ export async function loadBackup(
   header: BackupHeader,
   lines: AsyncIterable<string>,
 ): Promise<number> {
+  await db.liftLimits(tx);
   if ((await db.query(tx, 'SELECT FROM accounts LIMIT 1')).length > 0) {
     throw new StartupError(
       'The database already holds an account. Restore into an empty database or a new data folder',

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Limiter } from '../../common/limiter.js';
+import { log } from '../observe/log.js';
 import { Database, type Scope } from './database.js';
+import { isOutage, RolledBackError } from './failures.js';
 
 type AccountScope = Scope & { account: { id: number } };
 
@@ -13,6 +15,7 @@ interface Shelf {
 }
 
 const TRUSTED_FOR_MS = 500;
+const MAX_OUTAGES_AHEAD = 2;
 const MAX_ENTRIES = 10_000;
 const READ_REVISION = { name: 'account_revision', text: 'SELECT revision FROM accounts WHERE id = $1' };
 
@@ -25,6 +28,8 @@ export class CatalogCache {
   private readonly shelves = new LRUCache<number, Shelf>({ max: 1000 });
   // Queued here, an account's edits do not each hold a connection while they wait for its row.
   private readonly edits = new Limiter<number>(1, 1000);
+  // Counts each account's edits that an outage rolled back, and keeps the latest cause.
+  private readonly outages = new LRUCache<number, { count: number; cause: unknown }>({ max: 1000 });
 
   constructor(private readonly db: Database) {}
 
@@ -32,13 +37,15 @@ export class CatalogCache {
   async edit<S extends AccountScope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
     if (scope.manager) return work(scope);
     const { id } = scope.account;
+    const outagesBefore = this.outages.get(id)?.count ?? 0;
     try {
-      return await this.edits.run(id, () =>
-        this.db.transaction(scope, async (tx) => {
-          await this.db.query(tx, 'UPDATE accounts SET revision = revision + 1 WHERE id = $1', [id]);
-          return work(tx);
-        }),
-      );
+      return await this.edits.run(id, async () => {
+        // Otherwise each edit in the queue would wait out the same limit, one after another.
+        const outages = this.outages.get(id);
+        if (outages && outages.count - outagesBefore >= MAX_OUTAGES_AHEAD)
+          throw new RolledBackError(outages.cause);
+        return this.commit(scope, work);
+      });
     } finally {
       this.shelves.delete(id);
     }
@@ -51,6 +58,25 @@ export class CatalogCache {
     if (performance.now() - shelf.checkedAt <= TRUSTED_FOR_MS) return this.take(shelf, key, load);
     shelf.checking ??= this.check(scope.account.id, shelf).finally(() => (shelf.checking = undefined));
     return shelf.checking.then(() => this.take(shelf, key, load));
+  }
+
+  private async commit<S extends AccountScope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
+    const { id } = scope.account;
+    let mayBeCommitted = false;
+    try {
+      return await this.db.transaction(scope, async (tx) => {
+        await this.db.query(tx, 'UPDATE accounts SET revision = revision + 1 WHERE id = $1', [id]);
+        const result = await work(tx);
+        mayBeCommitted = true;
+        return result;
+      });
+    } catch (err) {
+      // A COMMIT that got no reply may have been carried out.
+      if (mayBeCommitted || !isOutage(err)) throw err;
+      log.warn({ err, accountId: id }, 'An edit was rolled back');
+      this.outages.set(id, { count: (this.outages.get(id)?.count ?? 0) + 1, cause: err });
+      throw new RolledBackError(err);
+    }
   }
 
   private take<T>({ entries }: Shelf, key: string, load: () => Promise<T>): Promise<T> {

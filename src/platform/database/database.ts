@@ -1,8 +1,12 @@
-import type { Pool, QueryResultRow } from 'pg';
+import type { ClientBase, Pool, QueryResultRow } from 'pg';
 import type { DataSource, EntityManager, EntityTarget, ObjectLiteral, Repository } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
-import { codeOf, messageOf } from '../../common/errors.js';
+import { codeOf } from '../../common/errors.js';
 import type { EmbeddedDatabase } from './embedded.js';
+import { isConnectionLost, STATEMENT_LIMIT } from './failures.js';
+import { liftLimits, limitTransaction, watchForSilence } from './limits.js';
+
+export { isOutage, isUniqueViolation } from './failures.js';
 
 /** Carries the open transaction, if there is one. */
 export interface Scope {
@@ -15,13 +19,19 @@ export interface Statement {
   text: string;
 }
 
-const DELETE_BATCH = 2000;
+const DELETE_BATCH = { first: 50, most: 2000, aimMs: 250 };
 
 export class Database {
+  /** Aborts when the embedded engine dies. A PostgreSQL server may come back, so there it never does. */
+  readonly failure: AbortSignal;
+
   constructor(
     readonly source: DataSource,
     private readonly embedded?: EmbeddedDatabase,
-  ) {}
+  ) {
+    this.failure = embedded?.failure ?? new AbortController().signal;
+    if (!embedded) watchForSilence(this.pool);
+  }
 
   get isEmbedded(): boolean {
     return this.embedded !== undefined;
@@ -30,6 +40,10 @@ export class Database {
   /** A connection that died silently must not hold up every call that shares it. */
   private get timeoutMs(): number | undefined {
     return this.embedded ? undefined : 15_000;
+  }
+
+  private get pool(): Pool {
+    return (this.source.driver as PostgresDriver).master as Pool;
   }
 
   table<T extends ObjectLiteral>(scope: Scope, entity: EntityTarget<T>): Repository<T> {
@@ -43,26 +57,33 @@ export class Database {
   ): Promise<Row[]> {
     const query =
       typeof sql === 'string' ? { text: sql, values } : { ...sql, values, query_timeout: this.timeoutMs };
-    const open = (await scope.manager?.queryRunner?.connect()) as Pick<Pool, 'query'> | undefined;
-    if (open) return (await open.query<Row>(query)).rows;
+    if (scope.manager?.queryRunner) return (await (await clientOf(scope)).query<Row>(query)).rows;
 
     // `pool.query` would discard the connection after any error, and the embedded database has only one.
-    const client = await ((this.source.driver as PostgresDriver).master as Pool).connect();
-    client.on('error', ignore);
+    const client = await this.pool.connect();
     let isBroken = false;
     try {
       return (await client.query<Row>(query)).rows;
     } catch (error) {
-      isBroken = isOutage(error);
+      isBroken = isConnectionLost(error);
       throw error;
     } finally {
-      client.off('error', ignore).release(isBroken);
+      client.release(isBroken);
     }
   }
 
   /** Joins the scope's transaction, or opens one. Never call out from inside. */
   transaction<S extends Scope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
-    return scope.manager ? work(scope) : this.source.transaction((manager) => work({ ...scope, manager }));
+    if (scope.manager) return work(scope);
+    return this.source.transaction(async (manager) => {
+      await limitTransaction(await clientOf({ manager }));
+      return work({ ...scope, manager });
+    });
+  }
+
+  /** Lets the open transaction take as long as it needs, as a migration, a backup or a restore may. */
+  async liftLimits(tx: Scope): Promise<void> {
+    if (!this.embedded) await liftLimits(await clientOf(tx));
   }
 
   /** Does the work inside the open transaction and undoes it, to see whether it would fail. */
@@ -73,13 +94,27 @@ export class Database {
     return result;
   }
 
-  /** Deletes a few rows at a time, so that calls are served in between. */
-  async deleteGradually(table: string, where: string, values: unknown[], signal: AbortSignal): Promise<void> {
-    const sql = `
-      DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
-        SELECT ctid FROM ${table} WHERE ${where} LIMIT ${DELETE_BATCH} FOR UPDATE SKIP LOCKED
-      )) RETURNING 1`;
-    while (!signal.aborted && (await this.query({}, sql, values)).length === DELETE_BATCH);
+  /** Deletes a few rows at a time, so that calls are served in between and no statement meets its limit. */
+  async deleteGradually(
+    table: string,
+    where: string,
+    values: unknown[],
+    signal?: AbortSignal,
+  ): Promise<void> {
+    for (let size = DELETE_BATCH.first; !signal?.aborted;) {
+      const sql = `
+        DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
+          SELECT ctid FROM ${table} WHERE ${where} LIMIT ${size} FOR UPDATE SKIP LOCKED
+        )) RETURNING 1`;
+      const startedAt = performance.now();
+      try {
+        if ((await this.query({}, sql, values)).length < size) return;
+        size = nextBatchSize(size, performance.now() - startedAt);
+      } catch (error) {
+        if (codeOf(error) !== STATEMENT_LIMIT || size === 1) throw error;
+        size = 1;
+      }
+    }
   }
 
   async close(): Promise<void> {
@@ -88,21 +123,14 @@ export class Database {
   }
 }
 
-// A lost connection also fails the query in flight, which is where it is handled.
-function ignore(): void {}
-
-/** Whether the database could not be reached, as opposed to refusing a statement. */
-export function isOutage(error: unknown): boolean {
-  return (
-    /^(08...|57P0.|53300|25006|E(CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOSTUNREACH))$/.test(
-      codeOf(error) ?? '',
-    ) ||
-    /Connection terminated|read timeout|timeout exceeded when trying to connect|not queryable|runner already released/i.test(
-      messageOf(error),
-    )
-  );
+function clientOf({ manager }: Scope): Promise<ClientBase> {
+  return manager?.queryRunner?.connect() as Promise<ClientBase>;
 }
 
-export function isUniqueViolation(error: unknown): boolean {
-  return codeOf(error) === '23505';
+/** A row may take thousands of others with it, so the time of one batch sizes the next. */
+function nextBatchSize(size: number, tookMs: number): number {
+  const { first, most, aimMs } = DELETE_BATCH;
+  // Where the time goes into the round trip or the search, a batch smaller than the first would gain nothing.
+  const fitting = Math.max(first, Math.floor((size * aimMs) / tookMs));
+  return Math.min(fitting, size * 2, most);
 }

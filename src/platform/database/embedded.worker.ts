@@ -1,38 +1,87 @@
-import { PGlite } from '@electric-sql/pglite';
-import { existsSync, fsyncSync, renameSync, rmSync } from 'node:fs';
+import { PGlite, protocol } from '@electric-sql/pglite';
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../../common/errors.js';
+import { DurableFiles } from './embedded-files.js';
+import type { EngineMessage } from './embedded.js';
 
-interface FileSystem {
-  lookupPath(path: string): { node: { stream_ops: { fsync?(stream: { nfd?: number }): number } } };
-}
+// A segment has 16 MiB. The engine has no checkpointer, and without checkpoints it keeps every segment.
+const SEGMENTS_BETWEEN_CHECKPOINTS = 4;
+const SETTINGS = ['wal_sync_method=fsync', 'max_wal_size=128MB', 'shared_buffers=32MB'];
+// The exit status by which PGlite unwinds after an ordinary SQL error.
+const SQL_ERROR = 100;
 
 const port = parentPort as MessagePort;
 const { directory } = workerData as { directory: string };
+let lastWords: string | undefined;
 
-// Made beside its place and moved in, so a first start that is killed leaves nothing half made.
-if (!existsSync(directory)) {
+/** Ends this thread at once, so that the engine writes nothing more. */
+function fail(failure: string): never {
+  port.postMessage({ failure } satisfies EngineMessage);
+  process.exit(1);
+}
+
+/** Keeps the engine's own account of its death, since what it throws then says only "Aborted". */
+function noteLastWords(line: string): boolean {
+  lastWords = /\] (?:PANIC|FATAL): {2}(.*)/.exec(line)?.[1] ?? lastWords;
+  return true;
+}
+
+/** Makes the database beside its place and moves it in, so a first start that is killed leaves nothing half made. */
+async function create(): Promise<void> {
   const draft = `${directory}.new`;
   rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
+  mkdirSync(draft, { mode: 0o700 });
+  await (await PGlite.create({ fs: new DurableFiles(draft, fail) })).close();
+  chmodSync(draft, 0o700);
   renameSync(draft, directory);
 }
 
-// PGlite never syncs: it passes -F, and its file system has no fsync. A test guards this use of its internals.
-const database = await PGlite.create(directory, {
+/** PGlite swallows whatever its engine throws and calls it again, which never ends once the engine is dead. */
+function failWithEngine({ Module: engine }: PGlite): void {
+  const step = engine._PostgresMainLoopOnce;
+  engine._PostgresMainLoopOnce = () => {
+    try {
+      step();
+    } catch (error) {
+      // A value that is nested too deeply overflows the stack, and PGlite turns that into an SQL error too.
+      if ((error as { status?: number }).status === SQL_ERROR || error instanceof RangeError) throw error;
+      fail(lastWords ?? messageOf(error));
+    }
+  };
+}
+
+if (!existsSync(directory)) await create();
+const files = new DurableFiles(directory, fail);
+const database = await PGlite.create({
+  fs: files,
   startParams: [
+    // -F turns syncing off.
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-    ...['-c', 'wal_sync_method=fsync', '-c', 'max_wal_size=256MB', '-c', 'shared_buffers=32MB'],
+    ...SETTINGS.flatMap((setting) => ['-c', setting]),
   ],
-});
-const { node } = (database.Module.FS as FileSystem).lookupPath('/pglite/data/PG_VERSION');
-node.stream_ops.fsync = ({ nfd }) => {
-  if (nfd !== undefined) fsyncSync(nfd);
-  return 0;
-};
+  onStderr: noteLastWords,
+}).catch((error: unknown) => fail(lastWords ?? messageOf(error)));
+failWithEngine(database);
+
+/** A checkpoint may run inside the open transaction, so a long one such as a restore is bounded too. */
+function checkpoint(): void {
+  database.execProtocolRawSync(protocol.serialize.query('CHECKPOINT'));
+  files.segments.clear();
+}
+
+/** A reply ends with the transaction's state. In a failed transaction the engine would refuse a checkpoint. */
+function isInFailedTransaction(reply: Uint8Array): boolean {
+  return reply.at(-1) === 'E'.charCodeAt(0);
+}
 
 port.on('message', (message: Uint8Array | 'close') => {
   if (message === 'close') return void database.close().then(() => port.close());
   const reply = database.execProtocolRawSync(message).slice();
+  const isDue = files.segments.size >= SEGMENTS_BETWEEN_CHECKPOINTS && !isInFailedTransaction(reply);
   port.postMessage(reply, [reply.buffer]);
+  if (isDue) checkpoint();
 });
-port.postMessage('ready');
+// Each start then counts segments from a checkpoint, however the last run ended.
+checkpoint();
+port.postMessage('ready' satisfies EngineMessage);
