@@ -34,6 +34,7 @@ import { Settings } from './platform/config/settings.js';
 import { CatalogCache } from './platform/database/catalog-cache.js';
 import { Database } from './platform/database/database.js';
 import { Leases } from './platform/database/leases.js';
+import { Vacuum } from './platform/database/vacuum.js';
 import { Egress } from './platform/egress/egress.js';
 import { ReplyBudget } from './platform/egress/reply-budget.js';
 import { ModelClient } from './platform/models/model-client.js';
@@ -83,6 +84,7 @@ const PLATFORM = [
   Metrics,
   CatalogCache,
   Leases,
+  Vacuum,
   Egress,
   ReplyBudget,
   ModelClient,

@@ -1,6 +1,8 @@
-// npm run bench [-- speed | scale | linear | replies | python | search <folder> | import <file> | formats <folder>]. See docs/performance.md.
+// npm run bench [-- speed | scale | linear | replies | disk | python | search <folder> | import <file> | formats <folder>].
+// See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
+import { disk } from './disk.js';
 import { formats } from './formats.js';
 import { importTime } from './import-time.js';
 import { largeReplies } from './large-replies.js';
@@ -16,6 +18,7 @@ const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   scale,
   linear,
   replies: largeReplies,
+  disk,
   python,
   search,
   import: importTime,

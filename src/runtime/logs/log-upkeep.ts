@@ -22,8 +22,6 @@ export class LogUpkeep {
   ) {
     chores.every(5000, 'close interrupted runs', () => db.query({}, INTERRUPT));
     chores.every(600_000, 'remove old runs', (signal) => this.removeOld(signal));
-    // The embedded engine has no autovacuum.
-    if (db.isEmbedded) chores.every(3_600_000, 'vacuum', () => db.query({}, 'VACUUM (ANALYZE)'));
   }
 
   private async removeOld(signal: AbortSignal): Promise<void> {
