@@ -81,10 +81,10 @@ describeEmbedded("the embedded database's upkeep", () => {
     expect(walMiB(installation)).toBeLessThanOrEqual(256);
   });
 
-  it('vacuums and analyzes a table once it has changed enough, and leaves the others alone', async () => {
+  it('vacuums and analyzes a table once it has changed enough, and its large values apart from it', async () => {
     const { stdout, stderr } = await (await install()).runScript(support('vacuum.js'));
     expect(stdout + stderr).toBe(
-      '[{"name":"busy","vacuums":2,"analyses":2},{"name":"calm","vacuums":1,"analyses":1}]\n',
+      '[{"name":"busy","vacuums":2,"analyses":2,"toast":2},{"name":"calm","vacuums":1,"analyses":1,"toast":2}]\n',
     );
   });
 });
