@@ -148,6 +148,16 @@ it("an agent's setting goes stale with any change to its connections, and the ag
   await client.agents.updateSetting(agent.id, setting);
 });
 
+it('a stale delete of an agent leaves its sessions', async () => {
+  const tenant = await service().newTenant();
+  const { client } = tenant;
+  const { id: agentId } = await tenant.agent();
+  await client.sessions.create({ agentId });
+  await client.agents.update(agentId, { description: 'In use.' });
+  await expect(client.agents.delete(agentId, { ifRevision: 1 })).rejects.toMatchObject({ status: 412 });
+  expect(await client.sessions.list({ agentId }).all()).toHaveLength(1);
+});
+
 it('the SDK takes a revision for a delete, and its retry of an update that went through is not stale', async () => {
   const tenant = await service().newTenant();
   const tool = await tenant.tool({ url });

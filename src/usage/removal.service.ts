@@ -66,7 +66,8 @@ export class RemovalService {
   }
 
   async removeAgent(ctx: Context, id: string): Promise<void> {
-    await this.agents.get(ctx, id);
+    // Checked here too, since the sessions go before the edit opens.
+    requireRevision('agent', (await this.agents.get(ctx, id)).revision, ctx);
     // An agent may have millions of sessions. Deleting them with it would hold up the account's other edits.
     await this.db.deleteGradually('sessions', 'agent_id = $1', [id]);
     await this.cache.edit(ctx, (tx) => this.agents.remove(tx, id));

@@ -48,9 +48,9 @@ export function parseDatabaseUrl(
   };
 }
 
-/** libpq takes `ssl=true`, as JDBC writes it, for `sslmode=require`. */
+/** `ssl=true` is the spelling of JDBC and of Node's driver, and both check the server's certificate then. */
 function modeOfSwitch(ssl: string | undefined): SslMode | undefined {
-  if (ssl) return ssl === 'false' || ssl === '0' ? 'disable' : 'require';
+  if (ssl) return ssl === 'false' || ssl === '0' ? 'disable' : 'verify-full';
 }
 
 function toMode(text: string): SslMode {
