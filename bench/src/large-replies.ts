@@ -28,6 +28,8 @@ export async function largeReplies(rig: Rig): Promise<void> {
     const calls = Promise.all(Array.from({ length: CALLS }, () => drain(large.url, isKeyed))).finally(
       () => (isBusy = false),
     );
+    // This one also queues behind the arrival of the 150 requests and their new connections.
+    const firstMs = await timeMs(() => send(small));
     const beside: number[] = [];
     while (isBusy) beside.push(await timeMs(() => send(small)));
     await calls;
@@ -48,6 +50,12 @@ export async function largeReplies(rig: Rig): Promise<void> {
       'under 100× its idle latency',
       `median ${times(median(beside))}, 99th percentile ${times(p99)}, slowest of ${beside.length} ${times(slowest)} (idle ${idleMs.toFixed(2)} ms)`,
       slowest < 100 * idleMs,
+    );
+    report(
+      'The small call that arrives with them',
+      'under 100× its idle latency',
+      times(firstMs),
+      firstMs < 100 * idleMs,
     );
   }
 }

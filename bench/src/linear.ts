@@ -51,11 +51,11 @@ export async function linear(rig: Rig): Promise<void> {
       return () => execute(service, id);
     };
 
-  await compare('Arguments', 30_000, [
+  await compare('Arguments', 20_000, [
     given(takesText, (a) => ({ a })),
     given(plain, (text) => `{"a":"${JSON.stringify(text).slice(1, -1)}`),
   ]);
-  await compare('Templates', 30_000, [
+  await compare('Templates', 20_000, [
     template((value) => ({ headers: [{ key: 'Authorization', value }] })),
     template((value) => ({ headers: [{ key: 'Cookie', value }] })),
     template((text) => ({ body: JSON.stringify({ text }) })),

@@ -45,6 +45,8 @@ export function replaceNamedValues(
 /** Reads each character a bounded number of times, so its time is linear in any text. */
 class Scanner {
   private readonly found: NamedValue[] = [];
+  // Text repeats a few names many times.
+  private readonly judged = new Map<string, Secrecy | undefined>();
   private at = 0;
 
   constructor(private readonly text: string) {}
@@ -53,12 +55,17 @@ class Scanner {
     const names = new RegExp(NAME);
     for (let match; (match = names.exec(this.text)); names.lastIndex = this.at) {
       const [whole, name = '', quote, joint = '', tag, restOfTag = ''] = match;
-      const secrecy = secrecyOf(tag?.slice(tag.indexOf(':') + 1) ?? unescape(name));
+      const secrecy = this.judge(tag?.slice(tag.indexOf(':') + 1) ?? name);
       this.at = match.index + whole.length;
       if (secrecy && tag) this.readElement(this.at + restOfTag.length, secrecy);
       else if (secrecy) this.readValue(secrecy, quote, joint);
     }
     return this.found.filter(({ start, end }) => end > start);
+  }
+
+  private judge(name: string): Secrecy | undefined {
+    if (!this.judged.has(name)) this.judged.set(name, secrecyOf(unescape(name)));
+    return this.judged.get(name);
   }
 
   private readValue(secrecy: Secrecy, nameQuote: string | undefined, joint: string): void {
