@@ -104,6 +104,8 @@ describe('a redirect', () => {
   it.each([
     ['/thanks', '<h1>Thank you</h1><a href="/login">Log in</a><form><input name="email"></form>'],
     ['/orders/7', PROSE + FORM],
+    ['/thanks', `${FORM}<h1>Thank you</h1>`],
+    ['/docs/login', `<title>How to log in</title><form><input name="q"></form>${PROSE}`],
     ['/help/login-problems', `<h1>Cannot log in?</h1>${PROSE}`],
     ['/done?next=/orders', PROSE],
   ])('to %s is a success that says where it ended', async (to, page) =>

@@ -104,6 +104,25 @@ describe.each(Object.entries(RESOURCES))('a %s', (_, resource) => holdsRevisions
 describeWithPython('a module', () => {
   holdsRevisions(MODULE);
 
+  it('goes stale when one of its tools is made, edited or deleted', async () => {
+    const { client } = await service().newTenant();
+    const { id } = await client.modules.create({ name: 'a', files: files(0) });
+    let toolId = 0;
+    for (const change of [
+      async () =>
+        (toolId = (await client.tools.create({ type: 'PYTHON', moduleId: id, function: 'f' } as never)).id),
+      () => client.tools.update(toolId, { status: 'PAUSED' }),
+      () => client.modules.update(id, { tools: [{ function: 'f', status: 'ACTIVE' }] }),
+      () => client.tools.delete(toolId),
+    ]) {
+      const { revision } = await client.modules.get(id);
+      await change();
+      await expect(client.modules.update(id, { revision, tools: [{ function: 'f' }] })).rejects.toMatchObject(
+        STALE,
+      );
+    }
+  });
+
   it('refuses an older read of one of its tools, and changes nothing', async () => {
     const { client } = await service().newTenant();
     const read = await client.modules.create({ name: 'a', files: files(0), tools: [{ function: 'f' }] });
@@ -116,6 +135,15 @@ describeWithPython('a module', () => {
       tools: [{ status: 'PAUSED' }],
     });
   });
+});
+
+it('a replayed update has its ETag', async () => {
+  const tenant = await service().newTenant();
+  const { id } = await tenant.agent();
+  const put = () =>
+    tenant.http.put(`/public/v1/agents/${id}`).set('Idempotency-Key', 'a').send({ name: 'B' });
+  await put();
+  expect((await put()).headers).toMatchObject({ 'idempotent-replayed': 'true', etag: '"2"' });
 });
 
 it('covers every route that updates', async () => {

@@ -1,3 +1,4 @@
+import { describeWithPython } from './sandbox/python.js';
 import { expect, it } from '@jest/globals';
 import { echo } from './support/echo.js';
 import { useService } from './support/service.js';
@@ -213,4 +214,89 @@ it("a secret inside a variable's value, or typed into an address, is found there
   ];
   expect(JSON.stringify(seen) + (await tenant.traces(run.id))).not.toContain(CANARY);
   expect((await tenant.client.agents.getSetting(id)).llm?.baseUrl).toBe(baseUrl);
+});
+
+it.each([
+  ['data.access_token', 0],
+  ["join(' ', ['Bearer', data.access_token])", 0],
+  ['users[].password', 0],
+  ['data.tokens.refresh', 0],
+  ['data.access_token', 100_000],
+])(
+  'the filter %s gives the caller a secret, and not the log (%d more characters)',
+  async (responseFilter, size) => {
+    const tenant = await service().newTenant();
+    const users = Array.from({ length: 30 }, (_, index) => ({ password: `${CANARY}-${index}.` }));
+    const data = { access_token: `${CANARY}-a`, tokens: { refresh: `${CANARY}-r` } };
+    const { url } = upstream.endpoint(() => ({ data, users, more: 'x'.repeat(size) }));
+    const run = await tenant.run({ url, responseFilter });
+    expect([JSON.stringify(run.output).includes(CANARY), run.masked]).toEqual([true, false]);
+    expect(await tenant.traces(run.id)).not.toContain(CANARY);
+    expect((await tenant.client.logs.get(run.id)).masked).toBe(true);
+  },
+);
+
+it('a session variable that fills one secret argument is a secret in every tool', async () => {
+  const tenant = await service().newTenant();
+  const { url } = echo(upstream);
+  const signing = await tenant.tool({ url, headers: bearer('p'), arguments: [text('p')] });
+  const plain = await tenant.tool({ name: 'plain', url: `${url}/{p}`, arguments: [text('p')] });
+  const agent = await tenant.agent(
+    [signing, plain].map(({ id }) => ({ toolId: id, parameters: { p: { variable: 'theirs' } } })),
+  );
+  const session = await tenant.client.startSession({ agentId: agent.id, variables: { theirs: CANARY } });
+  const { run } = await call(session, 'plain');
+  expect(run.output).toMatchObject({ path: '/***' });
+  expect(await tenant.traces(run.id)).not.toContain(CANARY);
+});
+
+it('a refused call hides a secret argument that was given at the wrong depth', async () => {
+  const tenant = await service().newTenant();
+  const tool = { url: echo(upstream).url, headers: bearer('p'), arguments: [text('p')] };
+  const run = await tenant.run(tool, { arguments: { p: CANARY } });
+  expect((await tenant.client.logs.get(run.id)).input).toEqual({ arguments: { p: '***' } });
+});
+
+it('an argument that is declared as no secret is readable in the log, whatever its name', async () => {
+  const tenant = await service().newTenant();
+  const tool = { url: `${echo(upstream).url}?token={token}`, arguments: [text('token', { secret: false })] };
+  const run = await tenant.run(tool, { token: CANARY });
+  expect((await tenant.client.logs.get(run.id)).input).toEqual({ token: CANARY });
+});
+
+it("a value that an import binds to an API's key is a secret, and the next import replaces it", async () => {
+  const tenant = await service().newTenant();
+  const { url, requests } = echo(upstream);
+  const document = JSON.stringify({
+    openapi: '3.0.3',
+    info: { title: 'Weather', version: '1' },
+    servers: [{ url }],
+    paths: { '/now': { get: {} } },
+    components: { securitySchemes: { main: { type: 'apiKey', in: 'query', name: 'who' } } },
+  });
+  for (const value of [`${CANARY}-a`, `${CANARY}-b`]) {
+    const report = await tenant.client.tools.import({ document, bind: { who: { value } } });
+    const run = await tenant.client.tools.execute(report.tools[0]!.id, {});
+    expect(requests.at(-1)!.path).toContain(`who=${value}`);
+    expect(JSON.stringify([report, run]) + (await tenant.traces(run.id))).not.toContain(CANARY);
+  }
+});
+
+describeWithPython('a Python function', () => {
+  it('keeps a variable secret that its code signs in with', async () => {
+    const { client } = await service().newTenant();
+    const content = `import os
+HELD = os.getenv("SHOP", "").strip()
+
+def f():
+    headers = {"Authorization": "Bearer " + os.environ["GH"], "Region": os.environ["REGION"]}
+    headers["X-Api-Key"] = f"{HELD}"
+    return [*headers.values(), *dict(password=os.environ["DB"]).values()]
+`;
+    const files = [{ name: 'main.py', content }];
+    const { tools } = await client.modules.create({ name: 'a', files, tools: [{ function: 'f' }] });
+    const environment = { GH: `${CANARY}-a`, SHOP: `${CANARY}-b`, DB: `${CANARY}-c`, REGION: 'eu-west-1' };
+    const { output } = await client.tools.execute(tools[0]!.id, { environment });
+    expect(output).toEqual(['Bearer ***', 'eu-west-1', '***', '***']);
+  });
 });

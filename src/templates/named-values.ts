@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { MAY_NAME_SECRET, type Secrecy, secrecyOf } from './secret-names.js';
+import { looksLikeToken, MAY_NAME_SECRET, type Secrecy, secrecyOf } from './secret-names.js';
 
 /** A value that stands under a secret's name in some text. */
 export interface NamedValue {
@@ -17,6 +17,7 @@ const QUOTE = /\\{0,7}["']/y;
 const PLACEHOLDER = /\{[^{}"']+\}/y;
 const NUMBER = /-?\d[\d.]*/y;
 const UNQUOTED = /(?:\{[^{}"']+\}|[^&\s"'<>;\\])+/y;
+const WORD = /(?:bearer {1,8})?[\w+/.~%-]+={0,2}(?![\w+/.~%=-])/iy;
 const COLON = /\s*:/y;
 const CDATA = '<![CDATA[';
 
@@ -78,7 +79,22 @@ class Scanner {
       this.found.push({ start, end: this.at, secrecy });
     else if (nameQuote && this.take(NUMBER))
       this.found.push({ start, end: this.at, secrecy, quote: nameQuote });
-    else if (nameQuote && /[{[]/.test(this.text[start] ?? '')) this.readContainer(secrecy, nameQuote);
+    else if (nameQuote) this.readNested(secrecy, nameQuote);
+    else this.readWord(secrecy);
+  }
+
+  private readNested(secrecy: Secrecy, nameQuote: string): void {
+    const opening = this.text[this.at];
+    // A key that is an object names a record, as in DynamoDB.
+    if (opening === '[' || (opening === '{' && secrecy === 'CERTAIN')) this.readContainer(secrecy, nameQuote);
+  }
+
+  /** After `token:` there is as often a sentence, as in "Invalid token: expired". */
+  private readWord(secrecy: Secrecy): void {
+    const start = this.at;
+    const word = this.take(WORD)?.split(' ').at(-1);
+    if (word && looksLikeToken(word)) this.found.push({ start, end: this.at, secrecy });
+    else this.at = start;
   }
 
   private isAttributeValue(quote: string): boolean {

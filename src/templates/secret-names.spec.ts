@@ -13,7 +13,8 @@ it('takes a place for a secret by its name', () => {
   const secrets = words(`
     X-PagerDuty-Token X-Statuspage-Api-Key page_access_token DD-APPLICATION-KEY X-Master-Key apikey Cookie
     password Passwd pwd user[password] password_confirmation password2 clientSecret private_key_pem X-Auth
-    Proxy-Authorization secret_access_key client_assertion github_pat jwt sentry_dsn api_keys`);
+    Proxy-Authorization secret_access_key client_assertion github_pat jwt sentry_dsn api_keys
+    api_key_v2 api_token_prod token_v2 X-Auth-Token-V2 X-Shop-Key-2 secretText privateKeyData access_tokens`);
   const ordinary = words(`
     pageToken next_page_token NextToken $skiptoken X-Idempotency-Key sort_key max_tokens token_type author key
     issueKey auth_type has_password passenger path compass secret_name token_url public_key keyword`);
@@ -22,6 +23,7 @@ it('takes a place for a secret by its name', () => {
 
 it.each([
   ['ada', 'hunter22', ['hunter22']],
+  ['same-key', 'same-key', ['same-key', 'same-key']],
   ['sk_live_1', '', ['sk_live_1']],
   ['sk_live_1', 'X', ['sk_live_1']],
   ['sk_live_1', 'x-oauth-basic', ['sk_live_1']],

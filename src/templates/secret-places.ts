@@ -21,8 +21,12 @@ const KNOWN_SCHEME = /^(?:bearer|basic|token) +(?=\S)/i;
 const ANY_SCHEME = /^[a-z][\w-]* +(?=\S)/i;
 const BRACED = /(\{[^{}"']+\})/;
 const MISSPELT_PLACEHOLDER = /^\{+ ?[a-z_][\w.-]* ?\}+$/i;
-const NO_SECRET = /^(?:true|false|null|none|yes|no|[01]|\*\*\*)?$/i;
+const NO_SECRET =
+  /^(?:true|false|null|none|yes|no|on|off|required|optional|enabled|disabled|include|omit|same-origin|basic|bearer|oauth2?|[01]|\*\*\*)?$/i;
 const USER_INFO = /^(\s*[a-z][a-z\d+.-]*:\/\/)([^/?#]*)@/i;
+// Inside other text, a URL ends at a space or a quote, and JSON may escape its slashes.
+const INNER_USER_INFO = /(?<=[\s"'=(,>])([a-z][a-z\d+.-]{0,31}:\\?\/\\?\/)([^/?#\s"'<>]*)@/gi;
+const PREFERENCE_COOKIE = /^\s*(?:lang(?:uage)?|locale|tz|time_?zone|theme|currency|country|region)$/i;
 const SESSION_COOKIE = /sess|sid|csrf|xsrf/i;
 const MIN_COOKIE_CHARS = 8;
 
@@ -87,8 +91,8 @@ function visitUrl(url: string, visit: Visit): string {
   return visitText(url.slice(0, queryAt), visit) + visitPairs(url.slice(queryAt), visit);
 }
 
-function visitUserInfo(url: string, visit: Visit): string {
-  return url.replace(USER_INFO, (_, scheme: string, userInfo: string) => {
+function visitUserInfo(text: string, visit: Visit): string {
+  const visitOne = (_: string, scheme: string, userInfo: string): string => {
     const [username, password] = cutAt(userInfo, ':');
     const colon = userInfo.includes(':') ? ':' : '';
     const isSecret = secrecyOfBasic(username, password);
@@ -99,7 +103,8 @@ function visitUserInfo(url: string, visit: Visit): string {
       isHttp && !isSecret.password ? password : visit(password, 'CERTAIN'),
     ];
     return `${scheme}${shown.join(colon)}@`;
-  });
+  };
+  return text.includes('@') ? text.replace(USER_INFO, visitOne).replace(INNER_USER_INFO, visitOne) : text;
 }
 
 function visitPairs(text: string, visit: Visit): string {
@@ -134,7 +139,7 @@ function visitCookie(cookie: string, visit: Visit): string {
     !BRACED.test(value) &&
     !isSecretPlace(name) &&
     !SESSION_COOKIE.test(name);
-  return isPreference ? cookie : `${name}=${visit(value, 'CERTAIN')}`;
+  return isPreference || PREFERENCE_COOKIE.test(name) ? cookie : `${name}=${visit(value, 'CERTAIN')}`;
 }
 
 function visitAfter(scheme: RegExp, text: string, visit: (rest: string) => string): string {

@@ -123,7 +123,10 @@ function toDraft(
   current: Tool<HttpDefinition> | undefined,
   credentialId?: number,
 ): ToolDraft | string {
-  const own = current?.definition.environment ?? [];
+  // A value from `bind` replaces the one that the last import stored.
+  const isBound = (name: string): boolean =>
+    request.environment.some((bound) => bound.name === name && bound.source === 'TOOL');
+  const own = (current?.definition.environment ?? []).filter(({ name }) => !isBound(name));
   const fromDocument = [...keysOf(request.headers), ...(current?.imported?.headerKeys ?? [])];
   const input: ToolInput = {
     ...request,

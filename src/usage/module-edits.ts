@@ -75,11 +75,12 @@ export class ModuleEdits {
     const { id: moduleId } =
       current && plan.isUnchanged ? current : await this.modules.save(tx, current, plan.source);
     const isServed = await this.modules.offer(tx, moduleId, plan.version);
-    await this.tools.apply(
+    const edited = await this.tools.apply(
       tx,
       { moduleId, functions: await this.modules.readFunctions(tx, moduleId) },
       input.tools ?? [],
     );
+    if (current && plan.isUnchanged) await this.modules.noteToolsEdited(tx, edited);
     await this.follow(tx, moduleId, plan.version, isServed);
     for (const [dependent, version] of plan.dependents) {
       await this.follow(tx, dependent, version, await this.modules.offer(tx, dependent, version));

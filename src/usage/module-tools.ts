@@ -35,8 +35,8 @@ export class ModuleTools {
     await this.dependents.checkUsersOf(tx, updated);
   }
 
-  /** Updates the tool that an entry names, by id or else by function, and creates the others. */
-  async apply(tx: Context, code: Code, entries: ModuleToolInput[]): Promise<void> {
+  /** Updates the tool that an entry names, by id or else by function, and creates the others. Returns those that changed. */
+  async apply(tx: Context, code: Code, entries: ModuleToolInput[]): Promise<Tool[]> {
     const existing = await this.find(tx, code.moduleId);
     const added: NewTool[] = [];
     const updated: Tool[] = [];
@@ -45,14 +45,16 @@ export class ModuleTools {
       if (current) requireRevision(`tool "${current.name}"`, current.revision, {}, entry);
       try {
         const draft = { ...buildPythonTool(current, entry, code), callName: entry.callName };
-        if (current) updated.push(await this.tools.update(tx, current, draft));
-        else added.push(draft);
+        const tool = current && (await this.tools.update(tx, current, draft));
+        if (!tool) added.push(draft);
+        else if (tool !== current) updated.push(tool);
       } catch (error) {
         throw error instanceof InvalidError ? new InvalidError(under(['tools', index], error.issues)) : error;
       }
     }
-    await this.tools.create(tx, added);
+    const created = await this.tools.create(tx, added);
     await this.dependents.checkUsersOf(tx, updated);
+    return [...updated, ...created];
   }
 
   find(ctx: Context, moduleId: number): Promise<Tool<PythonDefinition>[]> {

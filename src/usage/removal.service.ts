@@ -29,12 +29,13 @@ export class RemovalService {
 
   removeTool(ctx: Context, id: number, force = false): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name, revision } = await this.tools.get(tx, id);
+      const { name, revision, definition } = await this.tools.get(tx, id);
       requireRevision('tool', revision, tx);
       if (!force) refuseInUse(`Tool "${name}"`, await this.dependents.ofTools(tx, [id]));
       await this.connections.removeAll(tx, await this.connections.findTo(tx, { toolIds: [id] }));
       for (const skill of await this.skills.findUsing(tx, [id])) await this.skills.removeTool(tx, skill, id);
       await this.tools.remove(tx, id);
+      await this.modules.noteToolsEdited(tx, [{ definition }]);
     });
   }
 

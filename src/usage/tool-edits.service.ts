@@ -27,6 +27,7 @@ export class ToolEdits {
       const [tool] = await this.tools.create(tx, [
         { ...(await this.build(tx, undefined, input)), callName: input.callName },
       ]);
+      await this.modules.noteToolsEdited(tx, [tool as Tool]);
       return tool as Tool;
     });
   }
@@ -39,6 +40,7 @@ export class ToolEdits {
         ...(await this.build(tx, current, input)),
         callName: input.callName,
       });
+      if (tool !== current) await this.modules.noteToolsEdited(tx, [current, tool]);
       await this.dependents.checkUsersOf(tx, [tool]);
       return tool;
     });

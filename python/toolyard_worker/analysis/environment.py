@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..channel import Message
+from .destinations import Destinations
 from .program import Definition, Program, Source
 
 GETTERS = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
@@ -16,11 +17,13 @@ class Read(NamedTuple):
     name: str
     has_default: bool
     node: ast.expr
+    destinations: set[str]
 
 
 def find_reads(program: Program, declared: list[str] | None) -> list[Read]:
     reads = []
     for source in program.sources:
+        destinations = Destinations(source.tree)
         for key, has_default in sorted(_reads(program, source), key=lambda read: read[0].lineno):
             name = program.constant(source, key)
             if not isinstance(name, str):
@@ -29,7 +32,7 @@ def find_reads(program: Program, declared: list[str] | None) -> list[Read]:
                 )
                 program.alert("undeclared_environment", message, source.file, key.lineno)
             elif name not in PROVIDED:
-                reads.append(Read(name, has_default, key))
+                reads.append(Read(name, has_default, key, destinations.of(key)))
                 if declared is not None and name not in declared and not has_default:
                     program.alert(
                         "undeclared_environment", f"{name} is read but not declared", source.file, key.lineno
@@ -39,9 +42,14 @@ def find_reads(program: Program, declared: list[str] | None) -> list[Read]:
 
 def to_variables(reads: Iterable[Read]) -> list[Message]:
     optional: dict[str, bool] = {}
-    for name, has_default, _ in reads:
+    destinations: dict[str, set[str]] = {}
+    for name, has_default, _, found in reads:
+        destinations.setdefault(name, set()).update(found)
         optional[name] = optional.get(name, True) and has_default
-    return [{"name": name, "optional": is_optional} for name, is_optional in optional.items()]
+    return [
+        {"name": name, "optional": is_optional, "destinations": sorted(destinations[name])}
+        for name, is_optional in optional.items()
+    ]
 
 
 def _reads(program: Program, source: Source) -> Iterator[tuple[ast.expr, bool]]:

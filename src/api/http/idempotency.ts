@@ -48,7 +48,7 @@ export class Idempotency {
     else
       void reply
         .status(result.status)
-        .header('idempotent-replayed', 'true')
+        .headers({ 'idempotent-replayed': 'true', ...(result.etag && { etag: result.etag }) })
         .type('application/json; charset=utf-8')
         .send(result.body);
     return 'claim' in result;
@@ -69,7 +69,7 @@ export class Idempotency {
     const willResume = reply.statusCode >= 500 && reply.request.routeOptions.config.resumes;
     return willResume || didNothing(reply, body)
       ? this.keys.release(claim)
-      : this.keys.store(claim, { status: reply.statusCode, body });
+      : this.keys.store(claim, { status: reply.statusCode, body, etag: reply.getHeader('etag')?.toString() });
   }
 }
 

@@ -1,3 +1,5 @@
+import { Any } from 'typeorm';
+import type { Tool } from '../tools/tool.js';
 import { Injectable } from '@nestjs/common';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
@@ -121,6 +123,12 @@ export class ModulesService {
       source: this.cipher.seal({ files, requirements }),
       fileCount: files.length,
     });
+  }
+
+  /** A module's read holds its tools, so an edit to one of them makes that read stale. */
+  async noteToolsEdited(tx: Context, tools: Pick<Tool, 'definition'>[]): Promise<void> {
+    const ids = tools.flatMap(({ definition }) => ('moduleId' in definition ? definition.moduleId : []));
+    if (ids.length > 0) await this.table.update(tx, { id: Any(ids) }, { revision: () => 'revision + 1' });
   }
 
   /** Serves the version at once where it needs no new packages, and says whether it does. */

@@ -2,7 +2,13 @@ import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Agent } from '../agents/agent.js';
 import type { Skill } from '../skills/skill.js';
-import { type Bindings, callNameOf, checkAttachment, type Target } from '../tools/attachment.js';
+import {
+  type Bindings,
+  callNameOf,
+  checkAttachment,
+  isSecretArgument,
+  type Target,
+} from '../tools/attachment.js';
 import { demandsSecrecy } from '../tools/mark-secrets.js';
 import type { Tool } from '../tools/tool.js';
 import { isCalledByModel, statesOf, type Trigger } from '../tools/trigger.js';
@@ -24,6 +30,8 @@ export interface Wiring {
   attachments: Attachment[];
   /** The variables that some tool takes from the agent or the session as a secret. */
   secretVariables: Set<string>;
+  /** The session variables that fill some tool's secret argument. */
+  secretBindings: Set<string>;
 }
 
 export function wire(
@@ -32,7 +40,13 @@ export function wire(
   skills: Skill[],
   tools: ReadonlyMap<number, Tool>,
 ): Wiring {
-  const wiring: Wiring = { agent, skills: [], attachments: [], secretVariables: new Set() };
+  const wiring: Wiring = {
+    agent,
+    skills: [],
+    attachments: [],
+    secretVariables: new Set(),
+    secretBindings: new Set(),
+  };
   for (const connection of connections) {
     const skill = skills.find(({ id }) => id === connection.skillId);
     if (skill) wiring.skills.push({ skill, connection });
@@ -51,6 +65,10 @@ export function wire(
     ({ definition }) => definition.environment,
   ))
     if (secret && source === 'AGENT') wiring.secretVariables.add(name);
+  for (const { target, parameters } of wiring.attachments)
+    for (const [name, binding] of Object.entries(parameters))
+      if ('variable' in binding && isSecretArgument(target, name))
+        wiring.secretBindings.add(binding.variable);
   return wiring;
 }
 

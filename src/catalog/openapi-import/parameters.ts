@@ -134,7 +134,9 @@ export class ParameterWriter {
       shape,
       required: parameter.in === 'path' || isTrue(parameter.required),
       description: asText(parameter.description) || (shape.description ?? ''),
-      secret: shape.secret,
+      secret:
+        shape.secret ||
+        this.security.repeats(asText(parameter.in), asText(parameter.name), asText(parameter.description)),
     });
   }
 

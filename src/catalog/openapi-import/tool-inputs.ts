@@ -39,7 +39,10 @@ export class ToolInputs {
     this.context.effort.spend(20);
     const binding = this.context.binding(field.name);
     if (!binding) return { placeholder: this.argument(field) };
-    if ('value' in binding) return binding;
+    if ('value' in binding)
+      return field.secret && typeof binding.value === 'string'
+        ? this.ownSecret(field, binding.value)
+        : binding;
     return { placeholder: this.variable(binding.environment, field.secret), isVariable: true };
   }
 
@@ -53,16 +56,28 @@ export class ToolInputs {
     return { arguments: fitArguments(this.drafts, this.context), environment: [...this.variables.values()] };
   }
 
+  /** Typed into the template, a key under a name such as `appid` would be readable. */
+  private ownSecret(field: Field, value: string): Filling {
+    const name = this.takeName(field);
+    this.variables.set(name, { name, source: 'TOOL', value, secret: true });
+    return { placeholder: `{${name}}`, isVariable: true };
+  }
+
   private argument({ place, ...draft }: Field): string {
     if (this.room === 0) throw new Unsupported(`It has more than ${MAX_ARGUMENTS} parameters`);
-    const plain = legalName(draft.name);
+    const name = this.takeName({ place, name: draft.name });
+    this.drafts.push({ ...draft, name });
+    return `{${name}}`;
+  }
+
+  private takeName({ place, name: original }: Pick<Field, 'place' | 'name'>): string {
+    const plain = legalName(original);
     const qualified = `${place}_${plain}`;
     let name = (this.taken.has(plain.slice(0, MAX_NAME_CHARS)) ? qualified : plain).slice(0, MAX_NAME_CHARS);
     for (let count = 2; this.taken.has(name); count++)
       name = `${qualified.slice(0, MAX_NAME_CHARS - 4)}_${count}`;
     this.taken.add(name);
-    this.drafts.push({ ...draft, name });
-    return `{${name}}`;
+    return name;
   }
 }
 

@@ -135,6 +135,9 @@ function withVariables(
   before?: PythonDefinition,
 ): Variable[] {
   const read = new Map(environment.map(({ name, optional }) => [name, optional]));
+  const sent = new Set(
+    environment.flatMap(({ name, destinations }) => (destinations?.some(isSecretPlace) ? name : [])),
+  );
   const isLeftOver = ({ name, value }: Variable): boolean =>
     value === undefined && !read.has(name) && !!before?.fromCode.variables.includes(name);
   const added = [...read.keys()]
@@ -142,6 +145,8 @@ function withVariables(
     .map((name): Variable => ({ name, source: 'AGENT', secret: looksSecret(name) }));
   return [...own.filter((variable) => !isLeftOver(variable)), ...added].map((variable) => ({
     ...variable,
+    // Where the name already says secret and the variable is readable, someone has made it so.
+    secret: variable.secret || (sent.has(variable.name) && !looksSecret(variable.name)),
     optional: read.get(variable.name) || undefined,
   }));
 }

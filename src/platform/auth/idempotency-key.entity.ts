@@ -5,10 +5,11 @@ import type { Sealed } from '../secrets/cipher.js';
 export interface StoredReply {
   status: number;
   body: string;
+  etag?: string;
 }
 
 /** A large reply is kept compressed, which also moves most of the work of storing it off the event loop. */
-export type PackedReply = StoredReply | { status: number; gzipped: string };
+export type PackedReply = StoredReply | (Omit<StoredReply, 'body'> & { gzipped: string });
 
 @Entity('idempotency_keys')
 export class IdempotencyKeyEntity {

@@ -129,16 +129,16 @@ export class IdempotencyService {
   }
 }
 
-async function pack({ status, body }: StoredReply): Promise<PackedReply> {
-  if (body.length < PACKED_FROM_CHARS) return { status, body };
+async function pack({ body, ...head }: StoredReply): Promise<PackedReply> {
+  if (body.length < PACKED_FROM_CHARS) return { ...head, body };
   const gzipped = await promisify(gzip)(body, { level: 1, chunkSize: 1024 * 1024 });
-  return { status, gzipped: gzipped.toString('base64') };
+  return { ...head, gzipped: gzipped.toString('base64') };
 }
 
 async function unpack(reply: PackedReply): Promise<StoredReply> {
   if ('body' in reply) return reply;
   const body = await promisify(gunzip)(Buffer.from(reply.gzipped, 'base64'));
-  return { status: reply.status, body: body.toString() };
+  return { status: reply.status, etag: reply.etag, body: body.toString() };
 }
 
 function toColumns(entries: Entry[]): string[][] {

@@ -4,6 +4,7 @@ import type { OutboundRequest, Reply } from './exchange.js';
 const READ_BYTES = 128 * 1024;
 const SIGN_IN_PATH =
   /(?:^|[/._-])(?:log[_-]?[io]n|sign[_-]?[io]n|sso|authori[sz]e|authenticate|servicelogin)(?:$|[/.;])/i;
+const MANUAL_PATH = /\/(?:docs?|help|blog|support|guides?|wiki|faq|kb|articles?)\//i;
 const WAY_BACK =
   /[?&](?:next|return(?:_?(?:to|ur[il]))?|redirect(?:_?(?:to|ur[il]))?|continue|goto|SAMLRequest)=/i;
 const SIGN_IN_TITLE = /<(?:title|h1)\b[^<>]{0,200}>[^<]{0,80}\b(?:log|sign)[ -]?(?:in|on)\b/i;
@@ -21,10 +22,12 @@ export function isSentToSignIn(request: OutboundRequest, reply: Reply): boolean 
   if (request.method === 'GET' && SIGN_IN_PATH.test(request.path.split('?')[0] ?? '')) return false;
   const { pathname, search } = new URL(reply.finalUrl);
   const html = reply.body.toString('latin1', 0, READ_BYTES);
-  const hasSignInPath = SIGN_IN_PATH.test(pathname);
+  const hasSignInPath = SIGN_IN_PATH.test(pathname) && !MANUAL_PATH.test(pathname);
   // A form that sets a password has two fields for it.
   const asksPassword = html.match(PASSWORD_FIELD)?.length === 1;
-  const isBare = (): boolean => html.replace(/<[^<>]*>|\s/g, '').length < BARE_PAGE_CHARS;
+  // A page with a heading is about what the heading says.
+  const isBare = (): boolean =>
+    !/<h[12]\b/i.test(html) && html.replace(/<[^<>]*>|\s/g, '').length < BARE_PAGE_CHARS;
   const clues = [
     hasSignInPath,
     asksPassword,

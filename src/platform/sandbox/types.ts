@@ -42,7 +42,8 @@ export interface AnalysisInput {
 export interface Analysis {
   functions: AnalyzedFunction[];
   /** What the module and its dependencies read. */
-  environment: { name: string; optional: boolean }[];
+  /** `destinations` are the headers, members and arguments that the code gives a value to. Older analyses lack them. */
+  environment: { name: string; optional: boolean; destinations?: string[] }[];
   /** The module's own valid requirements, ready for `install`. */
   requirements: string[];
   alerts: Alert[];

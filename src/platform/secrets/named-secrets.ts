@@ -20,7 +20,10 @@ export function hideNamed<T extends Json>(whole: T, { onFound, membersOnly }: Op
     if (Array.isArray(value)) return value.map((item) => visit(item, secrecy));
     if (isJsonObject(value)) {
       return Object.fromEntries(
-        Object.entries(value).map(([name, item]) => [name, visit(item, secrecyOf(name, secrecy))]),
+        Object.entries(value).map(([name, item]) => [
+          name,
+          visit(item, secrecyOfMember(name, item, secrecy)),
+        ]),
       );
     }
     // A value that holds a mask has had its secret taken out, and the rest of it is worth reading.
@@ -36,4 +39,9 @@ export function secretsWithin(value: Json, { membersOnly }: Options = {}): strin
   const found: string[] = [];
   hideNamed(value, { onFound: (secret) => found.push(secret), membersOnly });
   return found;
+}
+
+// As a number or a list, "tokens" is a model's usage or its words. As an object it holds a sign-in's.
+function secrecyOfMember(name: string, value: Json, parent?: Secrecy): Secrecy | undefined {
+  return name === 'tokens' && isJsonObject(value) ? 'CERTAIN' : secrecyOf(name, parent);
 }

@@ -68,7 +68,7 @@ export class ActiveRun {
     const detail = {
       input,
       request,
-      output,
+      output: result.logged ?? output,
       error,
       stdout,
       httpStatus,
@@ -76,7 +76,7 @@ export class ActiveRun {
       responseHeaders,
       attempts,
       truncated,
-      masked,
+      masked: masked || result.logged !== undefined,
     };
     const row = this.toRow(status, durationMs, detail);
     const issues = failure?.extra.issues?.map((issue) => ({ ...issue, message: masker.text(issue.message) }));

@@ -61,7 +61,7 @@ export function checkCall(
   const isStray = (name: string): boolean => !values.has(name) && isSecretPlace(name);
   trace.input =
     problems.length > 0
-      ? hide({ ...input, ...named }, (name) => secretNames.includes(name) || isStray(name))
+      ? hide(hideDeep({ ...input, ...named }, secretNames), isStray)
       : hide(Object.fromEntries(values), (name) => secretNames.includes(name));
 
   if (call.refusal) throw call.refusal;
@@ -117,6 +117,16 @@ function hide(input: JsonObject, isSecret: (name: string) => boolean): JsonObjec
   return Object.fromEntries(
     Object.entries(input).map(([name, value]) => [name, isSecret(name) ? MASK : value]),
   );
+}
+
+// A model may wrap its arguments in an object of its own, which puts a secret one level down.
+function hideDeep<T extends Json>(value: T, names: string[]): T {
+  if (names.length === 0) return value;
+  if (Array.isArray(value)) return value.map((item) => hideDeep(item, names)) as T;
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, names.includes(name) ? MASK : hideDeep(item, names)]),
+  ) as T;
 }
 
 function rename(input: JsonObject, aliases: ReadonlyMap<string, string>): JsonObject {

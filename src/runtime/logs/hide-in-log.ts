@@ -1,8 +1,16 @@
-import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  mapJson,
+  stringifyJson,
+  toText,
+} from '../../common/json.js';
 import { MIN_SEARCHED_CHARS } from '../../platform/secrets/find-secrets.js';
 import { Masker } from '../../platform/secrets/masker.js';
-import { hideNamed } from '../../platform/secrets/named-secrets.js';
-import { hideTyped } from '../../templates/secret-places.js';
+import { hideNamed, secretsWithin } from '../../platform/secrets/named-secrets.js';
+import { isSecretPlace, MAY_NAME_SECRET } from '../../templates/secret-names.js';
+import { hideTyped, MASK } from '../../templates/secret-places.js';
 import type { StoredDetail } from './run-detail.js';
 
 const MAX_SEARCHED = 10;
@@ -11,7 +19,28 @@ const MAX_SEARCHED = 10;
  * Masks what a run's caller may have but the log's readers may not: values that stand under a secret's name,
  * such as the `access_token` of a reply. No tool declared them, so the run's own masker does not know them.
  */
-export function hideInLog(detail: StoredDetail, known: string[] = []): StoredDetail {
+export function hideInLog(detail: StoredDetail): StoredDetail {
+  // An argument that is named like a secret and still readable has been declared as none.
+  const ordinary = Object.entries(isJsonObject(detail.input) ? detail.input : {});
+  return hideFound(detail, {
+    ordinary: ordinary.flatMap(([name, value]) => (isSecretPlace(name) ? [value] : [])),
+  });
+}
+
+/** The filtered result without what the whole reply named as secrets, or nothing if it holds none of them. */
+export function hideInFiltered(reply: Json, filtered: Json): Json | undefined {
+  const named = new Set(MAY_NAME_SECRET.test(stringifyJson(reply)) ? secretsWithin(reply) : []);
+  if (named.size === 0) return undefined;
+  const hidden = maskerOf([...named]).json(
+    mapJson(filtered, (leaf) => (named.has(toText(leaf)) ? MASK : leaf)),
+  );
+  return stringifyJson(hidden) === stringifyJson(filtered) ? undefined : hidden;
+}
+
+function hideFound(
+  detail: StoredDetail,
+  { known = [], ordinary = [] }: { known?: string[]; ordinary?: Json[] },
+): StoredDetail {
   const found = [...known];
   const hide = <T extends Json | undefined>(value: T): T =>
     value === undefined ? value : hideNamed(value, { onFound: (secret) => found.push(secret) });
@@ -32,10 +61,7 @@ export function hideInLog(detail: StoredDetail, known: string[] = []): StoredDet
   if (found.length === 0) return detail;
 
   // The same token may stand elsewhere too, under an ordinary name.
-  const masker = new Masker();
-  masker.addSome(
-    [...new Set(found)].filter(({ length }) => length >= MIN_SEARCHED_CHARS).slice(0, MAX_SEARCHED),
-  );
+  const masker = maskerOf([...new Set(found)].filter((secret) => !ordinary.includes(secret)));
   const {
     message = '',
     traceback,
@@ -58,7 +84,13 @@ export function hideInOldRow(detail: StoredDetail): StoredDetail {
   const keys = query
     .filter((pair) => hideTyped(pair) !== pair)
     .map((pair) => pair.slice(pair.indexOf('=') + 1));
-  return hideInLog(detail, keys);
+  return hideFound(detail, { known: keys });
+}
+
+function maskerOf(secrets: string[]): Masker {
+  const masker = new Masker();
+  masker.addSome(secrets.filter(({ length }) => length >= MIN_SEARCHED_CHARS).slice(0, MAX_SEARCHED));
+  return masker;
 }
 
 function mapValues(object: JsonObject, map: (value: Json) => Json): JsonObject {

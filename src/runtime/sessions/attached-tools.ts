@@ -33,7 +33,9 @@ export class AttachedTools {
       aliases: aliasesOf(tool),
       bound,
       secretBound: Object.entries(call.parameters).flatMap(([name, binding]) =>
-        'secret' in binding ? name : [],
+        ('variable' in binding ? conversation.wiring.secretBindings.has(binding.variable) : binding.secret)
+          ? name
+          : [],
       ),
       supplied: conversation.environment,
       credentialId: tool.credentialId === null ? undefined : conversation.data.credentials[tool.credentialId],

@@ -34,6 +34,9 @@ export class SessionValues {
           trace.cleanUp = await this.leases.acquire(session.id, signal);
           memory = await this.store.readMemory({}, session.id);
         }
+        if (names.has('system_parameters'))
+          for (const name of conversation.wiring.secretBindings)
+            trace.masker.add(conversation.data.variables[name]);
         const loaders = this.loaders(conversation, tool, origin);
         const values: Record<string, unknown> = {};
         for (const name of names) values[name] = memory[name] ?? (await loaders[name]?.());

@@ -1,3 +1,4 @@
+import { hideInFiltered } from '../../logs/hide-in-log.js';
 import { applyFilter, FilterTimeoutError } from '../../../catalog/tools/response-filter.js';
 import { messageOf } from '../../../common/errors.js';
 import type { Json, JsonText } from '../../../common/json.js';
@@ -14,6 +15,8 @@ export interface Result {
   /** The output is `{contentType, base64}`. */
   isBinary: boolean;
   masked: boolean;
+  /** What the log keeps in its place, where a filter has taken a secret out from under its name. */
+  logged?: Output;
 }
 
 export interface Filter {
@@ -45,7 +48,8 @@ export function readResult(raw: RawResult, masker: Masker, filter?: Filter): Res
     return finish(masker.json(truncated && typeof value === 'string' ? masker.trimCutEnd(value) : value));
   if (typeof value === 'string') return withhold(NOT_JSON);
   try {
-    return finish(masker.json(applyFilter(filter.expression, value as Json, filter.maxMs)));
+    const filtered = masker.json(applyFilter(filter.expression, value as Json, filter.maxMs));
+    return { ...finish(filtered), logged: hideInFiltered(value as Json, filtered) };
   } catch (error) {
     if (error instanceof FilterTimeoutError) throw error;
     return withhold(`failed: ${masker.text(messageOf(error))}`);

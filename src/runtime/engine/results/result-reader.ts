@@ -6,7 +6,7 @@ import { JsonText, parseJson, stringifyJson } from '../../../common/json.js';
 import { Limiter } from '../../../common/limiter.js';
 import { LARGE_CHARS } from '../../../platform/egress/decode-reply.js';
 import type { Masker } from '../../../platform/secrets/masker.js';
-import { type RawResult, readResult, type Result } from './read-result.js';
+import { type Output, type RawResult, readResult, type Result } from './read-result.js';
 import type { ResultMessage, ResultTask } from './result.worker.js';
 
 const THREADS = availableParallelism() > 2 ? 3 : 2;
@@ -54,8 +54,8 @@ function toMessage(raw: RawResult): ResultTask['raw'] {
   return 'body' in raw ? raw : { json: stringifyJson(raw.value), truncated: raw.truncated };
 }
 
-function fromMessage({ isBinary, masked, ...message }: ResultMessage): Result {
-  if ('plain' in message) return { isBinary, masked, output: message.plain };
-  const { json } = message;
-  return { isBinary, masked, output: json.length > LARGE_CHARS ? new JsonText(json) : parseJson(json) };
+function fromMessage({ isBinary, masked, logged, ...message }: ResultMessage): Result {
+  const read = (json: string): Output => (json.length > LARGE_CHARS ? new JsonText(json) : parseJson(json));
+  const output = 'plain' in message ? message.plain : read(message.json);
+  return { isBinary, masked, output, logged: logged && read(logged) };
 }

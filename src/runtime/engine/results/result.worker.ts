@@ -11,8 +11,9 @@ export interface ResultTask {
   filter?: Filter;
 }
 
-export type ResultMessage = Omit<Result, 'output'> &
-  ({ json: string } | { plain: string | Record<string, string> });
+export type ResultMessage = Omit<Result, 'output' | 'logged'> & { logged?: string } & (
+    { json: string } | { plain: string | Record<string, string> }
+  );
 
 export default function run({ raw, secrets, filter }: ResultTask): ResultMessage {
   try {
@@ -29,7 +30,8 @@ function fromMessage(raw: ResultTask['raw']): RawResult {
   return { body: { ...raw.body, body: Buffer.from(buffer, byteOffset, length) } };
 }
 
-function toMessage({ output, ...flags }: Result): ResultMessage {
+function toMessage({ output, logged, isBinary, masked }: Result): ResultMessage {
+  const flags = { isBinary, masked, logged: logged === undefined ? undefined : stringifyJson(logged) };
   const isPlain = typeof output === 'string' || (flags.isBinary && isJsonObject(output));
   return isPlain ? { ...flags, plain: output as string } : { ...flags, json: stringifyJson(output) };
 }
