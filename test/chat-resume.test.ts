@@ -59,6 +59,15 @@ it('goes on past the last iteration and past a cut-off reply, when asked to', as
   expect(await transcript()).toEqual(ONE_TURN);
 });
 
+it('keeps a cut-off reply when resuming it fails', async () => {
+  const { session, transcript } = await given('OPENAI', [{ text: 'Do', ending: 'cutOff' }, FAILURE, 'Done.']);
+  await session.chat('Go');
+  await expect(session.resume()).rejects.toMatchObject({ status: 502 });
+  expect((await transcript()).at(-1)).toEqual(['Do', 'CUT_OFF']);
+  await session.resume();
+  expect(await transcript()).toEqual(ONE_TURN);
+});
+
 it('says so where there is nothing to resume', async () => {
   const { session } = await given('OPENAI', ['Done.', FAILURE]);
   await expect(session.resume()).rejects.toMatchObject(NOTHING_TO_RESUME);

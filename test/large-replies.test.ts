@@ -46,6 +46,11 @@ it("stalled downloads hold up their own account's large replies alone, and that 
     await eventually(() => expect(flushed).toBe(pending.length));
   }
 
+  const alsoSlow = await service().newTenant();
+  const alsoStalled = await alsoSlow.tool({ url: stalling.url, responseFilter: 'id', timeoutMs: 100_000 });
+  while (pending.length < 9) pending.push(alsoSlow.client.tools.execute(alsoStalled.id));
+  await eventually(() => expect([flushed > 6, ends.length]).toEqual([true, 9]));
+
   const { url, requests } = upstream.replying(200, GZIPPED, gzipSync(NINE_MB));
   const waiting = slow.run({ method: 'POST', url, responseFilter: 'id', timeoutMs: 2000 });
   await eventually(() => expect(requests).toHaveLength(1));
@@ -57,8 +62,22 @@ it("stalled downloads hold up their own account's large replies alone, and that 
 
   for (const end of ends) end();
   expect((await Promise.all([waiting, ...pending])).map(({ status }) => status)).toEqual(
-    Array(7).fill('SUCCESS'),
+    Array(10).fill('SUCCESS'),
   );
+});
+
+it('replies that are thrown away hold no room while their calls wait to try again', async () => {
+  const tenant = await service().newTenant();
+  const busy = upstream.replying(503, { ...GZIPPED, 'retry-after': '50' }, gzipSync(NINE_MB));
+  const { id } = await tenant.tool({ url: busy.url, retries: 1, timeoutMs: 100_000 });
+  const pending = Array.from({ length: 8 }, () => tenant.client.tools.execute(id));
+  await eventually(() => expect(busy.requests).toHaveLength(8));
+  const { url } = upstream.replying(200, GZIPPED, gzipSync(NINE_MB));
+  expect((await tenant.run({ url, responseFilter: 'id' })).status).toBe('SUCCESS');
+  expect(busy.requests).toHaveLength(8);
+  for (const run of await tenant.client.logs.list({ status: 'RUNNING' }).all())
+    await tenant.client.logs.cancel(run.id);
+  await Promise.all(pending);
 });
 
 it('a large reply reaches its caller whole and masked, again on a retry', async () => {

@@ -137,12 +137,13 @@ describeWithPython('a module', () => {
   });
 });
 
-it('a replayed update has its ETag', async () => {
+it('an update that was refused as stale runs under the same key, and its replay has its ETag', async () => {
   const tenant = await service().newTenant();
   const { id } = await tenant.agent();
   const put = () =>
     tenant.http.put(`/public/v1/agents/${id}`).set('Idempotency-Key', 'a').send({ name: 'B' });
-  await put();
+  await put().set('If-Match', '"7"').expect(412);
+  await put().expect(200);
   expect((await put()).headers).toMatchObject({ 'idempotent-replayed': 'true', etag: '"2"' });
 });
 

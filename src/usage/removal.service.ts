@@ -67,11 +67,11 @@ export class RemovalService {
   }
 
   async removeAgent(ctx: Context, id: string): Promise<void> {
-    // Checked here too, since the sessions go before the edit opens.
+    // Checked here alone, since a refusal after the sessions have gone would come too late.
     requireRevision('agent', (await this.agents.get(ctx, id)).revision, ctx);
     // An agent may have millions of sessions. Deleting them with it would hold up the account's other edits.
     await this.db.deleteGradually('sessions', 'agent_id = $1', [id]);
-    await this.cache.edit(ctx, (tx) => this.agents.remove(tx, id));
+    await this.cache.edit({ ...ctx, ifMatch: undefined }, (tx) => this.agents.remove(tx, id));
   }
 
   removeCredential(ctx: Context, id: number): Promise<void> {

@@ -75,7 +75,7 @@ export class Idempotency {
 
 /** Whether a retry should run, because the request was turned away or its caller left before a read ended. */
 function didNothing({ statusCode, raw }: FastifyReply, body: string): boolean {
-  if (statusCode === 429) return true;
+  if (statusCode === 429 || statusCode === 412) return true;
   if (statusCode !== 503 && !raw.destroyed) return false;
   type Failure = { error?: { message: string; details?: ErrorDetails } };
   const reply = JSON.parse(body) as Failure & { runs?: Failure[] };

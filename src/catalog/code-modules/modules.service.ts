@@ -1,5 +1,4 @@
 import { Any } from 'typeorm';
-import type { Tool } from '../tools/tool.js';
 import { Injectable } from '@nestjs/common';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
@@ -126,8 +125,11 @@ export class ModulesService {
   }
 
   /** A module's read holds its tools, so an edit to one of them makes that read stale. */
-  async noteToolsEdited(tx: Context, tools: Pick<Tool, 'definition'>[]): Promise<void> {
-    const ids = tools.flatMap(({ definition }) => ('moduleId' in definition ? definition.moduleId : []));
+  async noteToolsEdited(
+    tx: Context,
+    tools: { definition: { type: string; moduleId?: number } }[],
+  ): Promise<void> {
+    const ids = tools.flatMap(({ definition }) => definition.moduleId ?? []);
     if (ids.length > 0) await this.table.update(tx, { id: Any(ids) }, { revision: () => 'revision + 1' });
   }
 

@@ -40,7 +40,8 @@ const UNSTREAMED_BYTES = 64 * 1024;
 
 const DEFAULT_HEADERS = [
   ['accept', '*/*'],
-  ['accept-encoding', 'gzip, deflate, br'],
+  // Brotli is read but not asked for, since each paused decoder holds megabytes outside the reply budget.
+  ['accept-encoding', 'gzip, deflate'],
   ['user-agent', `toolyard/${VERSION}`],
 ] as const;
 

@@ -7,8 +7,9 @@ const MIB = 2 ** 20;
 // Most replies are smaller than this, and never meet the budget.
 const FREE_BYTES = 64 * 1024;
 const SHARED_BYTES = 32 * MIB;
-const TURNS = 6;
-const TURNS_AN_ACCOUNT = 3;
+// An account's first turn has a lane of its own, so that a few accounts with stalled downloads cannot take all.
+const FIRST_TURNS = 6;
+const FURTHER_TURNS = 2;
 const OUTGOING_BYTES = 32 * MIB;
 // A client that stops reading its answer holds up other replies for this long at most.
 const OUTGOING_MS = 5000;
@@ -21,8 +22,10 @@ const OUTGOING_MS = 5000;
 export class ReplyBudget {
   private sharedBytes = 0;
   private outgoingBytes = 0;
-  private readonly turns = new Limiter<'all'>(TURNS, Infinity);
-  private readonly accountTurns = new Limiter<number>(TURNS_AN_ACCOUNT, Infinity);
+  private readonly accountTurns = new Limiter<number>(1 + FURTHER_TURNS, Infinity);
+  private readonly firstTurns = new Limiter<'all'>(FIRST_TURNS, Infinity);
+  private readonly furtherTurns = new Limiter<'all'>(FURTHER_TURNS, Infinity);
+  private readonly withFirstTurn = new Set<number>();
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   /** Takes bytes from the pool, and returns whether it had them. */
@@ -39,12 +42,18 @@ export class ReplyBudget {
   /** Waits for a turn, and returns the function that ends it. */
   async awaitTurn(accountId: number, signal: Signal): Promise<() => void> {
     const endOwn = await this.accountTurns.acquire(accountId, signal);
-    const endShared = await this.turns.acquire('all', signal).catch((error: unknown) => {
+    const isFirst = this.withFirstTurn.size < this.withFirstTurn.add(accountId).size;
+    const leave = (): void => {
+      if (isFirst) this.withFirstTurn.delete(accountId);
       endOwn();
+    };
+    const lane = isFirst ? this.firstTurns : this.furtherTurns;
+    const endShared = await lane.acquire('all', signal).catch((error: unknown) => {
+      leave();
       throw error;
     });
     while (this.outgoingBytes > OUTGOING_BYTES) await once(this.events, 'sent');
-    return () => (endShared(), endOwn());
+    return () => (endShared(), leave());
   }
 
   /** Counts an answer until its client has it, so that slow clients slow the reading of more replies. */
@@ -68,6 +77,7 @@ export class ReplyAllowance {
   private turn?: Promise<() => void>;
   private waitStart?: number;
   private waitEnd?: number;
+  private earlierWaitsMs = 0;
 
   constructor(
     private readonly budget: ReplyBudget,
@@ -77,7 +87,8 @@ export class ReplyAllowance {
 
   /** How long the run has waited for its turn. That is the service's time, and not the other side's. */
   get waitedMs(): number {
-    return this.waitStart === undefined ? 0 : (this.waitEnd ?? performance.now()) - this.waitStart;
+    const { waitStart, waitEnd = performance.now() } = this;
+    return this.earlierWaitsMs + (waitStart === undefined ? 0 : waitEnd - waitStart);
   }
 
   /** Asks for room for a reply of this size so far. Returns a promise only where the reply must wait. */
@@ -91,11 +102,15 @@ export class ReplyAllowance {
       .finally(() => (this.waitEnd = performance.now())));
   }
 
+  /** Gives back all that the last reply took. The run may go on to read another. */
   release(): void {
     this.budget.giveBack(this.takenBytes);
     this.turn?.then(
       (end) => end(),
       () => undefined,
     );
+    this.earlierWaitsMs = this.waitedMs;
+    this.takenBytes = 0;
+    this.turn = this.waitStart = this.waitEnd = undefined;
   }
 }

@@ -12,6 +12,8 @@ import { Spares } from './spares.js';
 import type { Call, Lock, Program, Tenant } from './types.js';
 import type { Exchange, Worker } from './worker.js';
 
+const MAX_ROOM_WAIT_MS = 1000;
+
 /** Gives each call a worker that has only ever served the same owner, program, environment and allow list. */
 export class CallWorkers implements PackageUsers {
   private readonly pool: Pool<Worker>;
@@ -48,8 +50,9 @@ export class CallWorkers implements PackageUsers {
         const message = slot.worker ? request : { ...request, environment };
         slot.worker ??= await this.spares.take(programId, signal, this.start.bind(this, tenant, program));
         const exchange = await slot.worker.request(message, { signal, dial });
-        // The function has run, so its output is kept even if the wait is cut short.
-        if (exchange.largeOutput) await call.awaitRoom?.(exchange.largeOutput.length)?.catch(() => undefined);
+        // The wait holds a worker that small calls need, so it is short. The output is kept however it ends.
+        const room = exchange.largeOutput && call.awaitRoom?.(exchange.largeOutput.length);
+        if (room) await unlessAborted(room, AbortSignal.timeout(MAX_ROOM_WAIT_MS)).catch(() => undefined);
         return exchange;
       });
     } finally {

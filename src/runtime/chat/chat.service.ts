@@ -82,7 +82,7 @@ export class ChatService {
     } catch (error) {
       const words = error instanceof DomainError ? error.message : UNEXPECTED;
       await record
-        .save({ text: '', finishReason: 'FAILED', error: words })
+        .fail(words)
         .catch((err: unknown) => log.warn({ err, sessionId: id }, 'The failure of a turn was not saved'));
       throw error;
     }

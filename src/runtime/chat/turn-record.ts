@@ -3,7 +3,7 @@ import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { DomainError } from '../../platform/errors/errors.js';
 import type { MessageContent, MessageStore, MessageVersion } from '../sessions/message-store.js';
-import { type Turn, workDoneIn } from './turns.js';
+import { isAnswered, type Turn, workDoneIn } from './turns.js';
 
 type Changes = Pick<Partial<MessageContent>, 'text' | 'finishReason' | 'error'> & { steps?: ModelMessage[] };
 
@@ -18,6 +18,7 @@ export class TurnRecord {
     private readonly write: (row: MessageVersion, content: MessageContent) => Promise<MessageVersion>,
     private row: MessageVersion,
     private content: MessageContent,
+    private readonly holdsEarlierReply = false,
   ) {}
 
   /** Adds the turn's row, or takes over the one that an earlier attempt left. */
@@ -46,6 +47,8 @@ export class TurnRecord {
         });
       return written;
     };
+    // The user has seen that reply, so it stays until there is something new to put in its place.
+    if (turn.answer && isAnswered(turn)) return new TurnRecord(write, turn.answer, content, true);
     const row = await (turn.answer ? write(turn.answer, content) : messages.add(ctx, sessionId, content));
     return new TurnRecord(write, row, content);
   }
@@ -60,6 +63,10 @@ export class TurnRecord {
     const written = this.lastWrite.then(() => this.flush());
     this.lastWrite = written.catch(() => undefined);
     return written;
+  }
+
+  async fail(error: string): Promise<void> {
+    if (this.saved || !this.holdsEarlierReply) await this.save({ text: '', finishReason: 'FAILED', error });
   }
 
   private async flush(): Promise<void> {

@@ -22,6 +22,8 @@ import { RunFailure } from './run-failure.js';
 const CALLS_IN_FLIGHT = 2048;
 const CALLS_WAITING = 2048;
 const WATCH_INTERVAL_MS = 100;
+const RENEW_INTERVAL_MS = 20_000;
+const MAX_CREDITED_WAIT_MS = 300_000;
 
 export const HUNG_UP = 'The caller hung up';
 const NOT_LOGGED = 'The call could not be logged, so nothing was sent. Try again';
@@ -51,6 +53,10 @@ export class Runner {
     chores: Chores,
   ) {
     chores.every(WATCH_INTERVAL_MS, 'watch runs', () => this.watch());
+    // A run that waits for room outlasts its time limit, and must not be taken for one whose process died.
+    chores.every(RENEW_INTERVAL_MS, 'renew runs', () =>
+      this.writer.renew(this.performing.filter(({ ageMs }) => ageMs > RENEW_INTERVAL_MS)),
+    );
     metrics.gauge('toolyard_runs_in_flight', 'Runs that have started and not ended.', () => this.unfinished);
   }
 
@@ -87,7 +93,8 @@ export class Runner {
     const { signal } = active;
     const expire = (): void => {
       // The other side has answered in time, so the wait for room to read its reply does not count.
-      const leftMs = allowance.waitedMs > 0 ? timeoutMs + allowance.waitedMs - active.ageMs : 0;
+      const waitedMs = Math.min(allowance.waitedMs, MAX_CREDITED_WAIT_MS);
+      const leftMs = waitedMs > 0 ? timeoutMs + waitedMs - active.ageMs : 0;
       if (leftMs > 0) timer = setTimeout(expire, Math.max(leftMs, WATCH_INTERVAL_MS));
       else active.stop(new RunFailure('timeout', `No result within ${timeoutMs} ms`));
     };

@@ -66,6 +66,17 @@ export class RunWriter {
     }
   }
 
+  /** Gives running runs another minute before they count as interrupted. */
+  async renew(runs: { accountId: number; id: string }[]): Promise<void> {
+    if (runs.length === 0) return;
+    const sql = `
+      UPDATE runs SET expires_at = greatest(expires_at, now() + interval '1 minute') WHERE (account_id, id) IN (
+        SELECT account_id, id FROM runs JOIN unnest($1::int[], $2::text[]) AS own (account_id, id) USING (account_id, id)
+        WHERE status = 'RUNNING' FOR UPDATE OF runs SKIP LOCKED
+      )`;
+    await this.db.query({}, sql, [runs.map(({ accountId }) => accountId), runs.map(({ id }) => id)]);
+  }
+
   /** Gives back the claim of a run that sent nothing. */
   async release(tx: Scope, { sessionId, toolId }: RunRow, { digest }: Claim): Promise<void> {
     for (const key of digest ? ['', digest] : [''])

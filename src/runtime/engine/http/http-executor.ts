@@ -54,7 +54,7 @@ export class HttpExecutor implements Executor<HttpDefinition> {
       hasSideEffects: outbound.method !== 'GET' && outbound.method !== 'HEAD',
       perform: async (signal, allowance) => {
         const send: Send = (request) =>
-          withRetries(policy, trace, signal, () => {
+          withRetries(policy, trace, { signal, allowance }, () => {
             trace.attempts++;
             noteSent(trace.masker, request);
             return this.egress.send(ctx.account.allowList, request, { signal, allowance, progress: trace });

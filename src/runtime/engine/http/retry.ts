@@ -1,3 +1,4 @@
+import type { ReplyAllowance } from '../../../platform/egress/reply-budget.js';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Abort } from '../../../common/abort.js';
 import { BadReplyError } from '../../../platform/egress/content-codings.js';
@@ -19,7 +20,7 @@ const FIRST_DELAY_MS = 200;
 export async function withRetries(
   { method, retries, deadline }: RetryPolicy,
   trace: Trace,
-  signal: Abort,
+  { signal, allowance }: { signal: Abort; allowance: ReplyAllowance },
   send: () => Promise<Reply>,
 ): Promise<Reply> {
   const isRepeatable = method !== 'POST' && method !== 'PATCH';
@@ -39,6 +40,9 @@ export async function withRetries(
     }
     // A 429 turned the request away, so it leaves nothing in doubt.
     if ('status' in result && result.status === 429) trace.delivery = before;
+    // This reply is thrown away, so its memory is not held through the wait.
+    if ('body' in result) result.body = Buffer.alloc(0);
+    allowance.release();
     await sleep(delayMs, undefined, { signal: signal.native });
   }
 }
