@@ -12,11 +12,11 @@ import { IdempotencyKeyEntity } from './platform/auth/idempotency-key.entity.js'
 import type { Schema } from './platform/database/connect.js';
 import { LeaseEntity } from './platform/database/lease.entity.js';
 import { InstallationEntity } from './platform/secrets/installation.entity.js';
-import { RunClaimEntity } from './runtime/logs/run-claim.entity.js';
-import { RunCountEntity } from './runtime/logs/run-count.entity.js';
-import { RunEntity } from './runtime/logs/run.entity.js';
-import { MessageEntity } from './runtime/sessions/message.entity.js';
-import { SessionEntity } from './runtime/sessions/session.entity.js';
+import { RunClaimEntity } from './run-store/run-claim.entity.js';
+import { RunCountEntity } from './run-store/run-count.entity.js';
+import { RunEntity } from './run-store/run.entity.js';
+import { MessageEntity } from './conversations/message.entity.js';
+import { SessionEntity } from './conversations/session.entity.js';
 
 /** Every table, each after those that it refers to. */
 export const ENTITIES = [

@@ -7,8 +7,8 @@ import type { Database } from '../platform/database/database.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { Sandbox } from '../platform/sandbox/index.js';
-import { Runner } from '../runtime/engine/runner.js';
-import { RunWriter } from '../runtime/logs/run-writer.js';
+import { Runner } from '../runs/runner.js';
+import { RunWriter } from '../run-store/run-writer.js';
 
 const LONGEST_CALL_MS = 310_000;
 const LONGEST_STOP_MS = 318_000;

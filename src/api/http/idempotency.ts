@@ -4,7 +4,7 @@ import { toCanonicalJson } from '../../common/json.js';
 import { IdempotencyService } from '../../platform/auth/idempotency.service.js';
 import { DomainError, type ErrorDetails, InvalidError } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
-import { HUNG_UP } from '../../runtime/engine/runner.js';
+import { HUNG_UP } from '../../runs/runner.js';
 
 const MAX_KEY_CHARS = 255;
 const KEYED_METHODS = ['POST', 'PUT'];

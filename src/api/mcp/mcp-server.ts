@@ -12,11 +12,11 @@ import {
 import { Injectable } from '@nestjs/common';
 import { type Json, restoreNumbers } from '../../common/json.js';
 import { VERSION } from '../../platform/config/package.js';
-import { LogsService } from '../../runtime/logs/logs.service.js';
-import { Conversation } from '../../runtime/sessions/conversation.js';
-import type { Answer } from '../../runtime/sessions/formats/format.js';
-import { mcp, toMcpResult } from '../../runtime/sessions/formats/mcp.js';
-import { ModelCalls } from '../../runtime/sessions/model-calls.js';
+import { LogsService } from '../../run-store/logs.service.js';
+import { Conversation } from '../../conversations/conversation.js';
+import type { Answer } from '../../sessions/formats/format.js';
+import { mcp, toMcpResult } from '../../sessions/formats/mcp.js';
+import { ModelCalls } from '../../sessions/model-calls.js';
 import { cancelKeyOf, readCancelled } from './cancellation.js';
 import { type PlainCall, readPlainCall } from './plain-call.js';
 

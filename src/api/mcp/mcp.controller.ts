@@ -6,13 +6,13 @@ import { randomUUID } from 'node:crypto';
 import type { Context } from '../../platform/auth/context.js';
 import { Settings } from '../../platform/config/settings.js';
 import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
-import { Conversation } from '../../runtime/sessions/conversation.js';
-import { SessionEndedError } from '../../runtime/sessions/session-store.js';
+import { Conversation } from '../../conversations/conversation.js';
+import { SessionEndedError } from '../../conversations/session-store.js';
 import {
   type InSession,
   MAX_CALLS_A_BATCH,
   SessionsService,
-} from '../../runtime/sessions/sessions.service.js';
+} from '../../sessions/sessions.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { AgentPath } from '../rest/agents.dto.js';
 import { SessionPath } from '../rest/sessions.dto.js';

@@ -1,8 +1,8 @@
 import { classifyInboundRequest, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/server';
 import type { IncomingHttpHeaders } from 'node:http';
 import { isJsonObject, type JsonObject } from '../../common/json.js';
-import type { ModelCall } from '../../runtime/sessions/formats/format.js';
-import { isNavigator } from '../../runtime/sessions/navigation.js';
+import type { ModelCall } from '../../sessions/formats/format.js';
+import { isNavigator } from '../../tool-kinds/built-in/navigation.js';
 
 const MODERN_REVISION = '2026-07-28';
 const PLAIN_PARAMS = ['name', 'arguments', '_meta'];

@@ -3,9 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import { AgentsService } from '../../catalog/agents/agents.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { AgentEdits } from '../../usage/agent-edits.service.js';
-import { ConnectionUsageService } from '../../usage/connection-usage.service.js';
-import { RemovalService } from '../../usage/removal.service.js';
+import { AgentEdits } from '../../editing/agent-edits.service.js';
+import { ConnectionUsageService } from '../../insights/connection-usage.service.js';
+import { RemovalService } from '../../editing/removal.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import {
   AgentDto,

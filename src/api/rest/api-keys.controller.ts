@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { ApiKeysService } from '../../platform/auth/api-keys.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { AgentEdits } from '../../usage/agent-edits.service.js';
+import { AgentEdits } from '../../editing/agent-edits.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import {
   ApiKeyPageDto,

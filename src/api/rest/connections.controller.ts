@@ -5,7 +5,7 @@ import { ConnectionsService } from '../../catalog/connections/connections.servic
 import type { Context } from '../../platform/auth/context.js';
 import { paginateList } from '../../platform/database/paging.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
-import { ConnectionUsageService } from '../../usage/connection-usage.service.js';
+import { ConnectionUsageService } from '../../insights/connection-usage.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { PageQuery } from './common.dto.js';
 import {

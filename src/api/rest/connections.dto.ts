@@ -4,7 +4,7 @@ import { showBindings } from '../../catalog/tools/attachment.js';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.js';
 import { EVENTS, MOMENTS, TRIGGER_TYPES, type TriggerInput } from '../../catalog/tools/trigger.js';
 import type { Json } from '../../common/json.js';
-import type { UsedConnection } from '../../usage/connection-usage.service.js';
+import type { UsedConnection } from '../../insights/connection-usage.service.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/kinds.js';
 import {

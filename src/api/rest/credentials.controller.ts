@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { RemovalService } from '../../usage/removal.service.js';
+import { RemovalService } from '../../editing/removal.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { PageQuery } from './common.dto.js';
 import {

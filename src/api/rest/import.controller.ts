@@ -1,7 +1,7 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Context } from '../../platform/auth/context.js';
-import { ImportService } from '../../usage/import.service.js';
+import { ImportService } from '../../editing/import.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { ImportReportDto, ImportToolsDto, toImportReportDto, toImportRequest } from './import.dto.js';
 

@@ -1,7 +1,7 @@
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { InvalidError } from '../../platform/errors/errors.js';
-import { IMPORT_CHANGES, type ImportReport, type ImportRequest } from '../../usage/import.service.js';
+import { IMPORT_CHANGES, type ImportReport, type ImportRequest } from '../../editing/import.service.js';
 import { StoredOf } from '../http/fields.js';
 import { AnyJson, Choice, Flag, Id, Name, Nested, Text } from '../http/kinds.js';
 import { ANY_LENGTH } from './common.dto.js';

@@ -2,8 +2,8 @@ import { Controller, Get, Param, Post, Query, StreamableFile } from '@nestjs/com
 import { ApiTags } from '@nestjs/swagger';
 import { Readable } from 'node:stream';
 import type { Context } from '../../platform/auth/context.js';
-import { LogsService } from '../../runtime/logs/logs.service.js';
-import { toCsv } from '../../runtime/logs/runs-csv.js';
+import { LogsService } from '../../run-store/logs.service.js';
+import { toCsv } from '../../run-store/runs-csv.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { LogDetailDto, LogFilterQuery, LogPageDto, LogQuery, RunPath, toLogDetailDto } from './logs.dto.js';
 

@@ -1,5 +1,5 @@
 import type { Json } from '../../common/json.js';
-import type { LoggedRun } from '../../runtime/logs/logs.service.js';
+import type { LoggedRun } from '../../run-store/logs.service.js';
 import {
   RUN_ERROR_CODES,
   RUN_STATUSES,
@@ -7,7 +7,7 @@ import {
   type RunStatus,
   type RunTrigger,
   TRIGGERS,
-} from '../../runtime/logs/run.js';
+} from '../../run-store/run.js';
 import { JoinOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';

@@ -5,8 +5,8 @@ import { ModulesService } from '../../catalog/code-modules/modules.service.js';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { ModuleEdits } from '../../usage/module-edits.js';
-import { RemovalService } from '../../usage/removal.service.js';
+import { ModuleEdits } from '../../editing/module-edits.js';
+import { RemovalService } from '../../editing/removal.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { PageQuery } from './common.dto.js';
 import {

@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import type { Alert, Analysis } from '../../platform/sandbox/index.js';
 import { looksSecret } from '../../platform/secrets/variables.js';
-import type { FullModule } from '../../usage/module-edits.js';
+import type { FullModule } from '../../editing/module-edits.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
 import { ANY_LENGTH, CreatedAt, PageOf, ReadRevision, Revision, UpdatedAt } from './common.dto.js';

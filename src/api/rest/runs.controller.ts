@@ -2,8 +2,8 @@ import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
 import type { Context } from '../../platform/auth/context.js';
-import { DirectCalls, readTestValues } from '../../runtime/engine/direct-calls.js';
-import { ToolEdits } from '../../usage/tool-edits.service.js';
+import { DirectCalls, readTestValues } from '../../runs/direct-calls.js';
+import { ToolEdits } from '../../editing/tool-edits.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import {
   ExecuteToolDto,

@@ -1,9 +1,9 @@
 import type { Json } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
-import type { Run } from '../../runtime/engine/job.js';
-import { newOutputQuota } from '../../runtime/engine/output-quota.js';
-import type { Output } from '../../runtime/engine/results/read-result.js';
-import { RUN_ERROR_CODES, type RunErrorCode, type RunTrigger, TRIGGERS } from '../../runtime/logs/run.js';
+import type { Run } from '../../runs/job.js';
+import { newOutputQuota } from '../../runs/output-quota.js';
+import type { Output } from '../../runs/results/read-result.js';
+import { RUN_ERROR_CODES, type RunErrorCode, type RunTrigger, TRIGGERS } from '../../run-store/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
 import { UpdateToolDto } from './tools.dto.js';

@@ -3,10 +3,10 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { ChatService } from '../../runtime/chat/chat.service.js';
-import { MessageStore } from '../../runtime/sessions/message-store.js';
-import { SessionStore } from '../../runtime/sessions/session-store.js';
-import { SessionsService } from '../../runtime/sessions/sessions.service.js';
+import { ChatService } from '../../sessions/chat/chat.service.js';
+import { MessageStore } from '../../conversations/message-store.js';
+import { SessionStore } from '../../conversations/session-store.js';
+import { SessionsService } from '../../sessions/sessions.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { toRunDtos } from './runs.dto.js';
 import {

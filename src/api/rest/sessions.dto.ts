@@ -1,14 +1,14 @@
 import type { Json, JsonObject } from '../../common/json.js';
-import { FORMAT_NAMES, type FormatName } from '../../runtime/sessions/formats/formats.js';
-import type { EventOutcome, SessionEvent } from '../../runtime/sessions/session-events.js';
+import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
+import type { EventOutcome, SessionEvent } from '../../conversations/session-events.js';
 import {
   FINISH_REASONS,
   type FinishReason,
   type Message,
   type Session,
   SESSION_STATUSES,
-} from '../../runtime/sessions/session.js';
-import type { InSession } from '../../runtime/sessions/sessions.service.js';
+} from '../../conversations/session.js';
+import type { InSession } from '../../sessions/sessions.service.js';
 import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
 import {

@@ -3,10 +3,10 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Skill } from '../../catalog/skills/skill.js';
 import { SkillsService } from '../../catalog/skills/skills.service.js';
 import type { Context } from '../../platform/auth/context.js';
-import { AgentEdits } from '../../usage/agent-edits.service.js';
-import { ConnectionUsageService, type UsedSkill } from '../../usage/connection-usage.service.js';
-import { DependentsService } from '../../usage/dependents.service.js';
-import { RemovalService } from '../../usage/removal.service.js';
+import { AgentEdits } from '../../editing/agent-edits.service.js';
+import { ConnectionUsageService, type UsedSkill } from '../../insights/connection-usage.service.js';
+import { DependentsService } from '../../insights/dependents.service.js';
+import { RemovalService } from '../../editing/removal.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { ForceQuery, ImpactDto } from './common.dto.js';
 import {

@@ -4,10 +4,10 @@ import type { Tool } from '../../catalog/tools/tool.js';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { DependentsService } from '../../usage/dependents.service.js';
-import { RemovalService } from '../../usage/removal.service.js';
-import { ToolEdits } from '../../usage/tool-edits.service.js';
-import { ToolUsageService } from '../../usage/tool-usage.service.js';
+import { DependentsService } from '../../insights/dependents.service.js';
+import { RemovalService } from '../../editing/removal.service.js';
+import { ToolEdits } from '../../editing/tool-edits.service.js';
+import { ToolUsageService } from '../../insights/tool-usage.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { ForceQuery, ImpactDto, PageQuery } from './common.dto.js';
 import {

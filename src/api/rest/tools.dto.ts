@@ -12,7 +12,7 @@ import { type Context, may } from '../../platform/auth/context.js';
 import { showVariable } from '../../platform/secrets/variables.js';
 import { type Argument, type Method, METHODS, type RequestTemplate } from '../../templates/definition.js';
 import { findSecrets } from '../../templates/secret-places.js';
-import type { UsedTool } from '../../usage/tool-usage.service.js';
+import type { UsedTool } from '../../insights/tool-usage.service.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
 import {

@@ -1,0 +1,91 @@
+import type { Agent } from '../catalog/agents/agent.js';
+import type { Wiring } from '../catalog/connections/wiring.js';
+import type { Context } from '../platform/auth/context.js';
+import { DomainError } from '../platform/errors/errors.js';
+import { looksSecret, type StoredVariable } from '../platform/secrets/variables.js';
+import type { Run } from '../runs/job.js';
+import { declare } from './declare-tool.js';
+import type { OfferedTool } from '../sessions/formats/format.js';
+import { type FormatName, FORMATS } from '../sessions/formats/formats.js';
+import { Menu, type Offer } from './menu.js';
+import { NO_DATA, type Position, type Session, type SessionData } from './session.js';
+
+/** An agent and a session, as one request sees them. A stateless MCP request has no session. */
+export class Conversation {
+  readonly session?: Session;
+  /** The runs that a model's call set off in turn, as a change of state does. */
+  readonly triggeredRuns: Run[] = [];
+
+  constructor(
+    readonly ctx: Context,
+    readonly wiring: Wiring,
+    session?: Session,
+  ) {
+    const { states, initialState } = wiring.agent.workflow;
+    // An edit moves the sessions it finds. This covers the second in which replicas disagree.
+    const isLost = session && !states.includes(session.state);
+    this.session = isLost ? { ...session, state: initialState, storedState: session.state } : session;
+  }
+
+  get agent(): Agent {
+    return this.wiring.agent;
+  }
+
+  get position(): Position {
+    return (
+      this.session ?? { state: this.agent.workflow.initialState, openSkillIds: [], foundConnectionIds: [] }
+    );
+  }
+
+  get data(): SessionData {
+    return this.session?.data ?? NO_DATA;
+  }
+
+  get menu(): Menu {
+    return Menu.of(this.wiring, this.position.state);
+  }
+
+  get instructions(): string {
+    return this.menu.instructions(this.position);
+  }
+
+  /** The session's variables, then the agent's that it does not override. */
+  get environment(): StoredVariable[] {
+    const { environment } = this.agent;
+    const own = Object.entries(this.data.environment).map(([name, value]) => {
+      const secret =
+        this.wiring.secretVariables.has(name) ||
+        environment.some((variable) => variable.name === name && variable.secret) ||
+        looksSecret(name, value);
+      return { name, value, secret };
+    });
+    return [...own, ...environment.filter(({ name }) => !Object.hasOwn(this.data.environment, name))];
+  }
+
+  tools(offers: Offer[] = this.menu.list(this.position)): OfferedTool[] {
+    return offers.map((offer) => ({
+      ...declare(offer, this.agent.workflow, this.position.state),
+      target: offer.target,
+    }));
+  }
+
+  /** The tools on offer, unless there are more than the provider takes. None is ever dropped silently. */
+  toolsFor(format: FormatName): OfferedTool[] {
+    const offers = this.menu.list(this.position);
+    const { maxTools = Infinity } = FORMATS[format];
+    if (offers.length <= maxTools) return this.tools(offers);
+    throw new DomainError(
+      'conflict',
+      `The agent offers ${offers.length} tools, and ${format} takes at most ${maxTools}. Connect some with access BY_SEARCH`,
+    );
+  }
+
+  /** The same conversation, for work that goes on if the caller hangs up. */
+  detached(): Conversation {
+    return new Conversation({ ...this.ctx, onHangUp: undefined }, this.wiring, this.session);
+  }
+
+  with(session: Session): Conversation {
+    return new Conversation(this.ctx, this.wiring, session);
+  }
+}

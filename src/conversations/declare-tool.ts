@@ -1,0 +1,81 @@
+import { transitionsFrom, type Workflow } from '../catalog/agents/workflow.js';
+import { argumentsOf, callNameOf, isSecretArgument, type Target } from '../catalog/tools/attachment.js';
+import { BUILT_INS } from '../catalog/tools/built-ins.js';
+import type { JsonObject } from '../common/json.js';
+import { secretsWithin } from '../platform/secrets/named-secrets.js';
+import { readDefault, schemaOf } from '../templates/compile-arguments.js';
+import type { Argument } from '../templates/definition.js';
+import type { Offer } from './menu.js';
+import { toPortableSchema } from './portable-schema.js';
+
+/** A tool as a model is told of it, before any provider's wrapping. */
+export type Declaration = {
+  name: string;
+  description: string;
+  parameters: {
+    type: 'object';
+    properties: Record<string, JsonObject>;
+    required: string[];
+    additionalProperties: false;
+  };
+};
+
+const LEGAL_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
+const aliases = new WeakMap<Argument[], Map<string, string>>();
+
+/** For each argument whose name some provider would refuse: a legal name, and the real one. */
+export function aliasesOf(target: Target): ReadonlyMap<string, string> {
+  const declared = argumentsOf(target);
+  const known = aliases.get(declared);
+  if (known) return known;
+
+  const names = declared.map(({ name }) => name);
+  const found = new Map<string, string>();
+  for (const name of names.filter((each) => !LEGAL_NAME.test(each))) {
+    const words =
+      name
+        .normalize('NFKD')
+        .replace(/\p{M}/gu, '')
+        .match(/[A-Za-z\d]+/g) ?? [];
+    const stem = (/^[A-Za-z]/.test(words[0] ?? '') ? words : ['arg', ...words]).join('_').slice(0, 60);
+    let alias = stem;
+    for (let count = 2; names.includes(alias) || found.has(alias); count++) alias = `${stem}_${count}`;
+    found.set(alias, name);
+  }
+  aliases.set(declared, found);
+  return found;
+}
+
+export function declare({ target, parameters }: Offer, workflow: Workflow, state: string): Declaration {
+  const shownAs = new Map([...aliasesOf(target)].map(([alias, name]) => [name, alias]));
+  const open = argumentsOf(target).filter(({ name }) => !Object.hasOwn(parameters, name));
+  const nameOf = ({ name }: Argument): string => shownAs.get(name) ?? name;
+  const properties = Object.fromEntries(
+    open.map((argument) => [nameOf(argument), describe(argument, target)]),
+  );
+  const required = open
+    .filter((argument) => argument.required && argument.defaultValue === undefined)
+    .map(nameOf);
+
+  if (callNameOf(target) === 'change_state' && properties.transition) {
+    const transitions = transitionsFrom(workflow, state);
+    properties.transition.enum = transitions.map(({ name }) => name);
+    const routes = transitions.map(({ name, to }) => `${name} leads to ${to}`);
+    properties.transition.description = `The current state is ${state}. From here, ${routes.join('; ')}.`;
+  }
+  return {
+    name: callNameOf(target),
+    description:
+      typeof target === 'string' ? BUILT_INS[target].description : target.description || target.name,
+    parameters: { type: 'object', properties, required, additionalProperties: false },
+  };
+}
+
+function describe(argument: Argument, target: Target): JsonObject {
+  const schema = toPortableSchema(schemaOf(argument));
+  if (argument.description) schema.description = argument.description;
+  if (argument.defaultValue === undefined || isSecretArgument(target, argument.name)) return schema;
+  const fallback = readDefault(argument.defaultValue, argument);
+  if (secretsWithin(fallback).length === 0) schema.default = fallback;
+  return schema;
+}

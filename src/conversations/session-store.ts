@@ -1,0 +1,202 @@
+import { Injectable } from '@nestjs/common';
+import { randomBytes } from 'node:crypto';
+import type { Agent } from '../catalog/agents/agent.js';
+import { Batcher } from '../common/batcher.js';
+import { applyChanges, type Changes } from '../common/changes.js';
+import { isSameJson, type JsonObject, stringifyJson } from '../common/json.js';
+import type { Context } from '../platform/auth/context.js';
+import { Settings } from '../platform/config/settings.js';
+import { Database, type Scope } from '../platform/database/database.js';
+import {
+  HISTORY_PAGE,
+  mapPage,
+  type Page,
+  type PageRequest,
+  paginate,
+} from '../platform/database/paging.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
+import { DomainError, NotFoundError } from '../platform/errors/errors.js';
+import { Chores } from '../platform/observe/chores.js';
+import { Cipher } from '../platform/secrets/cipher.js';
+import type { SessionEntity } from './session.entity.js';
+import {
+  MAX_STATE_BYTES,
+  type Message,
+  NO_DATA,
+  type Session,
+  SESSION_ID,
+  type SessionData,
+} from './session.js';
+
+type Row = Omit<SessionEntity, 'memory'>;
+
+const ROW = `
+  id, account_id AS "accountId", agent_id AS "agentId", api_key_id AS "apiKeyId", status, state, data, turns, revision,
+  open_skill_ids AS "openSkillIds", found_connection_ids AS "foundConnectionIds",
+  is_proactive_turn AS "isProactiveTurn", created_at AS "createdAt", active_at AS "activeAt"`;
+const READ = { name: 'read_sessions', text: `SELECT ${ROW} FROM sessions WHERE id = ANY ($1)` };
+const TOUCH_AFTER_MS = 60_000;
+
+/** Sessions are never cached, since the next call may reach another replica. Concurrent reads share a query. */
+@Injectable()
+export class SessionStore {
+  private readonly reads = new Batcher(async (ids: string[]) => {
+    const rows = await this.db.query<Row>({}, READ, [ids]);
+    const byId = new Map(rows.map((row) => [row.id, { accountId: row.accountId, session: this.open(row) }]));
+    return ids.map((id) => byId.get(id));
+  });
+
+  constructor(
+    private readonly db: Database,
+    private readonly cipher: Cipher,
+    { retentionDays }: Settings,
+    chores: Chores,
+  ) {
+    chores.every(600_000, 'remove old sessions', (signal) =>
+      db.deleteGradually('sessions', `active_at < now() - $1 * interval '1 day'`, [retentionDays], signal),
+    );
+  }
+
+  async create(ctx: Context, agentId: string, state: string, data: SessionData): Promise<Session> {
+    // Sorts by time, and cannot be guessed.
+    const id = `ses_${Date.now().toString(16).padStart(12, '0')}${randomBytes(16).toString('hex')}`;
+    const [row] = await this.db.query<Row>(
+      ctx,
+      `INSERT INTO sessions (id, account_id, agent_id, api_key_id, state, data) VALUES ($1, $2, $3, $4, $5, $6) RETURNING ${ROW}`,
+      [id, ctx.account.id, agentId, ctx.key.id, state, this.cipher.seal(data)],
+    );
+    return this.open(row as Row);
+  }
+
+  async get({ account, key }: Context, id: string): Promise<Session> {
+    const found = await this.reads.add(id);
+    const isVisible =
+      found?.accountId === account.id &&
+      (key.agentId === null || key.agentId === found.session.agentId) &&
+      (key.role !== 'CLIENT' || key.id === found.session.apiKeyId);
+    if (!isVisible) throw new NotFoundError('session', id);
+    return found.session;
+  }
+
+  async list(
+    ctx: Context,
+    filter: PageRequest & { agentId?: string; status?: string },
+  ): Promise<Page<Session>> {
+    const order = { defaultLimit: HISTORY_PAGE, format: SESSION_ID, positionOf: ({ id }: Row) => id };
+    const sql = `
+      SELECT ${ROW} FROM sessions
+      WHERE account_id = $1 AND id < coalesce($2, 'z') AND ($3::text IS NULL OR status = $3)
+        AND ($4::uuid IS NULL OR agent_id = $4) AND ($5::uuid IS NULL OR agent_id = $5)
+      ORDER BY id DESC LIMIT $6`;
+    const page = await paginate(filter, order, (before, take) =>
+      this.db.query<Row>(ctx, sql, [
+        ctx.account.id,
+        before,
+        filter.status,
+        filter.agentId,
+        ctx.key.agentId,
+        take,
+      ]),
+    );
+    return mapPage(page, (row) => this.open(row));
+  }
+
+  /** Keeps a session that is in use from being removed as idle. */
+  async touch(session: Session): Promise<void> {
+    if (Date.now() - session.activeAt.getTime() < TOUCH_AFTER_MS) return;
+    session.activeAt = new Date();
+    await this.db.query({}, 'UPDATE sessions SET active_at = now() WHERE id = $1', [session.id]);
+  }
+
+  /** Gives nothing where the session has left `from` meanwhile. */
+  async move(id: string, from: string, to: string): Promise<Session | undefined> {
+    const sql = `UPDATE sessions SET state = $3, active_at = now() WHERE id = $1 AND state = $2 AND status = 'ACTIVE' RETURNING ${ROW}`;
+    const [row] = await this.db.query<Row>({}, sql, [id, from, to]);
+    return row && this.open(row);
+  }
+
+  /** Moves the agent's sessions out of the states that its workflow no longer has. */
+  async rehome(tx: Context, { id, workflow }: Agent): Promise<void> {
+    const sql = `UPDATE sessions SET state = $2 WHERE agent_id = $1 AND state <> ALL ($3)`;
+    await this.db.query(tx, sql, [id, workflow.initialState, workflow.states]);
+  }
+
+  end(id: string): Promise<Session> {
+    return this.change({}, id, `status = 'ENDED'`);
+  }
+
+  reveal(id: string, column: 'open_skill_ids' | 'found_connection_ids', ids: number[]): Promise<Session> {
+    return this.change(
+      {},
+      id,
+      `${column} = ARRAY(SELECT DISTINCT unnest(${column} || $2::int[]) ORDER BY 1)`,
+      [ids],
+    );
+  }
+
+  changeData(ctx: Context, id: string, changes: Changes<SessionData> & Revised): Promise<Session> {
+    return this.db.transaction(ctx, async (tx) => {
+      const session = await this.change(tx, id, 'id = id');
+      requireRevision('session', session.revision, tx, changes);
+      const data = applyChanges(NO_DATA, session.data, changes);
+      if (isSameJson(data, session.data)) return session;
+      if (isTooLarge(data, await this.readMemory(tx, id))) {
+        throw new DomainError('payload_too_large', "A session's state is limited to 1 MiB");
+      }
+      return this.change(tx, id, 'data = $2, revision = revision + 1', [this.cipher.seal(data)]);
+    });
+  }
+
+  addMessage(ctx: Context, id: string, message: Omit<Message, 'createdAt'>): Promise<Session> {
+    const startsTurn = message.role === 'user' || message.proactive;
+    return this.db.transaction(ctx, async (tx) => {
+      const session = await (startsTurn
+        ? this.change(tx, id, 'turns = turns + 1, is_proactive_turn = $2', [message.proactive])
+        : this.change(tx, id, 'id = id'));
+      await this.db.query(tx, 'INSERT INTO messages (session_id, content) VALUES ($1, $2)', [
+        id,
+        this.cipher.seal(message),
+      ]);
+      return session;
+    });
+  }
+
+  async readMemory(scope: Scope, id: string): Promise<JsonObject> {
+    const [row] = await this.db.query<Pick<SessionEntity, 'memory'>>(
+      scope,
+      'SELECT memory FROM sessions WHERE id = $1',
+      [id],
+    );
+    return row?.memory ? this.cipher.open(row.memory) : {};
+  }
+
+  async writeMemory(tx: Scope, id: string, memory: JsonObject): Promise<void> {
+    await this.db.query(tx, 'UPDATE sessions SET memory = $2 WHERE id = $1', [id, this.cipher.seal(memory)]);
+  }
+
+  private async change(
+    scope: Scope,
+    id: string,
+    assignments: string,
+    values: unknown[] = [],
+  ): Promise<Session> {
+    const sql = `UPDATE sessions SET ${assignments}, active_at = now() WHERE id = $1 AND status = 'ACTIVE' RETURNING ${ROW}`;
+    const [row] = await this.db.query<Row>(scope, sql, [id, ...values]);
+    if (!row) throw new SessionEndedError(id);
+    return this.open(row);
+  }
+
+  private open(row: Row): Session {
+    return { ...row, data: this.cipher.open(row.data) };
+  }
+}
+
+export class SessionEndedError extends DomainError {
+  constructor(id: string) {
+    super('conflict', `Session ${id} has ended`);
+  }
+}
+
+export function isTooLarge(data: SessionData, memory: JsonObject): boolean {
+  return Buffer.byteLength(stringifyJson([data, memory])) > MAX_STATE_BYTES;
+}

@@ -1,0 +1,66 @@
+import type { Json, JsonObject } from '../common/json.js';
+
+export const SESSION_STATUSES = ['ACTIVE', 'ENDED'] as const;
+export const FINISH_REASONS = ['REPLIED', 'MAX_ITERATIONS', 'EMPTY', 'FILTERED', 'CUT_OFF'] as const;
+export type FinishReason = (typeof FINISH_REASONS)[number];
+export const SESSION_ID = /^ses_[\da-f]{44}$/;
+export const MAX_STATE_BYTES = 1024 * 1024;
+
+/** What the host tells a session. It is encrypted whole. */
+export interface SessionData {
+  variables: JsonObject;
+  environment: Record<string, string>;
+  /** A tool's credential id, and the one to use in its place. */
+  credentials: Record<string, number>;
+  flags: JsonObject;
+  dataModel: Json;
+  automatic: boolean;
+}
+
+export const NO_DATA: SessionData = {
+  variables: {},
+  environment: {},
+  credentials: {},
+  flags: {},
+  dataModel: null,
+  automatic: false,
+};
+
+/** What decides the tools on offer. */
+export interface Position {
+  state: string;
+  openSkillIds: number[];
+  /** The connections whose tools a search has found. */
+  foundConnectionIds: number[];
+}
+
+export interface Session extends Position {
+  id: string;
+  agentId: string;
+  apiKeyId: number;
+  status: (typeof SESSION_STATUSES)[number];
+  data: SessionData;
+  /** Counts changes to `data`. */
+  revision: number;
+  turns: number;
+  isProactiveTurn: boolean;
+  createdAt: Date;
+  activeAt: Date;
+  /** The state in its row, where the workflow has lost that one and `state` is the initial one instead. */
+  storedState?: string;
+}
+
+export interface Message {
+  role: 'user' | 'assistant';
+  text: string;
+  proactive: boolean;
+  createdAt: Date;
+  /** For a reply of the agent's own model: its steps, tool calls included, as the model is shown them again. */
+  steps?: Json[];
+  /** How that reply's turn ended. It is null while the turn runs, and stays so if its process dies. */
+  finishReason?: FinishReason | 'FAILED' | null;
+  /** Why the turn failed. */
+  error?: string;
+  /** The idempotency keys under which the turn was worked on, by which a late retry is recognized. */
+  requestKeys?: string[];
+}

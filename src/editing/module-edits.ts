@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import type { ModuleInput, ModuleSource, Version } from '../catalog/code-modules/code-module.js';
+import { ModulePlanner, NEW_MODULE, type Plan } from '../catalog/code-modules/module-planner.js';
+import { type CodeModule, ModulesService } from '../catalog/code-modules/modules.service.js';
+import { Limiter } from '../common/limiter.js';
+import type { Context } from '../platform/auth/context.js';
+import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { Database } from '../platform/database/database.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
+import { DomainError } from '../platform/errors/errors.js';
+import type { Alert } from '../platform/sandbox/index.js';
+import { ModuleBuilds } from './module-builds.js';
+import { type ModuleToolInput, ModuleTools } from './module-tools.js';
+import { ToolUsageService, type UsedTool } from '../insights/tool-usage.service.js';
+
+export type ModuleWrite = ModuleInput & Revised & { tools?: ModuleToolInput[] | null };
+export type FullModule = CodeModule & ModuleSource & { tools: UsedTool[]; alerts: Alert[] };
+
+const MAX_ATTEMPTS = 3;
+
+/** Saves a module together with its tools and the modules that import it, all or nothing. */
+@Injectable()
+export class ModuleEdits {
+  private readonly turns = new Limiter<number>(1, 100);
+
+  constructor(
+    private readonly db: Database,
+    private readonly cache: CatalogCache,
+    private readonly planner: ModulePlanner,
+    private readonly modules: ModulesService,
+    private readonly tools: ModuleTools,
+    private readonly builds: ModuleBuilds,
+    private readonly usage: ToolUsageService,
+  ) {}
+
+  async read(ctx: Context, id: number): Promise<FullModule> {
+    const module = await this.modules.get(ctx, id);
+    const { serving, pending } = await this.modules.readVersions(ctx, id);
+    const tools = await this.usage.describe(ctx, await this.tools.find(ctx, id));
+    return {
+      ...module,
+      ...(await this.modules.readSource(ctx, id)),
+      tools,
+      alerts: (pending ?? serving)?.alerts ?? [],
+    };
+  }
+
+  /** Creates a module, or updates the one with that id. */
+  save(ctx: Context, id: number | undefined, input: ModuleWrite): Promise<FullModule> {
+    return this.turns.run(ctx.account.id, async () => {
+      for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        const plan = await this.planner.plan(ctx, id ?? NEW_MODULE, input);
+        const savedId = await this.cache.edit(ctx, (tx) => this.commit(tx, id, plan, input));
+        if (savedId === undefined) continue;
+        for (const each of [savedId, ...plan.dependents.keys()]) this.builds.start(ctx.account.id, each);
+        return this.read(ctx, savedId);
+      }
+      throw new DomainError('conflict', "The account's modules kept changing meanwhile. Try again");
+    });
+  }
+
+  /** Gives nothing where another replica has changed a module since the plan was made. */
+  private async commit(
+    tx: Context,
+    id: number | undefined,
+    plan: Plan,
+    input: ModuleWrite,
+  ): Promise<number | undefined> {
+    const revisions = (modules: CodeModule[]): string =>
+      modules.map((each) => `${each.id}.${each.revision}`).join();
+    if (revisions(await this.modules.findAll(tx)) !== revisions(plan.basis)) return undefined;
+
+    const current = plan.basis.find((module) => module.id === id);
+    if (current) requireRevision('module', current.revision, tx, input);
+    const { id: moduleId } =
+      current && plan.isUnchanged ? current : await this.modules.save(tx, current, plan.source);
+    const isServed = await this.modules.offer(tx, moduleId, plan.version);
+    const edited = await this.tools.apply(
+      tx,
+      { moduleId, functions: await this.modules.readFunctions(tx, moduleId) },
+      input.tools ?? [],
+    );
+    if (current && plan.isUnchanged) await this.modules.noteToolsEdited(tx, edited);
+    await this.follow(tx, moduleId, plan.version, isServed);
+    for (const [dependent, version] of plan.dependents) {
+      await this.follow(tx, dependent, version, await this.modules.offer(tx, dependent, version));
+    }
+    return moduleId;
+  }
+
+  // Tools must match the code that runs. So for a version that is not served yet, the change is only checked.
+  private follow(tx: Context, id: number, { functions }: Version, isServed: boolean): Promise<void> {
+    const follow = (): Promise<void> => this.tools.follow(tx, id, functions);
+    return isServed ? follow() : this.db.rehearse(tx, follow);
+  }
+}

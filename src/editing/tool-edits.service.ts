@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { ModulesService } from '../catalog/code-modules/modules.service.js';
+import { CredentialsService } from '../catalog/credentials/credentials.service.js';
+import { buildHttpTool } from '../tool-kinds/http/build-http-tool.js';
+import { buildPythonTool } from '../tool-kinds/python/build-python-tool.js';
+import type { HttpDefinition, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
+import { type PythonDefinition } from '../catalog/tools/tool.js';
+import { ToolsService } from '../catalog/tools/tools.service.js';
+import type { Context } from '../platform/auth/context.js';
+import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { requireRevision, type Revised } from '../platform/database/revision.js';
+import { InvalidError } from '../platform/errors/errors.js';
+import { DependentsService } from '../insights/dependents.service.js';
+
+@Injectable()
+export class ToolEdits {
+  constructor(
+    private readonly cache: CatalogCache,
+    private readonly tools: ToolsService,
+    private readonly credentials: CredentialsService,
+    private readonly modules: ModulesService,
+    private readonly dependents: DependentsService,
+  ) {}
+
+  create(ctx: Context, input: ToolInput): Promise<Tool> {
+    return this.cache.edit(ctx, async (tx) => {
+      const [tool] = await this.tools.create(tx, [
+        { ...(await this.build(tx, undefined, input)), callName: input.callName },
+      ]);
+      await this.modules.noteToolsEdited(tx, [tool as Tool]);
+      return tool as Tool;
+    });
+  }
+
+  update(ctx: Context, id: number, input: ToolInput & Revised): Promise<Tool> {
+    return this.cache.edit(ctx, async (tx) => {
+      const current = await this.tools.get(tx, id);
+      requireRevision('tool', current.revision, tx, input);
+      const tool = await this.tools.update(tx, current, {
+        ...(await this.build(tx, current, input)),
+        callName: input.callName,
+      });
+      if (tool !== current) await this.modules.noteToolsEdited(tx, [current, tool]);
+      await this.dependents.checkUsersOf(tx, [tool]);
+      return tool;
+    });
+  }
+
+  /** The tool as it would be after a write, which is not made. */
+  async draft(ctx: Context, id: number | undefined, input: ToolInput): Promise<Tool> {
+    const current = id === undefined ? undefined : await this.tools.getReferenced(ctx, id, ['toolId']);
+    const now = new Date();
+    const unsaved = { id: 0, callName: 'draft', revision: 0, imported: null, createdAt: now, updatedAt: now };
+    return { ...(current ?? unsaved), ...(await this.build(ctx, current, input)) };
+  }
+
+  private async build(ctx: Context, current: Tool | undefined, input: ToolInput): Promise<ToolDraft> {
+    const type = current?.definition.type ?? input.type ?? 'API_CALL';
+    if (input.type && input.type !== type)
+      throw InvalidError.at(['type'], 'type cannot change. Create another tool');
+    if (type === 'PYTHON') return this.buildPython(ctx, current as Tool<PythonDefinition> | undefined, input);
+    const draft = buildHttpTool(current as Tool<HttpDefinition> | undefined, input);
+    if (input.credentialId) await this.credentials.getReferenced(ctx, input.credentialId, ['credentialId']);
+    return draft;
+  }
+
+  private async buildPython(
+    ctx: Context,
+    current: Tool<PythonDefinition> | undefined,
+    input: ToolInput,
+  ): Promise<ToolDraft> {
+    const moduleId = input.moduleId ?? current?.definition.moduleId;
+    if (!moduleId) throw InvalidError.at(['moduleId'], 'moduleId is required for a Python tool', 'required');
+    await this.modules.getReferenced(ctx, moduleId, ['moduleId']);
+    return buildPythonTool(current, input, {
+      moduleId,
+      functions: await this.modules.readFunctions(ctx, moduleId),
+    });
+  }
+}

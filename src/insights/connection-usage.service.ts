@@ -1,0 +1,147 @@
+import { Injectable } from '@nestjs/common';
+import type { Agent } from '../catalog/agents/agent.js';
+import type { Connection } from '../catalog/connections/connection.js';
+import { ConnectionsService } from '../catalog/connections/connections.service.js';
+import { findForeignStates, findMissingVariables } from '../catalog/connections/wiring.js';
+import type { Skill, SkillTool } from '../catalog/skills/skill.js';
+import { SkillsService } from '../catalog/skills/skills.service.js';
+import type { Target } from '../catalog/tools/attachment.js';
+import { BUILT_IN_NAMES, BUILT_INS, type BuiltIn, type BuiltInName } from '../catalog/tools/built-ins.js';
+import type { Tool } from '../catalog/tools/tool.js';
+import { ToolsService } from '../catalog/tools/tools.service.js';
+import { isCalledByModel } from '../catalog/tools/trigger.js';
+import type { Context } from '../platform/auth/context.js';
+import { RunCountsService, sumBy, type Usage } from '../run-store/run-counts.service.js';
+import { guidesFor } from '../conversations/menu.js';
+import { DependentsService } from './dependents.service.js';
+import type { AgentName } from './tool-usage.service.js';
+
+export type UsedConnection = Connection & {
+  agent: AgentName;
+  target: Target | Skill;
+  usage: Usage;
+  warnings: string[];
+};
+
+export type UsedSkill = Omit<Skill, 'tools'> & {
+  tools: (SkillTool & { target: Target; usage: Usage })[];
+  agents: (AgentName & Pick<Connection, 'access' | 'states'> & { connectionId: number })[];
+};
+
+export type UsedBuiltIn = BuiltIn & { name: BuiltInName; enabledFor: AgentName[] };
+
+/** Connections, skills and built-ins together with what they join, and how much that runs. */
+@Injectable()
+export class ConnectionUsageService {
+  constructor(
+    private readonly tools: ToolsService,
+    private readonly skills: SkillsService,
+    private readonly connections: ConnectionsService,
+    private readonly dependents: DependentsService,
+    private readonly counts: RunCountsService,
+  ) {}
+
+  async describeConnections(ctx: Context, connections: Connection[]): Promise<UsedConnection[]> {
+    const agents = await this.dependents.agentsOf(ctx, connections);
+    const skills = await this.skills.findByIds(
+      ctx,
+      connections.flatMap(({ skillId }) => skillId ?? []),
+    );
+    const targetOf = await this.targets(ctx, [...connections, ...skills.flatMap(({ tools }) => tools)]);
+    const counts = await this.counts.count(ctx, { connectionIds: connections.map(({ id }) => id) });
+    const usageOf = sumBy(counts, ({ connectionId }) => connectionId);
+
+    return connections.flatMap((connection) => {
+      const agent = agents.find(({ id }) => id === connection.agentId);
+      const skill = skills.find(({ id }) => id === connection.skillId);
+      const target = skill ?? targetOf(connection);
+      // Either end may have been deleted since the connection was read.
+      if (!agent || !target) return [];
+      const warnings = findMissingVariables(
+        (skill?.tools ?? [connection]).flatMap((entry) => targetOf(entry) ?? []),
+        agent,
+      );
+      for (const state of skill ? findForeignStates(skill, agent) : []) {
+        warnings.push(`A trigger of the skill uses state "${state}", which the agent lacks.`);
+      }
+      return { ...connection, agent, target, usage: usageOf(connection.id), warnings };
+    });
+  }
+
+  async describeSkills(ctx: Context, skills: Skill[]): Promise<UsedSkill[]> {
+    const connections = await this.connections.findTo(ctx, { skillIds: skills.map(({ id }) => id) });
+    const agents = await this.dependents.agentsOf(ctx, connections);
+    const targetOf = await this.targets(
+      ctx,
+      skills.flatMap(({ tools }) => tools),
+    );
+    const counts = await this.counts.count(ctx, { connectionIds: connections.map(({ id }) => id) });
+
+    return skills.map((skill) => {
+      const own = connections.filter(({ skillId }) => skillId === skill.id);
+      const ownCounts = counts.filter(({ connectionId }) => own.some(({ id }) => id === connectionId));
+      const usageOf = sumBy<number | string | null>(ownCounts, ({ toolId, builtIn }) => toolId || builtIn);
+      return {
+        ...skill,
+        tools: skill.tools.flatMap((entry) => {
+          const target = targetOf(entry);
+          return target ? { ...entry, target, usage: usageOf(entry.toolId ?? entry.builtIn) } : [];
+        }),
+        agents: own.map(({ id: connectionId, agentId: id, access, states }) => {
+          return {
+            id,
+            name: agents.find((agent) => agent.id === id)?.name ?? '',
+            connectionId,
+            access,
+            states,
+          };
+        }),
+      };
+    });
+  }
+
+  async listBuiltIns(ctx: Context): Promise<UsedBuiltIn[]> {
+    const connections = await this.connections.findBeyondTools(ctx);
+    const skills = await this.skills.findByIds(
+      ctx,
+      connections.flatMap(({ skillId }) => skillId ?? []),
+    );
+    const agents = await this.dependents.agentsOf(ctx, connections);
+    const builtInsOf = (agent: Agent): (BuiltInName | null)[] => {
+      const own = connections.filter(({ agentId }) => agentId === agent.id);
+      const entries = own.flatMap<Pick<SkillTool, 'builtIn'>>(
+        (connection) => skills.find(({ id }) => id === connection.skillId)?.tools ?? [connection],
+      );
+      return [...entries.map(({ builtIn }) => builtIn), ...guidesFor(own)];
+    };
+    const enabled = agents.map((agent) => ({ id: agent.id, name: agent.name, builtIns: builtInsOf(agent) }));
+    return BUILT_IN_NAMES.map((name) => ({
+      name,
+      ...BUILT_INS[name],
+      enabledFor: enabled
+        .filter(({ builtIns }) => builtIns.includes(name))
+        .map(({ builtIns, ...agent }) => agent),
+    }));
+  }
+
+  /** The agent with the tools that its model gets through connections of their own. */
+  async customToolsOf(ctx: Context, agentId: string): Promise<{ agent: Agent; tools: Tool[] }> {
+    const { agent, attachments } = await this.connections.getWiring(ctx, agentId);
+    const direct = attachments.filter(({ skill, trigger }) => !skill && isCalledByModel(trigger));
+    return {
+      agent,
+      tools: [...new Set(direct.flatMap(({ target }) => (typeof target === 'string' ? [] : target)))],
+    };
+  }
+
+  private async targets(
+    ctx: Context,
+    entries: Pick<SkillTool, 'toolId'>[],
+  ): Promise<(entry: Pick<SkillTool, 'toolId' | 'builtIn'>) => Target | undefined> {
+    const tools = await this.tools.mapByIds(
+      ctx,
+      entries.flatMap(({ toolId }) => toolId ?? []),
+    );
+    return ({ toolId, builtIn }) => builtIn ?? tools.get(toolId ?? 0);
+  }
+}

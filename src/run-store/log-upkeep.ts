@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../platform/config/settings.js';
+import { Database } from '../platform/database/database.js';
+import { Chores } from '../platform/observe/chores.js';
+import { firstRunIdAt } from './run.js';
+
+const INTERRUPT = `
+  UPDATE runs SET status = 'CANCELLED', error_code = 'interrupted', expires_at = NULL
+  WHERE (account_id, id) IN (
+    SELECT account_id, id FROM runs
+    WHERE account_id = ANY (ARRAY(SELECT id FROM accounts)) AND status = 'RUNNING' AND expires_at < now()
+    FOR UPDATE SKIP LOCKED
+  )`;
+
+/** Closes the runs of processes that died, and removes those past their retention. */
+@Injectable()
+export class LogUpkeep {
+  constructor(
+    private readonly db: Database,
+    private readonly settings: Settings,
+    chores: Chores,
+  ) {
+    chores.every(5000, 'close interrupted runs', () => db.query({}, INTERRUPT));
+    chores.every(600_000, 'remove old runs', (signal) => this.removeOld(signal));
+  }
+
+  private async removeOld(signal: AbortSignal): Promise<void> {
+    const sql = `SELECT id, now() - $1 * interval '1 day' AS cutoff FROM accounts`;
+    const accounts = await this.db.query<{ id: number; cutoff: Date }>({}, sql, [
+      this.settings.retentionDays,
+    ]);
+    for (const { id, cutoff } of accounts) {
+      await this.db.deleteGradually(
+        'runs',
+        'account_id = $1 AND id < $2',
+        [id, firstRunIdAt(cutoff.getTime())],
+        signal,
+      );
+      await this.db.deleteGradually(
+        'run_counts',
+        `account_id = $1 AND hour + '1 hour' < $2`,
+        [id, cutoff],
+        signal,
+      );
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { isJsonObject, type Json, JsonText, parseJson, stringifyJson, toText } from '../common/json.js';
+import { cutText } from '../common/text.js';
+import { MAY_NAME_SECRET } from '../templates/secret-names.js';
+import { hideInLog, hideInOldRow } from './hide-in-log.js';
+import type { RunError } from './run.js';
+
+/** What the log keeps of a run beside its row. The run's own secrets are masked in it already. */
+export interface RunDetail {
+  input?: Json;
+  request?: Json;
+  output?: Json | JsonText;
+  error?: RunError;
+  stdout?: string;
+  httpStatus?: number;
+  finalUrl?: string;
+  responseHeaders?: Record<string, string>;
+  attempts?: number;
+  truncated?: boolean;
+  masked?: boolean;
+  /** The fields that the log holds only the start of. */
+  cut?: string[];
+}
+
+export type StoredDetail = Omit<RunDetail, 'output'> & { output?: Json };
+
+// Rows without it are from the first release, which masked less. Those are masked as they are read.
+const FORMAT = 2;
+const MAX_FIELD_BYTES = 256 * 1024;
+const CUT_MARK = '… [cut: the log keeps 256 KiB]';
+
+export function writeDetail(given: RunDetail): string {
+  const write = (detail: RunDetail): string => stringifyJson({ v: FORMAT, ...detail });
+  // A long output is cut before anything copies it.
+  let detail = isLong(given.output) ? cutFields(given) : given;
+  let text = write(detail);
+  // A character is three bytes at most.
+  if (detail === given && text.length * 3 > MAX_FIELD_BYTES) text = write((detail = cutFields(given)));
+  if (!MAY_NAME_SECRET.test(text)) return text;
+
+  const { output } = detail;
+  const parsed = { ...detail, output: output instanceof JsonText ? parseJson(output.text) : output };
+  const hidden = hideInLog(parsed);
+  return hidden === parsed ? text : write(hidden);
+}
+
+export function readDetail(text: string): StoredDetail {
+  const { v, ...detail } = parseJson(text) as StoredDetail & { v?: number };
+  return v === undefined ? hideInOldRow(detail) : detail;
+}
+
+function isLong(output: RunDetail['output']): boolean {
+  const text = isJsonObject(output) && !(output instanceof JsonText) ? output.base64 : output;
+  return (typeof text === 'string' || text instanceof JsonText) && toText(text).length > MAX_FIELD_BYTES;
+}
+
+function cutFields(detail: RunDetail): RunDetail {
+  const cut = new Set<string>();
+  const keep = <T extends Json | JsonText | undefined>(field: string, value: T): T | string => {
+    const text = toText(value ?? '');
+    if (text.length <= MAX_FIELD_BYTES && Buffer.byteLength(text) <= MAX_FIELD_BYTES) return value;
+    cut.add(field);
+    const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_FIELD_BYTES - 64));
+    return cutText(text, read) + CUT_MARK;
+  };
+  const { input, request, output, error, stdout } = detail;
+  const kept = {
+    input: keep('input', input),
+    // Member by member, so that the URL and headers outlast a long body.
+    request: isJsonObject(request)
+      ? Object.fromEntries(Object.entries(request).map(([name, value]) => [name, keep('request', value)]))
+      : request,
+    output: keep('output', output),
+    error: error && {
+      ...error,
+      message: keep('error', error.message),
+      traceback: keep('error', error.traceback),
+    },
+    stdout: keep('stdout', stdout),
+  };
+  return { ...detail, ...kept, cut: [...cut] };
+}

@@ -1,0 +1,66 @@
+import type { Statement } from '../platform/database/database.js';
+import type { RunEntity } from './run.entity.js';
+import type { Claim } from './run.js';
+
+export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequested' | 'cancelKey'> & {
+  cancelKey?: string;
+  startedAt: string;
+  timeoutMs: number;
+};
+
+export type RunWrite = RunRow & Partial<Claim>;
+
+/** A final outcome replaces only these, which makes a write safe to repeat. */
+export const IS_OPEN = `(runs.status = 'RUNNING' OR runs.error_code = 'interrupted')`;
+
+/**
+ * Takes claims, writes runs and raises counters, for a whole batch in one commit, and gives the refused claims.
+ * Claims and counters are taken in a fixed order, so that two replicas cannot deadlock.
+ */
+export const WRITE_RUNS: Statement = {
+  name: 'write_runs',
+  text: `
+    WITH batch AS MATERIALIZED (
+      SELECT * FROM json_to_recordset($1) AS batch (
+        "accountId" int, id text, "startedAt" timestamptz, "toolId" int, "toolName" text, "toolRevision" int,
+        "agentId" uuid, "agentName" text, "sessionId" text, "connectionId" int, trigger text, "toolCallId" text,
+        "apiKeyId" int, status text, "errorCode" text, "durationMs" float8, detail text, "timeoutMs" int,
+        "repeatLimit" int, digest text, "cancelKey" text
+      )
+    ), claims AS MATERIALIZED (
+      SELECT id, claim_run("sessionId", "toolId", "repeatLimit", digest) AS refusal
+      FROM batch WHERE "repeatLimit" IS NOT NULL OR digest IS NOT NULL
+      ORDER BY "sessionId", "toolId", id
+    ), written AS (
+      INSERT INTO runs (
+        account_id, id, started_at, tool_id, tool_name, tool_revision, agent_id, agent_name, session_id,
+        connection_id, trigger, tool_call_id, api_key_id, status, error_code, duration_ms, detail, expires_at,
+        cancel_key
+      )
+      SELECT
+        "accountId", id, "startedAt", "toolId", "toolName", "toolRevision", "agentId", "agentName", "sessionId",
+        "connectionId", trigger, "toolCallId", "apiKeyId", status, "errorCode", "durationMs", detail,
+        CASE WHEN status = 'RUNNING' THEN now() + ("timeoutMs" + 60000) * interval '1 millisecond' END,
+        "cancelKey"
+      FROM batch WHERE id NOT IN (SELECT id FROM claims WHERE refusal IS NOT NULL)
+      ON CONFLICT (account_id, id) DO UPDATE SET
+        status = excluded.status, error_code = excluded.error_code, duration_ms = excluded.duration_ms,
+        detail = excluded.detail, expires_at = excluded.expires_at, cancel_key = excluded.cancel_key
+      WHERE ${IS_OPEN}
+      RETURNING account_id, tool_id, tool_name, connection_id, started_at, status, xmax = 0 AS is_new
+    ), counted AS (
+      INSERT INTO run_counts (account_id, tool_id, hour, connection_id, built_in, runs, errors)
+      SELECT
+        account_id, coalesce(tool_id, 0), date_bin('1 hour', started_at, 'epoch'), coalesce(connection_id, 0),
+        CASE WHEN tool_id IS NULL THEN tool_name ELSE '' END,
+        count(*) FILTER (WHERE is_new), count(*) FILTER (WHERE status = 'ERROR')
+      FROM written WHERE (is_new OR status = 'ERROR') AND coalesce(tool_id, connection_id) IS NOT NULL
+      GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
+      ON CONFLICT (account_id, tool_id, hour, connection_id, built_in) DO UPDATE
+        SET runs = run_counts.runs + excluded.runs, errors = run_counts.errors + excluded.errors
+    )
+    SELECT id, refusal FROM claims WHERE refusal IS NOT NULL`,
+};
+
+export const RELEASE_CLAIM = `
+  UPDATE run_claims SET runs = runs - 1 WHERE session_id = $1 AND tool_id = $2 AND digest = $3 AND runs > 0`;

@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import type { Tool } from '../catalog/tools/tool.js';
+import { type Issue, under } from '../common/issue.js';
+import type { Json } from '../common/json.js';
+import type { Context } from '../platform/auth/context.js';
+import { DomainError, InvalidError } from '../platform/errors/errors.js';
+import { TooManySecretsError } from '../platform/secrets/masker.js';
+import { readArguments } from '../templates/compile-arguments.js';
+import type { RunErrorCode } from '../run-store/run.js';
+import { Engine } from './engine.js';
+import type { Run } from './job.js';
+import { RunFailure } from '../tool-kinds/run-failure.js';
+import { requireLogged } from './runner.js';
+import type { ToolCall } from './tool-call.js';
+
+export interface DirectInput {
+  arguments?: Json;
+  environment?: Record<string, string> | null;
+  takesNull?: boolean;
+}
+
+/** Calls that a person or a script makes, outside any agent. */
+@Injectable()
+export class DirectCalls {
+  constructor(private readonly engine: Engine) {}
+
+  async execute(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    const run = await this.engine.run(ctx, toCall(tool, 'DIRECT', input));
+    requireLogged([run]);
+    return run;
+  }
+
+  /** Returns the run if the server replied or the function raised. Throws if the call never got that far. */
+  async test(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    const run = await this.engine.run(ctx, toCall(tool, 'TEST', input));
+    requireLogged([run]);
+    const { error, issues, id: runId } = run;
+    if (!error || run.responseHeaders || error.code === 'exception') return run;
+    throw toDomainError(error.code, error.message, { issues, runId });
+  }
+
+  /** The masked request, with nothing sent or logged. */
+  render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
+    return this.engine.preview(ctx, toCall(tool, 'TEST', input)).catch((error: unknown) => {
+      if (error instanceof TooManySecretsError) throw InvalidError.at(['values'], error.message);
+      throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
+    });
+  }
+
+  /** As `render`, for an editor, where values that would be refused are no failure. */
+  async preview(ctx: Context, tool: Tool, input: DirectInput): Promise<{ request: Json; issues: Issue[] }> {
+    try {
+      return { request: await this.render(ctx, tool, input), issues: [] };
+    } catch (error) {
+      if (!(error instanceof DomainError)) throw error;
+      return {
+        request: null,
+        issues: error.details?.issues ?? [{ path: [], message: error.message, code: error.code }],
+      };
+    }
+  }
+}
+
+/** Reads a test's values as Frontline does: any may be `null`, and one that names no argument is left out. */
+export function readTestValues(
+  { definition }: Tool,
+  values: Json | undefined,
+): DirectInput & { ignored?: string[] } {
+  const given = readArguments(values);
+  if (typeof given === 'string') return { arguments: values };
+  const declared = new Set(definition.arguments.map(({ name }) => name));
+  // Left out, a misplaced dryRun would send for real what was meant only to be shown. So that is still refused.
+  const isIgnored = (name: string): boolean => !declared.has(name) && !/^dry[_-]?run$/i.test(name);
+  const ignored = Object.keys(given).filter(isIgnored);
+  return {
+    arguments: Object.fromEntries(Object.entries(given).filter(([name]) => !isIgnored(name))),
+    takesNull: true,
+    ignored: ignored.length > 0 ? ignored : undefined,
+  };
+}
+
+function toCall(tool: Tool, trigger: 'DIRECT' | 'TEST', input: DirectInput): ToolCall {
+  const supplied = Object.entries(input.environment ?? {}).map(([name, value]) => {
+    if (
+      tool.definition.environment.some((variable) => variable.name === name && variable.source === 'AGENT')
+    ) {
+      return { name, value, secret: false };
+    }
+    throw InvalidError.at(
+      ['environment', name],
+      `${name} is not one of the tool's variables with source AGENT`,
+    );
+  });
+  return { tool, origin: { trigger }, arguments: input.arguments, takesNull: input.takesNull, supplied };
+}
+
+function toDomainError(
+  reason: RunErrorCode,
+  message: string,
+  { issues, runId }: Pick<Run, 'issues'> & { runId?: string },
+): DomainError {
+  if (reason !== 'invalid_arguments' && reason !== 'missing_environment') {
+    return new DomainError('upstream_error', message, { reason, runId });
+  }
+  const field = reason === 'invalid_arguments' ? 'values' : 'environment';
+  return new DomainError('bad_request', message, { reason, runId, issues: under([field], issues ?? []) });
+}

@@ -1,0 +1,37 @@
+import { FilterTimeoutError } from '../../catalog/tools/response-filter.js';
+import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
+import type { Body } from '../../platform/egress/decode-reply.js';
+import { Masker, type MaskerState } from '../../platform/secrets/masker.js';
+import { type Filter, type RawResult, readResult, type Result, withhold } from './read-result.js';
+
+// Exact numbers do not survive a copy between threads, so JSON crosses as text, both ways.
+export interface ResultTask {
+  raw: { body: Omit<Body, 'body'> & { body: Uint8Array } } | { json: string; truncated?: boolean };
+  secrets: MaskerState;
+  filter?: Filter;
+}
+
+export type ResultMessage = Omit<Result, 'output' | 'logged'> & { logged?: string } & (
+    { json: string } | { plain: string | Record<string, string> }
+  );
+
+export default function run({ raw, secrets, filter }: ResultTask): ResultMessage {
+  try {
+    return toMessage(readResult(fromMessage(raw), Masker.from(secrets), filter));
+  } catch (error) {
+    if (error instanceof FilterTimeoutError) return toMessage(withhold('took too long'));
+    throw error;
+  }
+}
+
+function fromMessage(raw: ResultTask['raw']): RawResult {
+  if ('json' in raw) return { value: parseJson(raw.json), truncated: raw.truncated };
+  const { buffer, byteOffset, length } = raw.body.body;
+  return { body: { ...raw.body, body: Buffer.from(buffer, byteOffset, length) } };
+}
+
+function toMessage({ output, logged, isBinary, masked }: Result): ResultMessage {
+  const flags = { isBinary, masked, logged: logged === undefined ? undefined : stringifyJson(logged) };
+  const isPlain = typeof output === 'string' || (flags.isBinary && isJsonObject(output));
+  return isPlain ? { ...flags, plain: output as string } : { ...flags, json: stringifyJson(output) };
+}

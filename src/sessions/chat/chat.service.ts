@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import type { Context } from '../../platform/auth/context.js';
+import { Leases } from '../../platform/database/leases.js';
+import { DomainError } from '../../platform/errors/errors.js';
+import { log } from '../../platform/observe/log.js';
+import { AgentModel } from '../../conversations/agent-model.js';
+import { MessageStore, type StoredMessage } from '../../conversations/message-store.js';
+import type { FinishReason } from '../../conversations/session.js';
+import { SessionsService } from '../sessions.service.js';
+import { type ChatReply, ModelLoop } from './model-loop.js';
+import { type ChatRequest, planTurn } from './plan-turn.js';
+import { TurnRecord } from './turn-record.js';
+import { historyOf, toTurns, type Turn } from './turns.js';
+
+const INTERRUPTED = 'The service stopped before the turn ended';
+const UNEXPECTED = 'The service failed during the turn. Its server log has the cause';
+
+/** Plays the host: takes one turn at a time in a session, and picks up a turn that did not end well. */
+@Injectable()
+export class ChatService {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly messages: MessageStore,
+    private readonly model: AgentModel,
+    private readonly loop: ModelLoop,
+    private readonly leases: Leases,
+  ) {}
+
+  /** With no text, resumes the last turn. */
+  async chat(ctx: Context, id: string, text?: string, idempotencyKey?: string): Promise<ChatReply> {
+    const arrivedAt = await this.messages.now(ctx);
+    this.model.require(await this.sessions.resume(ctx, id));
+    const requestKey = idempotencyKey && `${ctx.key.id} ${idempotencyKey}`;
+    // The session's bare id is the lease of its Python tools, which run inside the turn.
+    // Nothing ends the wait, because a turn goes ahead even if its caller hangs up.
+    const release = await this.leases.acquire(`chat ${id}`, new AbortController().signal);
+    try {
+      return await this.takeTurn(ctx, id, { text, requestKey, arrivedAt });
+    } finally {
+      await release();
+    }
+  }
+
+  private async takeTurn(ctx: Context, id: string, request: ChatRequest): Promise<ChatReply> {
+    const messages = await this.messages.list(ctx, id);
+    const turns = toTurns(messages);
+    const plan = planTurn(turns, request);
+    switch (plan.action) {
+      case 'REPEAT_ANSWER':
+        return { reply: plan.answer.text, runs: [], finishReason: plan.answer.finishReason as FinishReason };
+      case 'RESUME':
+        return this.answer(ctx, id, messages, plan.turn, request);
+      case 'START':
+        await this.failIfAbandoned(ctx, id, turns.at(-1)?.answer);
+        return this.start(ctx, id, plan.text, request);
+    }
+  }
+
+  private async start(ctx: Context, id: string, text: string, request: ChatRequest): Promise<ChatReply> {
+    const { runs } = await this.sessions.report(ctx, id, { type: 'USER_MESSAGE', text });
+    const messages = await this.messages.list(ctx, id);
+    const turn = toTurns(messages).at(-1);
+    if (!turn) {
+      throw new DomainError('conflict', 'So much was said meanwhile that this message has left the history', {
+        reason: 'superseded',
+      });
+    }
+    const reply = await this.answer(ctx, id, messages, turn, request);
+    return { ...reply, runs: [...runs, ...reply.runs] };
+  }
+
+  private async answer(
+    ctx: Context,
+    id: string,
+    messages: StoredMessage[],
+    turn: Turn,
+    { requestKey }: ChatRequest,
+  ): Promise<ChatReply> {
+    const record = await TurnRecord.open(this.messages, ctx, id, turn, requestKey);
+    try {
+      return await this.loop.run(ctx, id, historyOf(messages, turn), record);
+    } catch (error) {
+      const words = error instanceof DomainError ? error.message : UNEXPECTED;
+      await record
+        .fail(words)
+        .catch((err: unknown) => log.warn({ err, sessionId: id }, 'The failure of a turn was not saved'));
+      throw error;
+    }
+  }
+
+  /** A row that is still open when a new turn starts was left by a process that died. */
+  private async failIfAbandoned(ctx: Context, sessionId: string, answer?: StoredMessage): Promise<void> {
+    if (answer?.finishReason !== null) return;
+    const { id, version, createdAt, ...content } = answer;
+    const failed = { ...content, finishReason: 'FAILED', error: INTERRUPTED } as const;
+    await this.messages.replace(ctx, sessionId, answer, failed);
+  }
+}

@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import type { ModelMessage, ToolResultPart } from 'ai';
+import type { Context } from '../../platform/auth/context.js';
+import type { ModelChoice } from '../../platform/models/model-choice.js';
+import type { Step } from '../../platform/models/model-client.js';
+import type { Run } from '../../runs/job.js';
+import { AgentModel } from '../../conversations/agent-model.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import type { Answer } from '../formats/format.js';
+import { type FormatName, FORMATS } from '../formats/formats.js';
+import { ModelCalls } from '../model-calls.js';
+import type { FinishReason } from '../../conversations/session.js';
+import { SessionsService } from '../sessions.service.js';
+import type { TurnRecord } from './turn-record.js';
+
+export interface ChatReply {
+  reply: string;
+  runs: Run[];
+  finishReason: FinishReason;
+}
+
+const FORMAT_OF: Record<ModelChoice['provider'], FormatName> = {
+  OPENAI: 'openai',
+  OPENAI_COMPATIBLE: 'openai',
+  ANTHROPIC: 'anthropic',
+  GEMINI: 'gemini',
+};
+
+const FINISH_REASON_OF: Record<Step['ending'], FinishReason> = {
+  COMPLETE: 'REPLIED',
+  EMPTY: 'EMPTY',
+  FILTERED: 'FILTERED',
+  CUT_OFF: 'CUT_OFF',
+};
+
+const OUTCOME_UNKNOWN =
+  'Error (interrupted): The service stopped before this call had a result.\n' +
+  'The outcome is unknown: the action may have taken place. Check before you try it again.';
+
+/** Asks the agent's model and runs its tool calls until it stops, saving each step in the turn's record. */
+@Injectable()
+export class ModelLoop {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly calls: ModelCalls,
+    private readonly model: AgentModel,
+  ) {}
+
+  async run(ctx: Context, id: string, history: ModelMessage[], record: TurnRecord): Promise<ChatReply> {
+    const runs: Run[] = [];
+    let reply = '';
+    for (let iteration = 0; ; iteration++) {
+      // The session is read again each time, since a call may have changed its state or opened a skill.
+      const conversation = await this.sessions.resume(ctx, id);
+      if (iteration >= conversation.agent.maxIterations) {
+        await record.save({ text: reply, finishReason: 'MAX_ITERATIONS' });
+        return { reply, runs, finishReason: 'MAX_ITERATIONS' };
+      }
+      const step = await this.ask(conversation, [...history, ...record.steps]);
+      reply = step.text;
+      if (step.calls.length === 0) {
+        const finishReason = FINISH_REASON_OF[step.ending];
+        await record.save({ text: reply, finishReason, steps: [...record.steps, ...step.messages] });
+        return { reply, runs, finishReason };
+      }
+      runs.push(...(await this.runCalls(conversation, step, record)));
+    }
+  }
+
+  private ask(conversation: Conversation, messages: ModelMessage[]): Promise<Step> {
+    const format = FORMAT_OF[this.model.require(conversation).provider];
+    const offered = conversation.toolsFor(format);
+    const tools = { names: offered.map(({ name }) => name), declarations: FORMATS[format].toTools(offered) };
+    return this.model.generate(conversation, { system: conversation.instructions, messages, tools });
+  }
+
+  /** Each call is saved as unknown before it runs, so the record is true and legal whenever the process dies. */
+  private async runCalls(conversation: Conversation, step: Step, record: TurnRecord): Promise<Run[]> {
+    const before = [...record.steps, ...step.messages];
+    const answers = new Map<number, Answer>();
+    const save = (): Promise<void> => {
+      const content = step.calls.map((call, index) => toResult(call, answers.get(index)));
+      return record.save({ steps: [...before, { role: 'tool', content }] });
+    };
+    await save();
+    const running = step.calls.map(async (call, index) => {
+      const outcome = await this.calls.answer(conversation.detached(), [call]);
+      answers.set(index, outcome.answers[0] as Answer);
+      await save();
+      return outcome.runs;
+    });
+    // One failure must not end the turn, and free the session, while other calls still run.
+    await Promise.allSettled(running);
+    const runs = await Promise.all(running);
+    return [...runs.flatMap((each) => each.slice(0, 1)), ...runs.flatMap((each) => each.slice(1))];
+  }
+}
+
+function toResult({ id, name }: Step['calls'][number], answer?: Answer): ToolResultPart {
+  const type = answer && !answer.run.error ? 'text' : 'error-text';
+  const output = { type, value: answer?.text ?? OUTCOME_UNKNOWN } as const;
+  return { type: 'tool-result', toolCallId: id, toolName: name, output };
+}

@@ -1,0 +1,40 @@
+import type { Target } from '../../catalog/tools/attachment.js';
+import type { JsonObject } from '../../common/json.js';
+import { type Answer, type Format, toCall } from './format.js';
+
+const READING_BUILT_INS = ['open_skill', 'search_skills', 'search_tools', 'current_time', 'describe_image'];
+// Larger ones would not fit a model's request.
+const MAX_INLINE_BYTES = 5 * 1024 * 1024;
+
+export const mcp: Format = {
+  toTools: (tools) =>
+    tools.map(({ name, description, parameters, target }) => ({
+      name,
+      title: typeof target === 'string' ? name : target.name,
+      description,
+      inputSchema: parameters,
+      annotations: annotate(target),
+    })),
+  readCall: (item) => toCall(item.id, item.name, item.arguments),
+  toMessages: (answers) => answers.map(toMcpResult),
+};
+
+export function toMcpResult({ run, text }: Answer): JsonObject {
+  const isError = run.status !== 'SUCCESS';
+  if (!run.isBinary || isError || run.truncated || run.contentLength > MAX_INLINE_BYTES) {
+    return { content: [{ type: 'text', text }], isError };
+  }
+  const { contentType: mimeType, base64 } = run.output as { contentType: string; base64: string };
+  const kind = /^(image|audio)\//.exec(mimeType)?.[1];
+  const block: JsonObject = kind
+    ? { type: kind, data: base64, mimeType }
+    : { type: 'resource', resource: { uri: `toolyard://runs/${run.id}`, mimeType, blob: base64 } };
+  return { content: [block], isError };
+}
+
+function annotate(target: Target): JsonObject {
+  if (typeof target === 'string') return { readOnlyHint: READING_BUILT_INS.includes(target) };
+  const method = target.definition.type === 'API_CALL' ? target.definition.method : undefined;
+  if (method === 'GET' || method === 'HEAD') return { readOnlyHint: true };
+  return method === 'DELETE' ? { readOnlyHint: false, destructiveHint: true } : { readOnlyHint: false };
+}

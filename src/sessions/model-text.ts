@@ -1,0 +1,32 @@
+import { type JsonObject, toText } from '../common/json.js';
+import { cutText } from '../common/text.js';
+import type { Run } from '../runs/job.js';
+
+/** A run as a model reads it: compact, never empty, and honest about what is missing or unknown. */
+export function toModelText(run: Run, maxChars: number): string {
+  const { error, httpStatus } = run;
+  const body = describeOutput(run, maxChars);
+  if (!error)
+    return body || `The call succeeded${httpStatus ? ` (HTTP ${httpStatus})` : ''} and returned no content.`;
+
+  const lines = [`Error (${error.code}): ${cutText(error.message, 10_000)}`];
+  if (error.delivery === 'UNKNOWN') {
+    lines.push('The outcome is unknown: the action may have taken place. Check before you try it again.');
+  }
+  return [...lines, body].filter(Boolean).join('\n');
+}
+
+function describeOutput(
+  { output, isBinary, contentLength, truncated, error }: Run,
+  maxChars: number,
+): string {
+  if (isBinary) {
+    const type = toText((output as JsonObject).contentType ?? '');
+    return `[A binary result that cannot be shown as text: ${type}, ${contentLength} bytes${truncated ? ', truncated' : ''}.]`;
+  }
+  const text = output === null ? '' : toText(output);
+  const shown = cutText(text, maxChars).toWellFormed();
+  if (text.length <= maxChars && !truncated) return shown.trim() && shown;
+  const whole = `${truncated ? 'more than ' : ''}${text.length}`;
+  return `${shown}\n[Truncated: cut after ${shown.length} of ${whole} characters.${error ? '' : ' The call succeeded.'}]`;
+}

@@ -1,0 +1,77 @@
+import { applyChanges } from '../../common/changes.js';
+import type { Issue } from '../../common/issue.js';
+import { refuseIfAny } from '../../platform/errors/errors.js';
+import { compileArguments } from '../../templates/compile-arguments.js';
+import { compileRequest } from '../../templates/compile-request.js';
+import type { Inputs, Parameter, RequestTemplate } from '../../templates/definition.js';
+import { checkSettings, refuseFields } from '../../catalog/tools/check-settings.js';
+import { markSecrets } from '../../catalog/tools/mark-secrets.js';
+import { mergeArguments, mergeEnvironment } from '../../catalog/tools/merge-inputs.js';
+import {
+  DEFAULT_SETTINGS,
+  type HttpDefinition,
+  type ParameterInput,
+  type ToolDraft,
+  type ToolInput,
+} from '../../catalog/tools/tool.js';
+
+const EMPTY_REQUEST: RequestTemplate = {
+  method: 'GET',
+  url: '',
+  headers: [],
+  queryParams: [],
+  body: null,
+  form: null,
+};
+
+/**
+ * Applies a write to an HTTP tool, or makes a new one, and throws every reason to refuse it.
+ * Compiling schemas is most of the cost, so the importer, which writes its own, leaves that to the first call.
+ */
+export function buildHttpTool(
+  current: ToolDraft<HttpDefinition> | undefined,
+  input: ToolInput,
+  { schemasAreSound = false } = {},
+): ToolDraft<HttpDefinition> {
+  const before = current?.definition;
+  const settings = applyChanges(DEFAULT_SETTINGS, current, input);
+  const template = applyChanges(EMPTY_REQUEST, before, {
+    ...input,
+    headers: input.headers && input.headers.map(({ key, value }) => ({ key, value })),
+    queryParams: input.queryParams && input.queryParams.map(toParameter),
+    form: input.form && input.form.map(toParameter),
+  });
+  const inputs: Inputs = {
+    arguments: mergeArguments(input.arguments, before),
+    environment: mergeEnvironment(input.environment, before?.environment),
+  };
+  const definition = markSecrets<HttpDefinition>(
+    { type: 'API_CALL', ...template, ...inputs, secretArguments: [], warnings: [] },
+    before,
+  );
+  const request = compileRequest(definition, settings.credentialId !== null);
+  refuseIfAny([
+    ...refuseFields(input, ['moduleId', 'file', 'function'], 'an API_CALL tool'),
+    ...(input.method === null
+      ? [{ path: ['method'], message: 'method cannot be null', code: 'required' }]
+      : []),
+    ...checkSettings(settings),
+    ...findSharedNames(inputs),
+    ...(schemasAreSound ? [] : compileArguments(inputs.arguments).issues),
+    ...request.issues,
+  ]);
+
+  return { ...settings, definition: { ...definition, warnings: request.warnings } };
+}
+
+function toParameter({ key, value, style, explode }: ParameterInput): Parameter {
+  return { key, value, style: style ?? undefined, explode: explode ?? undefined };
+}
+
+function findSharedNames(inputs: Inputs): Issue[] {
+  return inputs.environment.flatMap(({ name }, index) => {
+    if (!inputs.arguments.some((argument) => argument.name === name)) return [];
+    const message = `"${name}" cannot be both an argument and an environment variable`;
+    return { path: ['environment', index, 'name'], message, code: 'invalid_variable' };
+  });
+}

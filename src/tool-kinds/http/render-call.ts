@@ -1,0 +1,98 @@
+import type { HttpDefinition } from '../../catalog/tools/tool.js';
+import type { Json } from '../../common/json.js';
+import type { OutboundRequest } from '../../platform/egress/exchange.js';
+import {
+  type CompiledRequest,
+  compileRequest,
+  type RenderedRequest,
+} from '../../templates/compile-request.js';
+import { findSecrets, MASK } from '../../templates/secret-places.js';
+import { parseTarget } from '../../templates/target.js';
+import { requireVariables, withAliases } from '../../runs/call-values.js';
+import type { Trace } from '../../runs/job.js';
+import { RunFailure } from '../run-failure.js';
+import type { CallValues, ToolCall } from '../../runs/tool-call.js';
+
+interface Compiled {
+  request: CompiledRequest;
+  /** The same request with its literal tokens masked. */
+  shown: CompiledRequest;
+  literals: string[];
+  /** These names are masked in the shown request even where an argument says `secret: false`. */
+  inSecretPlaces: string[];
+  variables: string[];
+}
+
+const compiled = new WeakMap<HttpDefinition, Compiled>();
+
+function compile(definition: HttpDefinition): Compiled {
+  const request = compileRequest(definition);
+  const { hidden, literals, names } = findSecrets(definition);
+  const shown = literals.length > 0 ? compileRequest({ ...definition, ...hidden }) : request;
+  const inSecretPlaces = [...names].flatMap(([name, secrecy]) => (secrecy === 'CERTAIN' ? name : []));
+  const variables = definition.environment.map(({ name }) => name).filter((name) => request.used.has(name));
+  const result = { request, shown, literals, inSecretPlaces, variables };
+  compiled.set(definition, result);
+  return result;
+}
+
+/** Renders the request to send, and its twin to show, in which even a secret too short to search for is masked. */
+export function renderCall(
+  { tool: { definition }, aliases }: ToolCall<HttpDefinition>,
+  values: CallValues,
+  trace: Trace,
+): { outbound: OutboundRequest; shown: RenderedRequest } {
+  const template = compiled.get(definition) ?? compile(definition);
+  trace.masker.add(template.literals);
+  requireDeclared(template.request.unfilled);
+  requireVariables(template.variables, values);
+
+  const all = new Map<string, Json>(values.arguments);
+  for (const [name, value] of values.variables) all.set(name, value);
+  const { request, issues } = template.request.render(all);
+  if (issues.length > 0) {
+    const blamesCaller = issues.some(({ path: [name] }) => values.arguments.has(String(name)));
+    throw RunFailure.of(
+      blamesCaller ? 'invalid_arguments' : 'missing_environment',
+      withAliases(issues, aliases),
+    );
+  }
+
+  const hidden = [...values.secretNames, ...template.inSecretPlaces].filter((name) => all.has(name));
+  for (const name of hidden) all.set(name, MASK);
+  const hasSecrets = hidden.length > 0 || template.literals.length > 0;
+  return {
+    outbound: toOutbound(request, definition),
+    shown: hasSecrets ? template.shown.render(all).request : request,
+  };
+}
+
+function requireDeclared(unfilled: string[]): void {
+  if (unfilled.length === 0) return;
+  const describe = (name: string): string => `{${name}} is not a declared argument or environment variable`;
+  throw RunFailure.of(
+    'missing_environment',
+    unfilled.map((name) => ({ path: [name], message: describe(name), code: 'undeclared' })),
+  );
+}
+
+function toOutbound(
+  { method, url, headers, body }: RenderedRequest,
+  definition: HttpDefinition,
+): OutboundRequest {
+  const target = parseTarget(url);
+  if (!target) {
+    const name = /\{([^{}]+)\}/.exec(definition.url)?.[1] ?? 'url';
+    const message = `The value of ${name} does not give a valid http or https URL`;
+    throw RunFailure.of('missing_environment', [{ path: [name], message, code: 'invalid_value' }]);
+  }
+  const { origin, path, authorization } = target;
+  const signsInByUrl = authorization && !headers.some(({ key }) => key.toLowerCase() === 'authorization');
+  return {
+    method,
+    origin,
+    path,
+    body,
+    headers: signsInByUrl ? [...headers, { key: 'Authorization', value: authorization }] : headers,
+  };
+}
