@@ -169,8 +169,8 @@ describeOnPostgres('limits on PostgreSQL', () => {
     await (await source.start()).stop();
     // The backup must be too large for the pipe, also when compressed.
     await source.sql(`
-      INSERT INTO idempotency_keys (id, request_hash, alive_until)
-      SELECT md5(n::text), md5((-n)::text), now() FROM generate_series(1, 50000) AS n`);
+      INSERT INTO claims (scope, key, taken)
+      SELECT md5(n::text), md5((-n)::text), 1 FROM generate_series(1, 50000) AS n`);
     await source.run(['backup', 'whole.gz']);
     const whole = readFileSync(join(source.dir, 'whole.gz'));
     const command = (where: Installation, name: string) =>
@@ -186,6 +186,6 @@ describeOnPostgres('limits on PostgreSQL', () => {
     } finally {
       [backup, restore].forEach((child) => child.kill());
     }
-    expect(await target.sql('SELECT count(*)::integer FROM idempotency_keys')).toEqual([{ count: 50_000 }]);
+    expect(await target.sql('SELECT count(*)::integer FROM claims')).toEqual([{ count: 50_000 }]);
   });
 });

@@ -5,7 +5,6 @@ import type { FastifyInstance } from 'fastify';
 import { randomBytes } from 'node:crypto';
 import { ReplyBudget } from '../platform/egress/reply-budget.js';
 import { Metrics } from '../platform/observe/metrics.js';
-import { useHotRoutes } from './hot-routes.js';
 import { allowAnyOrigin } from './http/cors.js';
 import { ErrorFilter, sendError } from './http/error-filter.js';
 import { sendEtags } from './http/etags.js';
@@ -36,6 +35,7 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
   app.useGlobalFilters(new ErrorFilter());
 
   const fastify: FastifyInstance = adapter.getInstance();
+  fastify.decorateRequest('failure');
   useExactJson(fastify);
   await useModuleUploads(fastify);
   observeRequests(fastify, app.get(Metrics));
@@ -44,7 +44,6 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
   countAnswers(fastify, app.get(ReplyBudget));
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);
-  useHotRoutes(fastify, app);
   await fastify.register(servePages);
   return app;
 }

@@ -11,6 +11,7 @@ import { connect, openAsItIs } from '../platform/database/connect.js';
 import { Database, type Scope } from '../platform/database/database.js';
 import { StartupError } from '../platform/errors/errors.js';
 import { Keyring } from '../platform/secrets/keyring.js';
+import { interruptQueued } from '../run-store/run-queue.js';
 import { SCHEMA } from '../schema.js';
 
 // These work on the database itself, so they need its settings and no API key.
@@ -84,6 +85,7 @@ export async function restore(file?: string): Promise<void> {
       const rows = await db.transaction<Scope, number>({}, async (tx) => {
         const loaded = await loadBackup(db, tx, header, lines);
         await new Keyring(settings, db).unlock(tx);
+        await interruptQueued(db, tx);
         return loaded;
       });
       await db.transaction<Scope, void>({}, async (tx) => {

@@ -1,13 +1,12 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OAuthTokensService } from '../catalog/credentials/oauth-tokens.service.js';
 import { messageOf } from '../common/errors.js';
 import type { Database } from '../platform/database/database.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { Sandbox } from '../platform/sandbox/index.js';
-import { Runner } from '../runs/runner.js';
 import { RunWriter } from '../run-store/run-writer.js';
 
 const LONGEST_CALL_MS = 310_000;
@@ -20,12 +19,12 @@ export async function runUntilStopped(app: NestFastifyApplication, db: Database)
   const signalled = Promise.race(['SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
   const failed = db.failure.aborted ? Promise.resolve() : once(db.failure, 'abort');
   await Promise.race([signalled, failed]);
-  if (!db.failure.aborted) await Promise.race([shutDown(app, db), failed, overrun()]);
+  if (!db.failure.aborted) await Promise.race([shutDown(app), failed, overrun()]);
   if (db.failure.aborted) await giveUp(app, db.failure.reason, signalled);
 }
 
-/** Takes no new connections, lets every run end and be logged, then closes the database. */
-async function shutDown(app: NestFastifyApplication, db: Database): Promise<void> {
+/** Takes no new connections, and then has Nest shut each layer down: every run ends and is logged before the database closes. */
+async function shutDown(app: NestFastifyApplication): Promise<void> {
   log.info('Stopping once the calls in flight have ended');
   // A terminal and npm each pass on the same Ctrl-C, so only a later one cuts the drain short.
   const insistAfter = performance.now() + 1000;
@@ -38,12 +37,6 @@ async function shutDown(app: NestFastifyApplication, db: Database): Promise<void
   await app.close();
   clearInterval(closeIdle);
   clearTimeout(closeAll);
-
-  await app.get(Runner).drain();
-  await app.get(OAuthTokensService).drain();
-  await stopBackgroundWork(app);
-  await app.get(RunWriter).drain();
-  await db.close();
   log.info('Stopped');
 }
 
@@ -63,13 +56,14 @@ async function giveUp(
   log.fatal(`${messageOf(reason)}. Toolyard exits. Remove the cause and start it again: no commit is lost`);
   process.exitCode = 1;
   const deadline = sleep(LINGER_MS);
-  await Promise.race([stopBackgroundWork(app), deadline]);
+  // An orderly shutdown would wait for calls whose outcomes can no longer be logged.
+  const stopped = Promise.all(
+    [Chores, Sandbox].map(
+      (provider) => app.get<OnApplicationShutdown>(provider).onApplicationShutdown() as unknown,
+    ),
+  );
+  await Promise.race([stopped, deadline]);
   await Promise.race([signalled, deadline]);
   // The outcomes that could not be written go to the server log.
-  await app.get(RunWriter).drain();
-}
-
-function stopBackgroundWork(app: NestFastifyApplication): Promise<unknown> {
-  // The chores are told first, so that an install cut short is left for the next start and not taken as failed.
-  return Promise.all([app.get(Chores).stop(), app.get(Sandbox).close()]);
+  await app.get(RunWriter).onApplicationShutdown();
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { coversOrigin } from '../catalog/credentials/origins.js';
+import { signatureOf } from '../catalog/credentials/signature.js';
 import { DomainError } from '../platform/errors/errors.js';
 import {
   baseUrlOf,
@@ -10,7 +11,6 @@ import {
   type Prompt,
   type Step,
 } from '../platform/models/model-client.js';
-import { signatureOf } from '../tool-kinds/http/sign-request.js';
 import type { Conversation } from './conversation.js';
 
 /** The agent's `llm`, with its credential or the session's stand-in for that. */

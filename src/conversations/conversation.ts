@@ -1,20 +1,14 @@
 import type { Agent } from '../catalog/agents/agent.js';
 import type { Wiring } from '../catalog/connections/wiring.js';
 import type { Context } from '../platform/auth/context.js';
-import { DomainError } from '../platform/errors/errors.js';
 import { looksSecret, type StoredVariable } from '../platform/secrets/variables.js';
-import type { Run } from '../runs/job.js';
-import { declare } from './declare-tool.js';
-import type { OfferedTool } from '../sessions/formats/format.js';
-import { type FormatName, FORMATS } from '../sessions/formats/formats.js';
+import { declare, type OfferedTool } from './declare-tool.js';
 import { Menu, type Offer } from './menu.js';
 import { NO_DATA, type Position, type Session, type SessionData } from './session.js';
 
 /** An agent and a session, as one request sees them. A stateless MCP request has no session. */
 export class Conversation {
   readonly session?: Session;
-  /** The runs that a model's call set off in turn, as a change of state does. */
-  readonly triggeredRuns: Run[] = [];
 
   constructor(
     readonly ctx: Context,
@@ -22,7 +16,7 @@ export class Conversation {
     session?: Session,
   ) {
     const { states, initialState } = wiring.agent.workflow;
-    // An edit moves the sessions it finds. This covers the second in which replicas disagree.
+    // An edit to the workflow moves its sessions, but a replica with the older workflow may still put one in a lost state.
     const isLost = session && !states.includes(session.state);
     this.session = isLost ? { ...session, state: initialState, storedState: session.state } : session;
   }
@@ -69,23 +63,14 @@ export class Conversation {
     }));
   }
 
-  /** The tools on offer, unless there are more than the provider takes. None is ever dropped silently. */
-  toolsFor(format: FormatName): OfferedTool[] {
-    const offers = this.menu.list(this.position);
-    const { maxTools = Infinity } = FORMATS[format];
-    if (offers.length <= maxTools) return this.tools(offers);
-    throw new DomainError(
-      'conflict',
-      `The agent offers ${offers.length} tools, and ${format} takes at most ${maxTools}. Connect some with access BY_SEARCH`,
-    );
-  }
-
   /** The same conversation, for work that goes on if the caller hangs up. */
   detached(): Conversation {
     return new Conversation({ ...this.ctx, onHangUp: undefined }, this.wiring, this.session);
   }
 
-  with(session: Session): Conversation {
-    return new Conversation(this.ctx, this.wiring, session);
+  with(session: Session): InSession {
+    return new Conversation(this.ctx, this.wiring, session) as InSession;
   }
 }
+
+export type InSession = Conversation & { session: Session };

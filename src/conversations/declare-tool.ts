@@ -1,6 +1,7 @@
 import { transitionsFrom, type Workflow } from '../catalog/agents/workflow.js';
 import { argumentsOf, callNameOf, isSecretArgument, type Target } from '../catalog/tools/attachment.js';
 import { BUILT_INS } from '../catalog/tools/built-ins.js';
+import type { Issue } from '../common/issue.js';
 import type { JsonObject } from '../common/json.js';
 import { secretsWithin } from '../platform/secrets/named-secrets.js';
 import { readDefault, schemaOf } from '../templates/compile-arguments.js';
@@ -20,12 +21,13 @@ export type Declaration = {
   };
 };
 
+export type OfferedTool = Declaration & { target: Target };
+
 const LEGAL_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
 const aliases = new WeakMap<Argument[], Map<string, string>>();
 
 /** For each argument whose name some provider would refuse: a legal name, and the real one. */
-export function aliasesOf(target: Target): ReadonlyMap<string, string> {
-  const declared = argumentsOf(target);
+export function aliasesOf(declared: Argument[]): ReadonlyMap<string, string> {
   const known = aliases.get(declared);
   if (known) return known;
 
@@ -47,7 +49,7 @@ export function aliasesOf(target: Target): ReadonlyMap<string, string> {
 }
 
 export function declare({ target, parameters }: Offer, workflow: Workflow, state: string): Declaration {
-  const shownAs = new Map([...aliasesOf(target)].map(([alias, name]) => [name, alias]));
+  const shownAs = new Map([...aliasesOf(argumentsOf(target))].map(([alias, name]) => [name, alias]));
   const open = argumentsOf(target).filter(({ name }) => !Object.hasOwn(parameters, name));
   const nameOf = ({ name }: Argument): string => shownAs.get(name) ?? name;
   const properties = Object.fromEntries(
@@ -78,4 +80,16 @@ function describe(argument: Argument, target: Target): JsonObject {
   const fallback = readDefault(argument.defaultValue, argument);
   if (secretsWithin(fallback).length === 0) schema.default = fallback;
   return schema;
+}
+
+/** Names each argument as the model knows it. */
+export function withAliases(issues: Issue[], known?: ReadonlyMap<string, string>): Issue[] {
+  const shownAs = new Map([...(known ?? [])].map(([alias, real]) => [real, alias]));
+  return issues.map((issue) => {
+    const name = String(issue.path[0]);
+    const alias = shownAs.get(name);
+    return alias
+      ? { ...issue, path: [alias], message: issue.message.replace(`"${name}"`, `"${alias}"`) }
+      : issue;
+  });
 }

@@ -40,7 +40,9 @@ export class Menu {
     this.offers = [...attachments, ...guides.map((target) => ({ target, parameters: {} }))];
     for (const offer of this.offers) {
       const name = callNameOf(offer.target);
-      this.byName.set(name, [...(this.byName.get(name) ?? []), offer]);
+      const named = this.byName.get(name);
+      if (named) named.push(offer);
+      else this.byName.set(name, [offer]);
     }
   }
 

@@ -6,18 +6,13 @@ import { applyChanges, type Changes } from '../common/changes.js';
 import { isSameJson, type JsonObject, stringifyJson } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
 import { Settings } from '../platform/config/settings.js';
-import { Database, type Scope } from '../platform/database/database.js';
-import {
-  HISTORY_PAGE,
-  mapPage,
-  type Page,
-  type PageRequest,
-  paginate,
-} from '../platform/database/paging.js';
+import { Database } from '../platform/database/database.js';
+import { HISTORY_PAGE, mapPage, type Page, type PageRequest, paginate } from '../platform/database/paging.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { DomainError, NotFoundError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { Cipher } from '../platform/secrets/cipher.js';
+import { MessageStore } from './message-store.js';
 import type { SessionEntity } from './session.entity.js';
 import {
   MAX_STATE_BYTES,
@@ -34,21 +29,29 @@ const ROW = `
   id, account_id AS "accountId", agent_id AS "agentId", api_key_id AS "apiKeyId", status, state, data, turns, revision,
   open_skill_ids AS "openSkillIds", found_connection_ids AS "foundConnectionIds",
   is_proactive_turn AS "isProactiveTurn", created_at AS "createdAt", active_at AS "activeAt"`;
-const READ = { name: 'read_sessions', text: `SELECT ${ROW} FROM sessions WHERE id = ANY ($1)` };
+const READ = {
+  name: 'read_sessions',
+  text: `SELECT ${ROW} FROM sessions WHERE id = ANY ($1) AND account_id = ANY ($2)`,
+};
+const OWN = 'id = $1 AND account_id = $2';
 const TOUCH_AFTER_MS = 60_000;
 
 /** Sessions are never cached, since the next call may reach another replica. Concurrent reads share a query. */
 @Injectable()
 export class SessionStore {
-  private readonly reads = new Batcher(async (ids: string[]) => {
-    const rows = await this.db.query<Row>({}, READ, [ids]);
-    const byId = new Map(rows.map((row) => [row.id, { accountId: row.accountId, session: this.open(row) }]));
-    return ids.map((id) => byId.get(id));
+  private readonly reads = new Batcher(async (wanted: Pick<Row, 'id' | 'accountId'>[]) => {
+    const rows = await this.db.query<Row>({}, READ, [
+      wanted.map(({ id }) => id),
+      wanted.map(({ accountId }) => accountId),
+    ]);
+    const byKey = new Map(rows.map((row) => [`${row.accountId} ${row.id}`, this.open(row)]));
+    return wanted.map(({ accountId, id }) => byKey.get(`${accountId} ${id}`));
   });
 
   constructor(
     private readonly db: Database,
     private readonly cipher: Cipher,
+    private readonly messages: MessageStore,
     { retentionDays }: Settings,
     chores: Chores,
   ) {
@@ -69,13 +72,13 @@ export class SessionStore {
   }
 
   async get({ account, key }: Context, id: string): Promise<Session> {
-    const found = await this.reads.add(id);
+    const session = await this.reads.add({ id, accountId: account.id });
     const isVisible =
-      found?.accountId === account.id &&
-      (key.agentId === null || key.agentId === found.session.agentId) &&
-      (key.role !== 'CLIENT' || key.id === found.session.apiKeyId);
+      session &&
+      (key.agentId === null || key.agentId === session.agentId) &&
+      (key.role !== 'CLIENT' || key.id === session.apiKeyId);
     if (!isVisible) throw new NotFoundError('session', id);
-    return found.session;
+    return session;
   }
 
   async list(
@@ -102,34 +105,49 @@ export class SessionStore {
   }
 
   /** Keeps a session that is in use from being removed as idle. */
-  async touch(session: Session): Promise<void> {
+  async touch(ctx: Context, session: Session): Promise<void> {
     if (Date.now() - session.activeAt.getTime() < TOUCH_AFTER_MS) return;
     session.activeAt = new Date();
-    await this.db.query({}, 'UPDATE sessions SET active_at = now() WHERE id = $1', [session.id]);
+    await this.db.query(ctx, `UPDATE sessions SET active_at = now() WHERE ${OWN}`, [
+      session.id,
+      ctx.account.id,
+    ]);
   }
 
-  /** Gives nothing where the session has left `from` meanwhile. */
-  async move(id: string, from: string, to: string): Promise<Session | undefined> {
-    const sql = `UPDATE sessions SET state = $3, active_at = now() WHERE id = $1 AND state = $2 AND status = 'ACTIVE' RETURNING ${ROW}`;
-    const [row] = await this.db.query<Row>({}, sql, [id, from, to]);
+  /** Returns nothing if the session has left `from` meanwhile. */
+  async move(ctx: Context, id: string, from: string, to: string): Promise<Session | undefined> {
+    const sql = `UPDATE sessions SET state = $4, active_at = now() WHERE ${OWN} AND state = $3 AND status = 'ACTIVE' RETURNING ${ROW}`;
+    const [row] = await this.db.query<Row>(ctx, sql, [id, ctx.account.id, from, to]);
     return row && this.open(row);
   }
 
   /** Moves the agent's sessions out of the states that its workflow no longer has. */
   async rehome(tx: Context, { id, workflow }: Agent): Promise<void> {
-    const sql = `UPDATE sessions SET state = $2 WHERE agent_id = $1 AND state <> ALL ($3)`;
-    await this.db.query(tx, sql, [id, workflow.initialState, workflow.states]);
+    const sql = `UPDATE sessions SET state = $3 WHERE agent_id = $1 AND account_id = $2 AND state <> ALL ($4)`;
+    await this.db.query(tx, sql, [id, tx.account.id, workflow.initialState, workflow.states]);
   }
 
-  end(id: string): Promise<Session> {
-    return this.change({}, id, `status = 'ENDED'`);
+  removeAllOf(ctx: Context, agentId: string): Promise<void> {
+    return this.db.deleteGradually('sessions', 'agent_id = $1 AND account_id = $2', [
+      agentId,
+      ctx.account.id,
+    ]);
   }
 
-  reveal(id: string, column: 'open_skill_ids' | 'found_connection_ids', ids: number[]): Promise<Session> {
+  end(ctx: Context, id: string): Promise<Session> {
+    return this.change(ctx, id, `status = 'ENDED'`);
+  }
+
+  reveal(
+    ctx: Context,
+    id: string,
+    column: 'open_skill_ids' | 'found_connection_ids',
+    ids: number[],
+  ): Promise<Session> {
     return this.change(
-      {},
+      ctx,
       id,
-      `${column} = ARRAY(SELECT DISTINCT unnest(${column} || $2::int[]) ORDER BY 1)`,
+      `${column} = ARRAY(SELECT DISTINCT unnest(${column} || $3::int[]) ORDER BY 1)`,
       [ids],
     );
   }
@@ -143,7 +161,7 @@ export class SessionStore {
       if (isTooLarge(data, await this.readMemory(tx, id))) {
         throw new DomainError('payload_too_large', "A session's state is limited to 1 MiB");
       }
-      return this.change(tx, id, 'data = $2, revision = revision + 1', [this.cipher.seal(data)]);
+      return this.change(tx, id, 'data = $3, revision = revision + 1', [this.cipher.seal(data)]);
     });
   }
 
@@ -151,37 +169,27 @@ export class SessionStore {
     const startsTurn = message.role === 'user' || message.proactive;
     return this.db.transaction(ctx, async (tx) => {
       const session = await (startsTurn
-        ? this.change(tx, id, 'turns = turns + 1, is_proactive_turn = $2', [message.proactive])
+        ? this.change(tx, id, 'turns = turns + 1, is_proactive_turn = $3', [message.proactive])
         : this.change(tx, id, 'id = id'));
-      await this.db.query(tx, 'INSERT INTO messages (session_id, content) VALUES ($1, $2)', [
-        id,
-        this.cipher.seal(message),
-      ]);
+      await this.messages.add(tx, id, message);
       return session;
     });
   }
 
-  async readMemory(scope: Scope, id: string): Promise<JsonObject> {
-    const [row] = await this.db.query<Pick<SessionEntity, 'memory'>>(
-      scope,
-      'SELECT memory FROM sessions WHERE id = $1',
-      [id],
-    );
+  async readMemory(ctx: Context, id: string): Promise<JsonObject> {
+    const sql = `SELECT memory FROM sessions WHERE ${OWN}`;
+    const [row] = await this.db.query<Pick<SessionEntity, 'memory'>>(ctx, sql, [id, ctx.account.id]);
     return row?.memory ? this.cipher.open(row.memory) : {};
   }
 
-  async writeMemory(tx: Scope, id: string, memory: JsonObject): Promise<void> {
-    await this.db.query(tx, 'UPDATE sessions SET memory = $2 WHERE id = $1', [id, this.cipher.seal(memory)]);
-  }
-
   private async change(
-    scope: Scope,
+    ctx: Context,
     id: string,
     assignments: string,
     values: unknown[] = [],
   ): Promise<Session> {
-    const sql = `UPDATE sessions SET ${assignments}, active_at = now() WHERE id = $1 AND status = 'ACTIVE' RETURNING ${ROW}`;
-    const [row] = await this.db.query<Row>(scope, sql, [id, ...values]);
+    const sql = `UPDATE sessions SET ${assignments}, active_at = now() WHERE ${OWN} AND status = 'ACTIVE' RETURNING ${ROW}`;
+    const [row] = await this.db.query<Row>(ctx, sql, [id, ctx.account.id, ...values]);
     if (!row) throw new SessionEndedError(id);
     return this.open(row);
   }

@@ -1,15 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import { type AgentInput, AgentsService } from '../catalog/agents/agents.service.js';
+import type { ConnectionInput } from '../catalog/connections/build-connection.js';
+import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
 import type { Skill } from '../catalog/skills/skill.js';
 import { type SkillInput, SkillsService } from '../catalog/skills/skills.service.js';
+import { isSameJson } from '../common/json.js';
+import { SessionStore } from '../conversations/session-store.js';
 import { type ApiKeyInput, ApiKeysService, type IssuedKey } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
-import { SessionStore } from '../conversations/session-store.js';
-import { DependentsService } from '../insights/dependents.service.js';
+import { WiringChecks } from './wiring-checks.js';
 
 /** Writes that bear on an agent, each checked against it. A save with no id creates. */
 @Injectable()
@@ -19,7 +22,7 @@ export class AgentEdits {
     private readonly agents: AgentsService,
     private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
-    private readonly dependents: DependentsService,
+    private readonly checks: WiringChecks,
     private readonly sessions: SessionStore,
     private readonly keys: ApiKeysService,
   ) {}
@@ -30,11 +33,11 @@ export class AgentEdits {
       const current = await this.agents.get(tx, id);
       requireRevision('agent', current.revision, tx, input);
       const agent = await this.agents.save(tx, current, input);
-      if (input.workflow !== undefined) {
-        await this.dependents.checkWorkflowEdit(tx, current);
+      if (!isSameJson(agent.workflow, current.workflow)) {
+        await this.checks.afterWorkflow(tx, current);
         await this.sessions.rehome(tx, agent);
       }
-      return input.environment ? (await this.connections.rewire(tx, id)).agent : agent;
+      return isSameJson(agent.environment, current.environment) ? agent : this.checks.markAllSecrets(tx, id);
     });
   }
 
@@ -47,8 +50,23 @@ export class AgentEdits {
       const current = await this.agents.get(tx, id);
       requireRevision('agent-setting', current.settingRevision, tx, input);
       await this.agents.save(tx, current, input);
-      if (input.customToolIds !== undefined)
-        await this.connections.setCustomTools(tx, id, input.customToolIds ?? []);
+      if (input.customToolIds === undefined) return;
+      const added = await this.connections.setCustomTools(tx, id, input.customToolIds ?? []);
+      await this.checks.afterConnecting(tx, id, added);
+    });
+  }
+
+  saveConnection(
+    ctx: Context,
+    id: number | undefined,
+    input: ConnectionInput & Revised,
+  ): Promise<Connection> {
+    return this.cache.edit(ctx, async (tx) => {
+      const current = id === undefined ? undefined : await this.connections.get(tx, id);
+      if (current) requireRevision('connection', current.revision, tx, input);
+      const connection = await this.connections.save(tx, current, input);
+      if (connection !== current) await this.checks.afterConnection(tx, connection);
+      return connection;
     });
   }
 
@@ -64,8 +82,7 @@ export class AgentEdits {
       const current = id === undefined ? undefined : await this.skills.get(tx, id);
       if (current) requireRevision('skill', current.revision, tx, input);
       const skill = await this.skills.save(tx, current, input);
-      const connections = await this.connections.findTo(tx, { skillIds: [skill.id] });
-      await this.dependents.checkAgents(tx, await this.dependents.agentsOf(tx, connections));
+      await this.checks.afterSkill(tx, skill);
       return skill;
     });
   }

@@ -1,7 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { LessThan } from 'typeorm';
 import { AgentsService } from '../catalog/agents/agents.service.js';
-import { ConnectionsService } from '../catalog/connections/connections.service.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import { markSecrets } from '../catalog/tools/mark-secrets.js';
 import type { Tool } from '../catalog/tools/tool.js';
@@ -12,6 +11,8 @@ import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { Database } from '../platform/database/database.js';
 import { looksSecret, type StoredVariable } from '../platform/secrets/variables.js';
+import { kindOf } from '../tool-kinds/registry.js';
+import { WiringChecks } from './wiring-checks.js';
 
 // Under these names a variable was a secret by default in version 1, so a readable one is so on purpose.
 const SECRET_IN_VERSION_1 = /token|key|secret|password|credential/i;
@@ -27,7 +28,7 @@ export class DataUpgrade implements OnApplicationBootstrap {
     private readonly tools: ToolsService,
     private readonly skills: SkillsService,
     private readonly agents: AgentsService,
-    private readonly connections: ConnectionsService,
+    private readonly checks: WiringChecks,
   ) {}
 
   /** Nest calls it before the service listens. Each step is safe to repeat, so replicas may start together. */
@@ -49,7 +50,8 @@ export class DataUpgrade implements OnApplicationBootstrap {
           const environment = tool.definition.environment.map((variable) =>
             isNewlySecret(variable) ? { ...variable, secret: true } : variable,
           );
-          const definition = markSecrets({ ...tool.definition, environment }, tool.definition);
+          const places = kindOf(tool.definition).secretPlaces(tool.definition);
+          const definition = markSecrets({ ...tool.definition, environment }, places, tool.definition);
           marked.push(await this.tools.update(tx, tool, { ...tool, imported: undefined, definition }));
         }
         const toolIds = marked.map(({ id }) => id);
@@ -65,7 +67,7 @@ export class DataUpgrade implements OnApplicationBootstrap {
       const page = await this.agents.list(ctx, { cursor });
       for (const { id } of page.results) {
         await this.cache.edit(ctx, async (tx) => {
-          const { agent } = await this.connections.rewire(tx, id);
+          const agent = await this.checks.markAllSecrets(tx, id);
           const names = agent.environment.filter(isNewlySecret).map(({ name }) => name);
           await this.agents.markSecret(tx, agent, names);
         });

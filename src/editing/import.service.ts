@@ -1,20 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
-import type { Conversion, ConvertOptions, ImportedTool } from './openapi-import/convert-document.js';
-import { DocumentReader } from './openapi-import/document-reader.js';
-import { buildHttpTool } from '../tool-kinds/http/build-http-tool.js';
-import type { HttpDefinition, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
-import { type Imported } from '../catalog/tools/tool.js';
+import type { Imported, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
 import { type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
 import { toStorable } from '../common/text.js';
+import { ToolUsageService, type UsedTool } from '../insights/tool-usage.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { Database } from '../platform/database/database.js';
 import { InvalidError } from '../platform/errors/errors.js';
 import type { Header } from '../templates/definition.js';
-import { DependentsService } from '../insights/dependents.service.js';
-import { ToolUsageService, type UsedTool } from '../insights/tool-usage.service.js';
+import { buildHttpTool } from '../tool-kinds/http/build-http-tool.js';
+import type { HttpDefinition } from '../tool-kinds/http/http-kind.js';
+import type { Conversion, ConvertOptions, ImportedTool } from './openapi-import/convert-document.js';
+import { DocumentReader } from './openapi-import/document-reader.js';
+import { WiringChecks } from './wiring-checks.js';
 
 export const IMPORT_CHANGES = ['CREATED', 'UPDATED', 'UNCHANGED'] as const;
 
@@ -41,7 +41,7 @@ export class ImportService {
     private readonly cache: CatalogCache,
     private readonly tools: ToolsService,
     private readonly credentials: CredentialsService,
-    private readonly dependents: DependentsService,
+    private readonly checks: WiringChecks,
     private readonly usage: ToolUsageService,
   ) {}
 
@@ -95,7 +95,7 @@ export class ImportService {
       else if (current) updated.push(await this.tools.update(tx, current, { ...draft, imported }));
       else added.push({ ...draft, imported, importSource: source });
     }
-    await this.dependents.checkUsersOf(tx, updated);
+    await this.checks.afterTools(tx, updated);
 
     const tools = await this.usage.describe(tx, [...updated, ...(await this.tools.create(tx, added))]);
     const changeOf = ({ imported, revision }: Tool): ImportReport['tools'][0]['change'] => {

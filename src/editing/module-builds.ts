@@ -39,8 +39,7 @@ export class ModuleBuilds {
     this.chores.once('build a module', async (signal) => {
       try {
         const ctx = await this.keys.actAsService(accountId);
-        const release = await this.leases.acquire(`module ${id}`, signal);
-        await this.buildUntilSettled(ctx, id, signal).finally(release);
+        await this.leases.hold(`module ${id}`, signal, () => this.buildUntilSettled(ctx, id, signal));
       } finally {
         this.building.delete(id);
       }

@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { buildPythonTool, type Code } from '../tool-kinds/python/build-python-tool.js';
-import type { PythonDefinition, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
+import type { Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
 import { type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
 import { under } from '../common/issue.js';
+import { toDependents } from '../insights/dependents.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { DomainError, InUseError, InvalidError } from '../platform/errors/errors.js';
 import type { AnalyzedFunction } from '../platform/sandbox/index.js';
-import { DependentsService, toDependents } from '../insights/dependents.service.js';
+import { buildPythonTool, type Code } from '../tool-kinds/python/build-python-tool.js';
+import type { PythonDefinition } from '../tool-kinds/python/python-kind.js';
+import { WiringChecks } from './wiring-checks.js';
 
 export type ModuleToolInput = ToolInput & Revised & { id?: number | null };
 
@@ -16,7 +18,7 @@ export type ModuleToolInput = ToolInput & Revised & { id?: number | null };
 export class ModuleTools {
   constructor(
     private readonly tools: ToolsService,
-    private readonly dependents: DependentsService,
+    private readonly checks: WiringChecks,
   ) {}
 
   /** A 409 where a tool's function is gone, or its new signature would break a connection. */
@@ -32,7 +34,7 @@ export class ModuleTools {
     const updated: Tool[] = [];
     for (const tool of tools)
       updated.push(await this.tools.update(tx, tool, rebuild(tool, { moduleId, functions })));
-    await this.dependents.checkUsersOf(tx, updated);
+    await this.checks.afterTools(tx, updated);
   }
 
   /** Updates the tool that an entry names, by id or else by function, and creates the others. Returns those that changed. */
@@ -53,7 +55,7 @@ export class ModuleTools {
       }
     }
     const created = await this.tools.create(tx, added);
-    await this.dependents.checkUsersOf(tx, updated);
+    await this.checks.afterTools(tx, updated);
     return [...updated, ...created];
   }
 

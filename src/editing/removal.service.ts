@@ -5,18 +5,18 @@ import { ConnectionsService } from '../catalog/connections/connections.service.j
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
+import { SessionStore } from '../conversations/session-store.js';
+import { DependentsService, toDependents } from '../insights/dependents.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
-import { Database } from '../platform/database/database.js';
 import { requireRevision } from '../platform/database/revision.js';
 import { type Dependent, InUseError } from '../platform/errors/errors.js';
-import { DependentsService, toDependents } from '../insights/dependents.service.js';
 
 /** Deletes. An account's edits run one at a time, so nobody connects a thing between its check and its removal. */
 @Injectable()
 export class RemovalService {
   constructor(
-    private readonly db: Database,
+    private readonly sessions: SessionStore,
     private readonly cache: CatalogCache,
     private readonly tools: ToolsService,
     private readonly skills: SkillsService,
@@ -70,7 +70,7 @@ export class RemovalService {
     // Checked here alone, since a refusal after the sessions have gone would come too late.
     requireRevision('agent', (await this.agents.get(ctx, id)).revision, ctx);
     // An agent may have millions of sessions. Deleting them with it would hold up the account's other edits.
-    await this.db.deleteGradually('sessions', 'agent_id = $1', [id]);
+    await this.sessions.removeAllOf(ctx, id);
     await this.cache.edit({ ...ctx, ifMatch: undefined }, (tx) => this.agents.remove(tx, id));
   }
 

@@ -1,25 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { ModulesService } from '../catalog/code-modules/modules.service.js';
-import { CredentialsService } from '../catalog/credentials/credentials.service.js';
-import { buildHttpTool } from '../tool-kinds/http/build-http-tool.js';
-import { buildPythonTool } from '../tool-kinds/python/build-python-tool.js';
-import type { HttpDefinition, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
-import { type PythonDefinition } from '../catalog/tools/tool.js';
+import type { Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { InvalidError } from '../platform/errors/errors.js';
-import { DependentsService } from '../insights/dependents.service.js';
+import { DEFAULT_TYPE, ToolKinds } from '../tool-kinds/registry.js';
+import { WiringChecks } from './wiring-checks.js';
 
 @Injectable()
 export class ToolEdits {
   constructor(
     private readonly cache: CatalogCache,
     private readonly tools: ToolsService,
-    private readonly credentials: CredentialsService,
+    private readonly kinds: ToolKinds,
     private readonly modules: ModulesService,
-    private readonly dependents: DependentsService,
+    private readonly checks: WiringChecks,
   ) {}
 
   create(ctx: Context, input: ToolInput): Promise<Tool> {
@@ -41,7 +38,7 @@ export class ToolEdits {
         callName: input.callName,
       });
       if (tool !== current) await this.modules.noteToolsEdited(tx, [current, tool]);
-      await this.dependents.checkUsersOf(tx, [tool]);
+      await this.checks.afterTools(tx, [tool]);
       return tool;
     });
   }
@@ -54,27 +51,10 @@ export class ToolEdits {
     return { ...(current ?? unsaved), ...(await this.build(ctx, current, input)) };
   }
 
-  private async build(ctx: Context, current: Tool | undefined, input: ToolInput): Promise<ToolDraft> {
-    const type = current?.definition.type ?? input.type ?? 'API_CALL';
+  private build(ctx: Context, current: Tool | undefined, input: ToolInput): Promise<ToolDraft> {
+    const type = current?.definition.type ?? input.type ?? DEFAULT_TYPE;
     if (input.type && input.type !== type)
       throw InvalidError.at(['type'], 'type cannot change. Create another tool');
-    if (type === 'PYTHON') return this.buildPython(ctx, current as Tool<PythonDefinition> | undefined, input);
-    const draft = buildHttpTool(current as Tool<HttpDefinition> | undefined, input);
-    if (input.credentialId) await this.credentials.getReferenced(ctx, input.credentialId, ['credentialId']);
-    return draft;
-  }
-
-  private async buildPython(
-    ctx: Context,
-    current: Tool<PythonDefinition> | undefined,
-    input: ToolInput,
-  ): Promise<ToolDraft> {
-    const moduleId = input.moduleId ?? current?.definition.moduleId;
-    if (!moduleId) throw InvalidError.at(['moduleId'], 'moduleId is required for a Python tool', 'required');
-    await this.modules.getReferenced(ctx, moduleId, ['moduleId']);
-    return buildPythonTool(current, input, {
-      moduleId,
-      functions: await this.modules.readFunctions(ctx, moduleId),
-    });
+    return this.kinds.builderOf(type).build(ctx, current, input);
   }
 }

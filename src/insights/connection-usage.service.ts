@@ -3,6 +3,7 @@ import type { Agent } from '../catalog/agents/agent.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
 import { findForeignStates, findMissingVariables } from '../catalog/connections/wiring.js';
+import { WiringsService } from '../catalog/connections/wirings.service.js';
 import type { Skill, SkillTool } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import type { Target } from '../catalog/tools/attachment.js';
@@ -10,9 +11,9 @@ import { BUILT_IN_NAMES, BUILT_INS, type BuiltIn, type BuiltInName } from '../ca
 import type { Tool } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import { isCalledByModel } from '../catalog/tools/trigger.js';
+import { guidesFor } from '../conversations/menu.js';
 import type { Context } from '../platform/auth/context.js';
 import { RunCountsService, sumBy, type Usage } from '../run-store/run-counts.service.js';
-import { guidesFor } from '../conversations/menu.js';
 import { DependentsService } from './dependents.service.js';
 import type { AgentName } from './tool-usage.service.js';
 
@@ -37,6 +38,7 @@ export class ConnectionUsageService {
     private readonly tools: ToolsService,
     private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
+    private readonly wirings: WiringsService,
     private readonly dependents: DependentsService,
     private readonly counts: RunCountsService,
   ) {}
@@ -126,7 +128,7 @@ export class ConnectionUsageService {
 
   /** The agent with the tools that its model gets through connections of their own. */
   async customToolsOf(ctx: Context, agentId: string): Promise<{ agent: Agent; tools: Tool[] }> {
-    const { agent, attachments } = await this.connections.getWiring(ctx, agentId);
+    const { agent, attachments } = await this.wirings.get(ctx, agentId);
     const direct = attachments.filter(({ skill, trigger }) => !skill && isCalledByModel(trigger));
     return {
       agent,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ConnectionsService } from '../catalog/connections/connections.service.js';
+import { WiringsService } from '../catalog/connections/wirings.service.js';
 import type { ToolFilter } from '../catalog/tools/tool-filter.js';
 import type { Tool } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
@@ -39,7 +39,7 @@ export interface ToolUsage extends Usage {
 export class ToolUsageService {
   constructor(
     private readonly tools: ToolsService,
-    private readonly connections: ConnectionsService,
+    private readonly wirings: WiringsService,
     private readonly dependents: DependentsService,
     private readonly counts: RunCountsService,
   ) {}
@@ -95,7 +95,7 @@ export class ToolUsageService {
 
   private async toolIdsOf(ctx: Context, agentId: string): Promise<number[]> {
     try {
-      const { attachments } = await this.connections.getWiring(ctx, agentId);
+      const { attachments } = await this.wirings.get(ctx, agentId);
       return attachments.flatMap(({ target }) => (typeof target === 'string' ? [] : target.id));
     } catch (error) {
       if (error instanceof NotFoundError) return [];

@@ -2,17 +2,18 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
 import { Chores } from '../platform/observe/chores.js';
-import { firstRunIdAt } from './run.js';
+import { firstRunIdAt } from './run-id.js';
+import { INTERRUPT } from './write-runs.sql.js';
 
-const INTERRUPT = `
-  UPDATE runs SET status = 'CANCELLED', error_code = 'interrupted', expires_at = NULL
+const CLOSE_EXPIRED = `
+  UPDATE runs SET ${INTERRUPT}
   WHERE (account_id, id) IN (
     SELECT account_id, id FROM runs
     WHERE account_id = ANY (ARRAY(SELECT id FROM accounts)) AND status = 'RUNNING' AND expires_at < now()
     FOR UPDATE SKIP LOCKED
   )`;
 
-/** Closes the runs of processes that died, and removes those past their retention. */
+/** Closes the runs of processes that died, and removes runs and claims that are past their time. */
 @Injectable()
 export class LogUpkeep {
   constructor(
@@ -20,7 +21,10 @@ export class LogUpkeep {
     private readonly settings: Settings,
     chores: Chores,
   ) {
-    chores.every(5000, 'close interrupted runs', () => db.query({}, INTERRUPT));
+    chores.every(5000, 'close interrupted runs', () => db.query({}, CLOSE_EXPIRED));
+    chores.every(600_000, 'remove expired claims', (signal) =>
+      db.deleteGradually('claims', 'expires_at < now()', [], signal),
+    );
     chores.every(600_000, 'remove old runs', (signal) => this.removeOld(signal));
   }
 

@@ -1,19 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../platform/auth/context.js';
 import { Database } from '../platform/database/database.js';
 import { HISTORY_PAGE, type Page, type PageRequest, paginate } from '../platform/database/paging.js';
-import { DomainError, NotFoundError } from '../platform/errors/errors.js';
+import { NotFoundError } from '../platform/errors/errors.js';
 import { readDetail, type StoredDetail } from './run-detail.js';
+import { firstRunIdAt, RUN_ID } from './run-id.js';
+import type { RunError, RunErrorCode, RunStatus, RunTrigger } from './run-states.js';
 import type { RunEntity } from './run.entity.js';
-import {
-  firstRunIdAt,
-  RUN_ID,
-  type RunError,
-  type RunErrorCode,
-  type RunStatus,
-  type RunTrigger,
-} from './run.js';
 
 export interface LogFilter {
   status?: RunStatus;
@@ -41,12 +34,10 @@ const INTERRUPTED: RunError = {
   message: 'The service stopped before this run ended, so its outcome is unknown. It was not sent again',
   delivery: 'UNKNOWN',
 };
-const CANCEL_WAIT_MS = 3000;
-const CANCEL_TRIES = 6;
-const CANCEL_PAUSE_MS = 200;
 const SCAN_ROWS = 200;
 const SCAN_BYTES = 4_000_000;
 
+/** Reads the log. */
 @Injectable()
 export class LogsService {
   constructor(private readonly db: Database) {}
@@ -64,10 +55,16 @@ export class LogsService {
   }
 
   async get(ctx: Context, id: string): Promise<LoggedRun> {
-    const sql = `SELECT ${ROW}, detail FROM runs WHERE account_id = $1 AND id = $2`;
-    const [row] = await this.db.query<LogRow & { detail: string }>(ctx, sql, [ctx.account.id, id]);
-    if (!row) throw new NotFoundError('run', id);
-    return withDetail(row);
+    const [run] = await this.findByIds(ctx, [id]);
+    if (!run) throw new NotFoundError('run', id);
+    return run;
+  }
+
+  async findByIds(ctx: Context, ids: string[]): Promise<LoggedRun[]> {
+    const sql = `SELECT ${ROW}, detail FROM runs WHERE account_id = $1 AND id = ANY ($2)`;
+    return (await this.db.query<LogRow & { detail: string }>(ctx, sql, [ctx.account.id, ids])).map(
+      withDetail,
+    );
   }
 
   /** Every run that matches, newest first, in chunks of bounded size. No connection is held between them. */
@@ -86,41 +83,6 @@ export class LogsService {
       if (!before) return;
       yield rows.map(withDetail);
     }
-  }
-
-  /** Asks whichever replica has the run to stop it, and waits a moment for the outcome. */
-  async cancel(ctx: Context, id: string): Promise<LoggedRun> {
-    const sql = `UPDATE runs SET cancel_requested = true WHERE account_id = $1 AND id = $2 AND status = 'RUNNING' RETURNING id`;
-    if ((await this.db.query(ctx, sql, [ctx.account.id, id])).length === 0) {
-      throw new DomainError(
-        'conflict',
-        `Run ${id} has already ended, as ${(await this.get(ctx, id)).status}`,
-      );
-    }
-    for (const deadline = performance.now() + CANCEL_WAIT_MS; ;) {
-      await sleep(50);
-      const run = await this.get(ctx, id);
-      if (run.status !== 'RUNNING' || performance.now() > deadline) return run;
-    }
-  }
-
-  /** Asks whichever replica has the run of this name to stop it. A read has no row at first, so this looks for a while. */
-  async cancelByKey(ctx: Context, cancelKey: string): Promise<void> {
-    const sql = `UPDATE runs SET cancel_requested = true WHERE account_id = $1 AND status = 'RUNNING' AND cancel_key = $2 RETURNING id`;
-    for (let tries = 0; tries < CANCEL_TRIES; tries++) {
-      if ((await this.db.query(ctx, sql, [ctx.account.id, cancelKey])).length > 0) return;
-      await sleep(CANCEL_PAUSE_MS);
-    }
-  }
-
-  /** Which of these runs someone has asked to stop. */
-  async findCancelRequests(runs: { accountId: number; id: string }[]): Promise<string[]> {
-    const rows = await this.db.query<{ id: string }>(
-      {},
-      `SELECT id FROM runs WHERE account_id = ANY ($1) AND status = 'RUNNING' AND cancel_requested`,
-      [[...new Set(runs.map(({ accountId }) => accountId))]],
-    );
-    return rows.map(({ id }) => id);
   }
 }
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Context } from '../platform/auth/context.js';
 import { Database } from '../platform/database/database.js';
-import { firstRunIdAt } from './run.js';
+import { firstRunIdAt } from './run-id.js';
 
 export interface Usage {
   runs: number;

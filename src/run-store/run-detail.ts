@@ -2,7 +2,7 @@ import { isJsonObject, type Json, JsonText, parseJson, stringifyJson, toText } f
 import { cutText } from '../common/text.js';
 import { MAY_NAME_SECRET } from '../templates/secret-names.js';
 import { hideInLog, hideInOldRow } from './hide-in-log.js';
-import type { RunError } from './run.js';
+import type { RunError } from './run-states.js';
 
 /** What the log keeps of a run beside its row. The run's own secrets are masked in it already. */
 export interface RunDetail {
@@ -28,19 +28,21 @@ const FORMAT = 2;
 const MAX_FIELD_BYTES = 256 * 1024;
 const CUT_MARK = '… [cut: the log keeps 256 KiB]';
 
-export function writeDetail(given: RunDetail): string {
+/** Returns the text to store, and whether it holds all that was given, with nothing cut or hidden. */
+export function writeDetail(given: RunDetail): { text: string; isWhole: boolean } {
   const write = (detail: RunDetail): string => stringifyJson({ v: FORMAT, ...detail });
   // A long output is cut before anything copies it.
   let detail = isLong(given.output) ? cutFields(given) : given;
   let text = write(detail);
   // A character is three bytes at most.
   if (detail === given && text.length * 3 > MAX_FIELD_BYTES) text = write((detail = cutFields(given)));
-  if (!MAY_NAME_SECRET.test(text)) return text;
+  const isWhole = !detail.cut?.length;
+  if (!MAY_NAME_SECRET.test(text)) return { text, isWhole };
 
   const { output } = detail;
   const parsed = { ...detail, output: output instanceof JsonText ? parseJson(output.text) : output };
   const hidden = hideInLog(parsed);
-  return hidden === parsed ? text : write(hidden);
+  return hidden === parsed ? { text, isWhole } : { text: write(hidden), isWhole: false };
 }
 
 export function readDetail(text: string): StoredDetail {

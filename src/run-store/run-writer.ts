@@ -1,18 +1,27 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Batcher } from '../common/batcher.js';
-import { Database, isOutage, type Scope } from '../platform/database/database.js';
+import { Database, isOutage, Scope } from '../platform/database/database.js';
+import { type Lease, Leases } from '../platform/database/leases.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { Metrics } from '../platform/observe/metrics.js';
-import type { Claim, ClaimRefusal } from './run.js';
-import { IS_OPEN, RELEASE_CLAIM, type RunRow, type RunWrite, WRITE_RUNS } from './write-runs.sql.js';
+import type { ClaimRefusal } from './claims.js';
+import { type RunWrite, WAS_GIVEN_UP, WRITE_RUNS } from './write-runs.sql.js';
 
-/** Writes that stand or fall with a run's outcome. */
-export type Alongside = (tx: Scope) => Promise<unknown>;
+/** A write that stands or falls with a run's outcome. */
+export interface Effect {
+  sql: string;
+  values: unknown[];
+  /** A lease that the statement deletes. It is held until then, so that nobody works on what is about to change. */
+  lease?: Lease;
+}
+
+/** Why a row was not written: a claim was full, or the run is no longer where the writer took it to be. */
+export type WriteRefusal = ClaimRefusal | 'moved_on';
 
 interface Unwritten {
-  row: RunRow;
-  alongside?: Alongside;
+  row: RunWrite;
+  effects: Effect[];
   refusals: number;
 }
 
@@ -23,7 +32,7 @@ const MAX_REFUSALS = 60;
 
 /** Commits runs to the log, concurrent ones together. */
 @Injectable()
-export class RunWriter {
+export class RunWriter implements OnApplicationShutdown {
   private readonly unwritten = new Set<Unwritten>();
   private unwrittenChars = 0;
   private readonly batcher = new Batcher((rows: RunWrite[]) => this.write({}, rows), {
@@ -33,6 +42,7 @@ export class RunWriter {
 
   constructor(
     private readonly db: Database,
+    private readonly leases: Leases,
     chores: Chores,
     metrics: Metrics,
   ) {
@@ -49,56 +59,32 @@ export class RunWriter {
     return this.unwrittenChars > MAX_UNWRITTEN_CHARS;
   }
 
-  /** Logs a run as started, unless its claim is refused. Throws where that could not be committed. */
-  begin(row: RunRow, claim?: Claim): Promise<ClaimRefusal | undefined> {
-    return this.batcher.add(claim ? { ...row, ...claim } : row);
+  /** Logs a new run as started, unless a claim is refused. Throws if that could not be committed. */
+  start(row: RunWrite): Promise<WriteRefusal | undefined> {
+    return this.batcher.add(row);
   }
 
-  /** Logs an outcome. Where that fails it is tried again later, and the caller is not kept waiting. */
-  async finish(row: RunRow, alongside?: Alongside): Promise<void> {
+  /** Moves a run out of `QUEUED`. Of all the processes that try, one succeeds. Throws if nothing could be committed. */
+  dequeue(row: RunWrite): Promise<WriteRefusal | undefined> {
+    return this.writeIf(`status = 'QUEUED'`, row, []);
+  }
+
+  /** Logs an outcome, and returns whether that is committed. If not, it is tried again later. */
+  async finish(row: RunWrite, effects: Effect[]): Promise<boolean> {
+    const entry = { row, effects, refusals: 0 };
     try {
-      await this.commit(row, alongside);
+      await this.commit(entry);
+      return true;
     } catch (err) {
-      if (this.isBackedUp) return abandon(row);
-      log.error({ err, runId: row.id }, 'A run outcome was not written, and will be tried again');
-      this.unwritten.add({ row, alongside, refusals: 0 });
-      this.unwrittenChars += row.detail.length;
+      log.error({ err, runId: row.id }, 'A run outcome was not written');
+      if (this.isBackedUp) this.abandon(entry);
+      else this.remember(entry);
+      return false;
     }
   }
 
-  /** Gives running runs another minute before they count as interrupted. */
-  async renew(runs: { accountId: number; id: string }[]): Promise<void> {
-    if (runs.length === 0) return;
-    const sql = `
-      UPDATE runs SET expires_at = greatest(expires_at, now() + interval '1 minute') WHERE (account_id, id) IN (
-        SELECT account_id, id FROM runs JOIN unnest($1::int[], $2::text[]) AS own (account_id, id) USING (account_id, id)
-        WHERE status = 'RUNNING' FOR UPDATE OF runs SKIP LOCKED
-      )`;
-    await this.db.query({}, sql, [runs.map(({ accountId }) => accountId), runs.map(({ id }) => id)]);
-  }
-
-  /** Gives back the claim of a run that sent nothing. */
-  async release(tx: Scope, { sessionId, toolId }: RunRow, { digest }: Claim): Promise<void> {
-    for (const key of digest ? ['', digest] : [''])
-      await this.db.query(tx, RELEASE_CLAIM, [sessionId, toolId, key]);
-  }
-
-  /** A last try before the process ends. What still fails goes to the server log, so that it is not lost. */
-  async drain(): Promise<void> {
-    await this.retry();
-    for (const entry of this.unwritten) this.abandon(entry);
-  }
-
-  private commit(row: RunRow, alongside?: Alongside): Promise<unknown> {
-    if (!alongside) return this.batcher.add(row);
-    return this.db.transaction<Scope, void>({}, async (tx) => {
-      const sql = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${IS_OPEN} FOR UPDATE`;
-      if ((await this.db.query(tx, sql, [row.accountId, row.id])).length > 0) await alongside(tx);
-      await this.write(tx, [row]);
-    });
-  }
-
-  private async write(scope: Scope, rows: RunWrite[]): Promise<(ClaimRefusal | undefined)[]> {
+  /** Writes rows in the scope's transaction. */
+  async write(scope: Scope, rows: RunWrite[]): Promise<(ClaimRefusal | undefined)[]> {
     const refused = await this.db.query<{ id: string; refusal: ClaimRefusal }>(scope, WRITE_RUNS, [
       JSON.stringify(rows),
     ]);
@@ -106,10 +92,40 @@ export class RunWriter {
     return rows.map(({ id }) => refusals.get(id));
   }
 
+  /** A last try before the process ends. What still fails goes to the server log, so that it is not lost. */
+  async onApplicationShutdown(): Promise<void> {
+    await this.retry();
+    for (const entry of this.unwritten) this.abandon(entry);
+  }
+
+  private commit({ row, effects }: Unwritten): Promise<unknown> {
+    return effects.length === 0 ? this.batcher.add(row) : this.commitWithEffects(row, effects);
+  }
+
+  private async commitWithEffects(row: RunWrite, effects: Effect[]): Promise<void> {
+    try {
+      await this.writeIf(`(status = 'RUNNING' OR ${WAS_GIVEN_UP})`, row, effects);
+      this.forgetLeases(effects);
+    } catch (error) {
+      // In an outage nobody else could work either. Behind a row that is refused, others must not wait for long.
+      if (!isOutage(error)) this.forgetLeases(effects);
+      throw error;
+    }
+  }
+
+  private writeIf(condition: string, row: RunWrite, effects: Effect[]): Promise<WriteRefusal | undefined> {
+    return this.db.transaction<Scope, WriteRefusal | undefined>({}, async (tx) => {
+      const lock = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${condition} FOR UPDATE`;
+      if ((await this.db.query(tx, lock, [row.accountId, row.id])).length === 0) return 'moved_on';
+      for (const { sql, values } of effects) await this.db.query(tx, sql, values);
+      return (await this.write(tx, [row]))[0];
+    });
+  }
+
   private async retry(): Promise<void> {
     const attempt = async (entry: Unwritten): Promise<void> => {
       try {
-        await this.commit(entry.row, entry.alongside);
+        await this.commit(entry);
         this.forget(entry);
       } catch (error) {
         if (!isOutage(error) && ++entry.refusals === MAX_REFUSALS) this.abandon(entry);
@@ -119,15 +135,22 @@ export class RunWriter {
   }
 
   private abandon(entry: Unwritten): void {
-    abandon(entry.row);
+    const { reply, ...run } = entry.row;
+    log.error({ run }, 'A run outcome could not be written to the database');
+    this.forgetLeases(entry.effects);
     this.forget(entry);
+  }
+
+  private remember(entry: Unwritten): void {
+    this.unwritten.add(entry);
+    this.unwrittenChars += entry.row.detail.length;
   }
 
   private forget(entry: Unwritten): void {
     if (this.unwritten.delete(entry)) this.unwrittenChars -= entry.row.detail.length;
   }
-}
 
-function abandon(row: RunRow): void {
-  log.error({ run: row }, 'A run outcome could not be written to the database');
+  private forgetLeases(effects: Effect[]): void {
+    for (const { lease } of effects) if (lease) this.leases.forget(lease);
+  }
 }

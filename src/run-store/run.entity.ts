@@ -1,5 +1,5 @@
 import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
-import type { RunErrorCode, RunStatus, RunTrigger } from './run.js';
+import type { RunErrorCode, RunStatus, RunTrigger } from './run-states.js';
 
 /** It has no foreign keys: a run outlives what it names, and nothing may refuse its row. */
 @Entity('runs')

@@ -1,6 +1,7 @@
 import type { Statement } from '../platform/database/database.js';
+import { type Claim, storeReplies } from './claims.js';
+import { NEXT, RUN_STATUSES } from './run-states.js';
 import type { RunEntity } from './run.entity.js';
-import type { Claim } from './run.js';
 
 export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequested' | 'cancelKey'> & {
   cancelKey?: string;
@@ -8,13 +9,18 @@ export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequeste
   timeoutMs: number;
 };
 
-export type RunWrite = RunRow & Partial<Claim>;
+/** A row, with the claims that its start takes or the idempotent reply that its outcome is. */
+export type RunWrite = RunRow & { claims?: Claim[]; replyKey?: string; reply?: string };
 
-/** A final outcome replaces only these, which makes a write safe to repeat. */
-export const IS_OPEN = `(runs.status = 'RUNNING' OR runs.error_code = 'interrupted')`;
+/** Closes a run whose process is taken for dead. It leaves the duration empty, which marks the outcome as a guess. */
+export const INTERRUPT = `status = 'CANCELLED', error_code = 'interrupted', expires_at = NULL, cancel_key = NULL`;
+export const WAS_GIVEN_UP = `(runs.error_code = 'interrupted' AND runs.duration_ms IS NULL)`;
+
+const MOVES = RUN_STATUSES.flatMap((from) => NEXT[from].map((to) => `('${from}', '${to}')`)).join(', ');
 
 /**
  * Takes claims, writes runs and raises counters, for a whole batch in one commit, and gives the refused claims.
+ * A row moves only as `NEXT` allows, so a write is safe to repeat. A real outcome also replaces a guessed one.
  * Claims and counters are taken in a fixed order, so that two replicas cannot deadlock.
  */
 export const WRITE_RUNS: Statement = {
@@ -25,12 +31,10 @@ export const WRITE_RUNS: Statement = {
         "accountId" int, id text, "startedAt" timestamptz, "toolId" int, "toolName" text, "toolRevision" int,
         "agentId" uuid, "agentName" text, "sessionId" text, "connectionId" int, trigger text, "toolCallId" text,
         "apiKeyId" int, status text, "errorCode" text, "durationMs" float8, detail text, "timeoutMs" int,
-        "repeatLimit" int, digest text, "cancelKey" text
+        "cancelKey" text, claims json, "replyKey" text, reply text
       )
-    ), claims AS MATERIALIZED (
-      SELECT id, claim_run("sessionId", "toolId", "repeatLimit", digest) AS refusal
-      FROM batch WHERE "repeatLimit" IS NOT NULL OR digest IS NOT NULL
-      ORDER BY "sessionId", "toolId", id
+    ), claimed AS MATERIALIZED (
+      SELECT id, take_claims(claims) AS refusal FROM batch WHERE claims IS NOT NULL ORDER BY "sessionId", "toolId", id
     ), written AS (
       INSERT INTO runs (
         account_id, id, started_at, tool_id, tool_name, tool_revision, agent_id, agent_name, session_id,
@@ -42,12 +46,15 @@ export const WRITE_RUNS: Statement = {
         "connectionId", trigger, "toolCallId", "apiKeyId", status, "errorCode", "durationMs", detail,
         CASE WHEN status = 'RUNNING' THEN now() + ("timeoutMs" + 60000) * interval '1 millisecond' END,
         "cancelKey"
-      FROM batch WHERE id NOT IN (SELECT id FROM claims WHERE refusal IS NOT NULL)
+      FROM batch WHERE id NOT IN (SELECT id FROM claimed WHERE refusal IS NOT NULL)
       ON CONFLICT (account_id, id) DO UPDATE SET
+        started_at = excluded.started_at, tool_name = excluded.tool_name, tool_revision = excluded.tool_revision,
         status = excluded.status, error_code = excluded.error_code, duration_ms = excluded.duration_ms,
         detail = excluded.detail, expires_at = excluded.expires_at, cancel_key = excluded.cancel_key
-      WHERE ${IS_OPEN}
+      WHERE (runs.status, excluded.status) IN (${MOVES}) OR (${WAS_GIVEN_UP} AND excluded.duration_ms IS NOT NULL)
       RETURNING account_id, tool_id, tool_name, connection_id, started_at, status, xmax = 0 AS is_new
+    ), replied AS (
+      ${storeReplies('SELECT "replyKey", reply FROM batch WHERE reply IS NOT NULL')}
     ), counted AS (
       INSERT INTO run_counts (account_id, tool_id, hour, connection_id, built_in, runs, errors)
       SELECT
@@ -59,8 +66,5 @@ export const WRITE_RUNS: Statement = {
       ON CONFLICT (account_id, tool_id, hour, connection_id, built_in) DO UPDATE
         SET runs = run_counts.runs + excluded.runs, errors = run_counts.errors + excluded.errors
     )
-    SELECT id, refusal FROM claims WHERE refusal IS NOT NULL`,
+    SELECT id, refusal FROM claimed WHERE refusal IS NOT NULL`,
 };
-
-export const RELEASE_CLAIM = `
-  UPDATE run_claims SET runs = runs - 1 WHERE session_id = $1 AND tool_id = $2 AND digest = $3 AND runs > 0`;

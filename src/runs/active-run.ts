@@ -1,41 +1,53 @@
 import { Abort } from '../common/abort.js';
-import { cutText, toStorable } from '../common/text.js';
+import { QueueFullError } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
+import { isOutage } from '../platform/database/failures.js';
+import type { Delivery } from '../platform/egress/exchange.js';
+import { ReplyAllowance, ReplyBudget } from '../platform/egress/reply-budget.js';
+import { DomainError, NothingDoneError } from '../platform/errors/errors.js';
+import { log } from '../platform/observe/log.js';
+import { Masker, TooManySecretsError } from '../platform/secrets/masker.js';
 import { hideNamed } from '../platform/secrets/named-secrets.js';
+import { type RunDetail, writeDetail } from '../run-store/run-detail.js';
+import { newRunId } from '../run-store/run-id.js';
+import { rowOf, type RunRequest } from '../run-store/run-request.js';
+import type { RunError, RunStatus } from '../run-store/run-states.js';
+import type { RunRow } from '../run-store/write-runs.sql.js';
 import { isSecretPlace } from '../templates/secret-names.js';
 import { MASK } from '../templates/secret-places.js';
-import { type RunDetail, writeDetail } from '../run-store/run-detail.js';
-import { type Claim, type RunError, startRun } from '../run-store/run.js';
-import type { RunRow } from '../run-store/write-runs.sql.js';
-import { type Job, type Run, Trace } from './job.js';
+import type { Limits, Outcome } from '../tool-kinds/executor.js';
+import { RunFailure } from '../tool-kinds/run-failure.js';
 import type { Result } from './results/read-result.js';
-import type { RunFailure } from '../tool-kinds/run-failure.js';
+import { type Run, VoidFailure } from './run.js';
 
-export interface Outcome {
-  result: Result;
-  failure?: RunFailure;
-}
+const MAX_CREDITED_WAIT_MS = 300_000;
+const RECHECK_MS = 100;
 
-/** One run from its start to its outcome, and the masked forms in which it leaves the engine. */
-export class ActiveRun {
+/** What was asked of a run, as the log may show it. */
+export type Asked = Pick<RunDetail, 'input' | 'request'>;
+
+/** What this process keeps for a run while it has it: its clock, the signal that stops it, and its secrets. */
+export class ActiveRun implements Limits {
   readonly id: string;
-  readonly accountId: number;
-  readonly trace = new Trace();
+  readonly startedAt: string;
   readonly signal = new Abort();
-  /** Settles once the log has the run as started. Absent where it goes to the log only when it ends. */
-  logged?: Promise<unknown>;
-  /** The claim that it holds. */
-  claim?: Claim;
-  private readonly startedAt: string;
+  readonly masker = new Masker();
+  readonly allowance: ReplyAllowance;
   private readonly clock = performance.now();
-  private asked?: Pick<RunDetail, 'input' | 'request'>;
+  private timer: NodeJS.Timeout;
 
+  /** A run that was queued has its id already. */
   constructor(
-    private readonly ctx: Context,
-    private readonly job: Job,
+    readonly ctx: Context,
+    readonly request: RunRequest,
+    budget: ReplyBudget,
+    queuedId?: string,
   ) {
-    ({ id: this.id, startedAt: this.startedAt } = startRun());
-    this.accountId = ctx.account.id;
+    const { id, startedAt } = newRunId();
+    this.id = queuedId ?? id;
+    this.startedAt = startedAt;
+    this.allowance = new ReplyAllowance(budget, ctx.account.id, this.signal);
+    this.timer = setTimeout(() => this.expire(), request.tool.timeoutMs);
   }
 
   get ageMs(): number {
@@ -46,77 +58,115 @@ export class ActiveRun {
     this.signal.abort(failure);
   }
 
-  toStartRow(): RunRow {
-    return this.toRow('RUNNING', null, this.describeCall());
+  stopClock(): void {
+    clearTimeout(this.timer);
   }
 
-  end({ result, failure }: Outcome): { run: Run; row: RunRow } {
-    const { trace } = this;
-    const { masker, httpStatus, truncated, attempts } = trace;
+  toStartRow(asked: Asked): RunRow {
+    const detail = writeDetail(asked).text;
+    return rowOf(this.ctx, this.request, this, {
+      status: 'RUNNING',
+      errorCode: null,
+      durationMs: null,
+      detail,
+    });
+  }
+
+  /** Masks the outcome, and gives it in the two forms in which it leaves: the caller's run and the log's row. */
+  describe(asked: Asked, outcome: Outcome, result: Result, failure?: RunFailure): { run: Run; row: RunRow } {
+    const { masker } = this;
+    const { httpStatus, truncated = false, attempts = 0, contentLength = 0, setOff } = outcome;
     const { output, isBinary } = result;
-    const error = failure && this.describeError(failure);
-    const [events, stack] = [trace.events, trace.stack].map((list) => list && masker.json(list));
-    const masked = result.masked || masker.hits > 0;
+    const { hits } = masker;
+    const error = failure && this.describeError(failure, outcome.delivery);
+    const events = outcome.events && masker.json(outcome.events);
+    const stack = outcome.stack && masker.json(outcome.stack);
+    // It speaks of the result alone, so it is taken before the rest is masked.
+    const masked = result.masked || masker.hits > hits;
 
-    const { input, request } = this.describeCall();
-    const responseHeaders = trace.responseHeaders && this.maskHeaders(trace.responseHeaders);
-    const stdout = trace.stdout ? masker.text(trace.stdout) : undefined;
-    const finalUrl = trace.finalUrl && hideNamed(masker.text(trace.finalUrl));
-    const status = statusOf(error);
-    const durationMs = Math.round(this.ageMs * 10) / 10;
-
-    const detail = {
+    const { input, request } = asked;
+    const responseHeaders = outcome.responseHeaders && this.maskHeaders(outcome.responseHeaders);
+    const finalUrl = outcome.finalUrl && hideNamed(masker.text(outcome.finalUrl));
+    const detail = writeDetail({
       input,
       request,
       output: result.logged ?? output,
       error,
-      stdout,
+      stdout: outcome.stdout ? masker.text(outcome.stdout) : undefined,
       httpStatus,
       finalUrl,
       responseHeaders,
       attempts,
       truncated,
       masked: masked || result.logged !== undefined,
-    };
-    const row = this.toRow(status, durationMs, detail);
-    const issues = failure?.extra.issues?.map((issue) => ({ ...issue, message: masker.text(issue.message) }));
+    });
+    const status = statusOf(error);
+    const durationMs = Math.round(this.ageMs * 10) / 10;
+    const row = rowOf(this.ctx, this.request, this, {
+      status,
+      errorCode: error?.code ?? null,
+      durationMs,
+      detail: detail.text,
+    });
     const run: Run = {
       id: this.id,
       toolId: row.toolId,
       toolName: row.toolName,
       trigger: row.trigger,
-      startedAt: this.startedAt,
-      contentLength: trace.contentLength,
-      isBinary,
-      finalUrl,
       status,
+      startedAt: this.startedAt,
       durationMs,
+      request,
       httpStatus,
       responseHeaders,
-      request,
+      finalUrl,
+      contentLength,
       output,
-      error,
-      issues,
+      isBinary,
       truncated,
       masked,
       events,
       stack,
+      error,
+      issues: failure?.extra.issues?.map((issue) => ({ ...issue, message: masker.text(issue.message) })),
+      void: failure instanceof VoidFailure ? failure.reason : undefined,
+      isLoggedWhole: detail.isWhole && result.logged === undefined,
+      setOff,
     };
     return { run, row };
   }
 
-  private describeCall(): Pick<RunDetail, 'input' | 'request'> {
-    if (this.asked) return this.asked;
-    const { masker, input = null, request = null } = this.trace;
-    // `masked` speaks of the result alone.
-    const { hits } = masker;
-    this.asked = { input: masker.json(input), request: masker.json(request) };
-    masker.hits = hits;
-    return this.asked;
+  /** The failure as which an error ends the run. */
+  toFailure(error: unknown, delivery: Delivery): RunFailure {
+    if (error instanceof RunFailure) return error;
+    if (error instanceof QueueFullError)
+      return new RunFailure('resource_limit', `${error.message}. Try again shortly`);
+    if (error instanceof TooManySecretsError) return new RunFailure('resource_limit', error.message);
+    if (isOutage(error) || error instanceof NothingDoneError) {
+      return delivery === 'NOT_SENT'
+        ? new VoidFailure('NOT_LOGGED')
+        : new RunFailure('interrupted', 'The database could not be reached');
+    }
+    // Something that the run needs has gone or changed since it was asked for, such as its session.
+    if (error instanceof DomainError) return new RunFailure('tool_unavailable', error.message);
+    log.error(
+      { runId: this.id, stack: this.masker.text((error as Error).stack ?? String(error)) },
+      'A run failed unexpectedly',
+    );
+    return new RunFailure('exception', 'The service failed to run this call. Its server log has the cause');
   }
 
-  private describeError({ code, message, extra: { traceback } }: RunFailure): RunError {
-    const { masker, delivery } = this.trace;
+  private expire(): void {
+    const { timeoutMs } = this.request.tool;
+    // The other side has answered in time, so the wait for room to read its reply does not count.
+    const waitedMs = Math.min(this.allowance.waitedMs, MAX_CREDITED_WAIT_MS);
+    const leftMs = waitedMs > 0 ? timeoutMs + waitedMs - this.ageMs : 0;
+    if (leftMs > 0) this.timer = setTimeout(() => this.expire(), Math.max(leftMs, RECHECK_MS));
+    else this.stop(new RunFailure('timeout', `No result within ${timeoutMs} ms`));
+  }
+
+  private describeError({ code, message, extra: { traceback } }: RunFailure, delivery: Delivery): RunError {
+    const { masker } = this;
     return {
       code,
       message: masker.text(message).toWellFormed(),
@@ -127,41 +177,14 @@ export class ActiveRun {
 
   private maskHeaders(headers: Record<string, string>): Record<string, string> {
     const masked = { ...headers };
-    for (const name in masked) {
+    for (const name in masked)
       masked[name] =
-        name === 'set-cookie' || isSecretPlace(name) ? MASK : this.trace.masker.text(masked[name] ?? '');
-    }
+        name === 'set-cookie' || isSecretPlace(name) ? MASK : this.masker.text(masked[name] ?? '');
     return masked;
-  }
-
-  private toRow(status: RunRow['status'], durationMs: number | null, detail: RunDetail): RunRow {
-    const { subject, origin } = this.job;
-    return {
-      accountId: this.accountId,
-      id: this.id,
-      startedAt: this.startedAt,
-      toolId: subject.id ?? null,
-      // A model chooses the name of a tool that does not exist, and the id of its call.
-      toolName: subject.id ? subject.name : toStorable(cutText(subject.name, 256)),
-      toolCallId: origin.toolCallId ? toStorable(cutText(origin.toolCallId, 256)) : null,
-      toolRevision: subject.revision ?? null,
-      agentId: origin.agent?.id ?? null,
-      agentName: origin.agent?.name ?? null,
-      sessionId: origin.sessionId ?? null,
-      connectionId: origin.connectionId ?? null,
-      trigger: origin.trigger,
-      apiKeyId: this.ctx.key.id,
-      timeoutMs: subject.timeoutMs,
-      cancelKey: status === 'RUNNING' ? origin.cancelKey : undefined,
-      status,
-      errorCode: detail.error?.code ?? null,
-      durationMs,
-      detail: writeDetail(detail),
-    };
   }
 }
 
-function statusOf(error?: RunError): Run['status'] {
+function statusOf(error?: RunError): RunStatus {
   if (!error) return 'SUCCESS';
   return error.code === 'cancelled' || error.code === 'interrupted' ? 'CANCELLED' : 'ERROR';
 }

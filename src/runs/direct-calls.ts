@@ -5,13 +5,12 @@ import type { Json } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
 import { DomainError, InvalidError } from '../platform/errors/errors.js';
 import { TooManySecretsError } from '../platform/secrets/masker.js';
+import type { Origin, RunRequest } from '../run-store/run-request.js';
+import type { RunErrorCode } from '../run-store/run-states.js';
 import { readArguments } from '../templates/compile-arguments.js';
-import type { RunErrorCode } from '../run-store/run.js';
-import { Engine } from './engine.js';
-import type { Run } from './job.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
-import { requireLogged } from './runner.js';
-import type { ToolCall } from './tool-call.js';
+import { requireLogged, type Run } from './run.js';
+import { Runs } from './runs.service.js';
 
 export interface DirectInput {
   arguments?: Json;
@@ -22,26 +21,29 @@ export interface DirectInput {
 /** Calls that a person or a script makes, outside any agent. */
 @Injectable()
 export class DirectCalls {
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly runs: Runs) {}
 
   async execute(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
-    const run = await this.engine.run(ctx, toCall(tool, 'DIRECT', input));
+    const run = await this.runs.run(
+      ctx,
+      toRequest(tool, { trigger: 'DIRECT', replyKey: ctx.replyKey }, input),
+    );
     requireLogged([run]);
     return run;
   }
 
   /** Returns the run if the server replied or the function raised. Throws if the call never got that far. */
   async test(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
-    const run = await this.engine.run(ctx, toCall(tool, 'TEST', input));
+    const run = await this.runs.run(ctx, toRequest(tool, { trigger: 'TEST' }, input));
     requireLogged([run]);
     const { error, issues, id: runId } = run;
-    if (!error || run.responseHeaders || error.code === 'exception') return run;
+    if (!error || run.void || run.responseHeaders || error.code === 'exception') return run;
     throw toDomainError(error.code, error.message, { issues, runId });
   }
 
   /** The masked request, with nothing sent or logged. */
   render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
-    return this.engine.preview(ctx, toCall(tool, 'TEST', input)).catch((error: unknown) => {
+    return this.runs.preview(ctx, toRequest(tool, { trigger: 'TEST' }, input)).catch((error: unknown) => {
       if (error instanceof TooManySecretsError) throw InvalidError.at(['values'], error.message);
       throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
     });
@@ -79,7 +81,7 @@ export function readTestValues(
   };
 }
 
-function toCall(tool: Tool, trigger: 'DIRECT' | 'TEST', input: DirectInput): ToolCall {
+function toRequest(tool: Tool, origin: Origin, input: DirectInput): RunRequest {
   const supplied = Object.entries(input.environment ?? {}).map(([name, value]) => {
     if (
       tool.definition.environment.some((variable) => variable.name === name && variable.source === 'AGENT')
@@ -91,7 +93,7 @@ function toCall(tool: Tool, trigger: 'DIRECT' | 'TEST', input: DirectInput): Too
       `${name} is not one of the tool's variables with source AGENT`,
     );
   });
-  return { tool, origin: { trigger }, arguments: input.arguments, takesNull: input.takesNull, supplied };
+  return { tool, origin, arguments: input.arguments, takesNull: input.takesNull, supplied };
 }
 
 function toDomainError(

@@ -1,5 +1,5 @@
 import { isJsonObject, JsonText } from '../common/json.js';
-import type { Run } from './job.js';
+import type { Run } from './run.js';
 
 const MAX_CHARS = 32 * 1024 * 1024;
 
@@ -11,7 +11,7 @@ export function newOutputQuota(): (run: Run) => Run {
   let chars = 0;
   return (run) => {
     const size = largeSizeOf(run);
-    if (chars + size > MAX_CHARS) return { ...run, output: null, truncated: true };
+    if (chars + size > MAX_CHARS) return { ...run, output: null, truncated: true, isLoggedWhole: false };
     chars += size;
     return run;
   };

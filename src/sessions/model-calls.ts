@@ -1,23 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { callNameOf } from '../catalog/tools/attachment.js';
-import { DEFAULT_SETTINGS } from '../catalog/tools/tool.js';
+import type { BuiltInName } from '../catalog/tools/built-ins.js';
+import { missingTool } from '../catalog/tools/callable.js';
 import { isCalledByModel } from '../catalog/tools/trigger.js';
 import { isJsonObject } from '../common/json.js';
 import { cutText } from '../common/text.js';
-import { readArguments } from '../templates/compile-arguments.js';
-import { showUndeclared } from '../runs/call-values.js';
-import type { Origin, Run } from '../runs/job.js';
-import { newOutputQuota } from '../runs/output-quota.js';
-import { RunFailure } from '../tool-kinds/run-failure.js';
-import { Runner } from '../runs/runner.js';
-import { BuiltInRunner } from './built-in-runner.js';
 import type { Conversation } from '../conversations/conversation.js';
-import type { Answer, ModelCall } from './formats/format.js';
-import { Invoker } from './invoker.js';
 import type { Offer } from '../conversations/menu.js';
-import { toModelText } from './model-text.js';
-import { isNavigator, Navigation } from '../tool-kinds/built-in/navigation.js';
+import { type Cause, originOf, requestRun } from '../conversations/request-run.js';
 import { SessionStore } from '../conversations/session-store.js';
+import type { Refusal, RunRequest } from '../run-store/run-request.js';
+import { newOutputQuota } from '../runs/output-quota.js';
+import { RunWorker } from '../runs/run-worker.js';
+import type { Run } from '../runs/run.js';
+import { Runs } from '../runs/runs.service.js';
+import { readArguments } from '../templates/compile-arguments.js';
+import type { Answer, ModelCall } from './formats/format.js';
+import { toModelText } from './model-text.js';
 
 export interface CallsOutcome {
   answers: Answer[];
@@ -27,89 +26,45 @@ export interface CallsOutcome {
 }
 
 const NAMES_IN_A_HINT = 30;
+/** The built-ins after which the model may be offered other tools. */
+const NAVIGATORS: string[] = ['open_skill', 'search_tools', 'change_state'] satisfies BuiltInName[];
 
 /** Answers a model's tool calls. Every call gets a result and a row in the log, however wrong it is. */
 @Injectable()
 export class ModelCalls {
   constructor(
-    private readonly invoker: Invoker,
-    private readonly builtIns: BuiltInRunner,
-    private readonly navigation: Navigation,
-    private readonly runner: Runner,
+    private readonly runs: Runs,
+    private readonly worker: RunWorker,
     private readonly store: SessionStore,
   ) {}
 
   async answer(conversation: Conversation, calls: ModelCall[]): Promise<CallsOutcome> {
+    const { ctx } = conversation;
     // Applied as each call ends, so that a batch does not hold all its large outputs until the last.
     const quota = newOutputQuota();
-    const answers = await Promise.all(
-      calls.map(async (call) => {
-        const answer = await this.answerOne(conversation, call);
-        return { ...answer, run: quota(answer.run) };
-      }),
-    );
+    const triggered: Run[] = [];
+    const answerOne = async (call: ModelCall): Promise<Answer> => {
+      const { request, isUnknownTool } = toRequest(conversation, call);
+      const run = await this.runs.run(ctx, request);
+      const { maxResultChars } = request.tool;
+      const answer = {
+        call,
+        run: quota(run),
+        text: toModelText(run, maxResultChars),
+        maxResultChars,
+        isUnknownTool,
+      };
+      if (run.setOff) triggered.push(...(await this.worker.work(ctx, run.setOff)));
+      return answer;
+    };
+    const answers = await Promise.all(calls.map(answerOne));
     const runs = answers.map(({ run }) => run);
     const navigated = runs.some(
-      ({ toolId, toolName, error }) => toolId === null && !error && isNavigator(toolName),
+      ({ toolId, toolName, error }) => toolId === null && !error && NAVIGATORS.includes(toolName),
     );
-    const toolsChanged = navigated && (await this.hasChanged(conversation));
-    return { answers, runs: [...runs, ...conversation.triggeredRuns.splice(0)], toolsChanged };
-  }
-
-  private async answerOne(conversation: Conversation, call: ModelCall): Promise<Answer> {
-    const { menu, position, session, agent } = conversation;
-    const inner = menu.find('call_tool') && unwrap(call);
-    const { name, arguments: given } = inner ?? call;
-    // With no session to remember a search, `call_tool` reaches whatever one could find.
-    const offer = menu.find(name, position) ?? (inner && !session ? menu.find(name) : undefined);
-    const known = offer ?? findConnected(conversation, name);
-    const origin: Origin = {
-      trigger: 'AGENT',
-      agent,
-      sessionId: session?.id,
-      connectionId: known?.connection?.id,
-      toolCallId: call.id,
-      cancelKey: call.cancelKey,
-    };
-
-    const refusal = offer ? undefined : explainAbsence(conversation, name, known);
-    const run = await (known
-      ? this.run(conversation, known, { parameters: known.parameters, arguments: given, origin, refusal })
-      : this.logUnknown(conversation, { name, arguments: given }, origin, refusal as RunFailure));
-    const { maxResultChars } = typeof known?.target === 'object' ? known.target : DEFAULT_SETTINGS;
-    return { call, run, text: toModelText(run, maxResultChars), isUnknownTool: !known && !inner };
-  }
-
-  private run(
-    conversation: Conversation,
-    { target }: Offer,
-    call: Parameters<Invoker['run']>[2],
-  ): Promise<Run> {
-    if (target === 'call_tool') {
-      return this.builtIns.run(conversation, target, call, () => {
-        throw new RunFailure('invalid_arguments', '"name" must be the name of another tool');
-      });
-    }
-    if (!isNavigator(target)) return this.invoker.run(conversation, target, call);
-    return this.builtIns.run(conversation, target, call, (values) =>
-      this.navigation.perform(conversation, target, values),
-    );
-  }
-
-  private logUnknown(
-    { ctx }: Conversation,
-    call: ModelCall,
-    origin: Origin,
-    refusal: RunFailure,
-  ): Promise<Run> {
-    return this.runner.run(ctx, {
-      subject: { name: call.name, timeoutMs: DEFAULT_SETTINGS.timeoutMs },
-      origin,
-      prepare: (trace) => {
-        trace.input = showUndeclared(call.arguments);
-        throw refusal;
-      },
-    });
+    // The calls have been made, so a failure to tell must not cost their answers.
+    const toolsChanged = navigated && (await this.hasChanged(conversation).catch(() => true));
+    return { answers, runs: [...runs, ...triggered], toolsChanged };
   }
 
   private async hasChanged(before: Conversation): Promise<boolean> {
@@ -123,6 +78,30 @@ export class ModelCalls {
       ]);
     return summarize(before) !== summarize(after);
   }
+}
+
+function toRequest(
+  conversation: Conversation,
+  call: ModelCall,
+): { request: RunRequest; isUnknownTool: boolean } {
+  const { menu, position, session } = conversation;
+  const inner = menu.find('call_tool') && unwrap(call);
+  const { name, arguments: given } = inner ?? call;
+  // With no session to remember a search, `call_tool` reaches whatever one could find.
+  const offer = menu.find(name, position) ?? (inner && !session ? menu.find(name) : undefined);
+  const known = offer ?? findConnected(conversation, name);
+  const refusal = offer ? undefined : explainAbsence(conversation, name, known);
+  const cause: Cause = {
+    trigger: 'AGENT',
+    toolCallId: call.id,
+    cancelKey: call.cancelKey,
+    arguments: given,
+    refusal,
+  };
+  const request = known
+    ? requestRun(conversation, known, cause)
+    : { tool: missingTool(name), origin: originOf(conversation, cause), arguments: given, refusal };
+  return { request, isUnknownTool: !known && !inner };
 }
 
 /** The call inside a well-formed `call_tool`, which is then run and logged as that tool's own. */
@@ -139,7 +118,7 @@ function findConnected({ wiring, menu }: Conversation, name: string): Offer | un
   return menu.find(name) ?? named.find(({ trigger }) => isCalledByModel(trigger)) ?? named[0];
 }
 
-function explainAbsence({ menu, position, session }: Conversation, name: string, known?: Offer): RunFailure {
+function explainAbsence({ menu, position, session }: Conversation, name: string, known?: Offer): Refusal {
   const names = menu.list(position).map(({ target }) => callNameOf(target));
   const more = names.length > NAMES_IN_A_HINT ? ', and more' : '';
   const choices = `Available now: ${names.slice(0, NAMES_IN_A_HINT).join(', ') || 'none'}${more}`;
@@ -154,5 +133,5 @@ function explainAbsence({ menu, position, session }: Conversation, name: string,
       : 'Find it with search_tools';
     reason = `${name} is not available yet. ${step} first`;
   }
-  return new RunFailure('tool_unavailable', reason);
+  return { code: 'tool_unavailable', message: reason };
 }

@@ -1,6 +1,6 @@
 import { type JsonObject, toText } from '../common/json.js';
 import { cutText } from '../common/text.js';
-import type { Run } from '../runs/job.js';
+import type { Run } from '../runs/run.js';
 
 /** A run as a model reads it: compact, never empty, and honest about what is missing or unknown. */
 export function toModelText(run: Run, maxChars: number): string {

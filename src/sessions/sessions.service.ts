@@ -1,84 +1,60 @@
 import { Injectable } from '@nestjs/common';
-import { ConnectionsService } from '../catalog/connections/connections.service.js';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { applyChanges, type Changes } from '../common/changes.js';
 import type { JsonObject } from '../common/json.js';
-import type { Context } from '../platform/auth/context.js';
-import type { Revised } from '../platform/database/revision.js';
-import { DomainError, InvalidError, NotFoundError } from '../platform/errors/errors.js';
-import { requireLogged } from '../runs/runner.js';
-import { Conversation } from '../conversations/conversation.js';
-import { type FormatName, FORMATS, readCalls } from './formats/formats.js';
-import { type CallsOutcome, ModelCalls } from './model-calls.js';
-import { type EventOutcome, type SessionEvent, SessionEvents } from '../conversations/session-events.js';
-import { SessionEndedError, SessionStore } from '../conversations/session-store.js';
+import type { InSession } from '../conversations/conversation.js';
+import { Conversations } from '../conversations/conversations.service.js';
+import { type SessionEvent, SessionEvents } from '../conversations/session-events.js';
+import { SessionStore } from '../conversations/session-store.js';
 import { NO_DATA, type Session, type SessionData } from '../conversations/session.js';
+import type { Context } from '../platform/auth/context.js';
+import { beforeAnyChange } from '../platform/database/failures.js';
+import type { Revised } from '../platform/database/revision.js';
+import { InvalidError, NotFoundError } from '../platform/errors/errors.js';
+import { RunWorker } from '../runs/run-worker.js';
+import { requireLogged, type Run } from '../runs/run.js';
+import { type FormatName, FORMATS, readCalls, toolsFor } from './formats/formats.js';
+import { type CallsOutcome, ModelCalls } from './model-calls.js';
 
-export type InSession = Conversation & { session: Session };
+export interface EventOutcome {
+  session: Session;
+  runs: Run[];
+}
 
 export const MAX_CALLS_A_BATCH = 64;
 
+/** What a host asks of a session. */
 @Injectable()
 export class SessionsService {
   constructor(
+    private readonly conversations: Conversations,
     private readonly store: SessionStore,
-    private readonly connections: ConnectionsService,
     private readonly credentials: CredentialsService,
     private readonly events: SessionEvents,
+    private readonly worker: RunWorker,
     private readonly calls: ModelCalls,
   ) {}
 
-  /** An agent with no session. */
-  async reach(ctx: Context, agentId: string): Promise<Conversation> {
-    if (ctx.key.agentId !== null && ctx.key.agentId !== agentId) {
-      throw new DomainError('forbidden', 'This key is tied to another agent');
-    }
-    return new Conversation(ctx, await this.connections.getWiring(ctx, agentId));
-  }
-
   async start(ctx: Context, agentId: string, input: Changes<SessionData>): Promise<EventOutcome> {
-    const stateless = await this.reach(ctx, agentId).catch((error: unknown) => {
+    const stateless = await this.conversations.reach(ctx, agentId).catch((error: unknown) => {
       throw error instanceof NotFoundError ? InvalidError.reference(['agentId'], 'agent', agentId) : error;
     });
     await this.checkCredentials(ctx, input);
-    const session = await this.store.create(
-      ctx,
-      agentId,
-      stateless.position.state,
-      applyChanges(NO_DATA, undefined, input),
-    );
-    return { session, runs: await this.events.start(stateless.with(session)) };
-  }
-
-  /** A session, ended or not. */
-  async read(ctx: Context, id: string): Promise<InSession> {
-    const session = await this.store.get(ctx, id);
-    return new Conversation(
-      ctx,
-      await this.connections.getWiring(ctx, session.agentId),
-      session,
-    ) as InSession;
-  }
-
-  /** A session that may still be used. */
-  async resume(ctx: Context, id: string): Promise<InSession> {
-    const conversation = await this.read(ctx, id);
-    if (conversation.session.status === 'ENDED') throw new SessionEndedError(id);
-    await this.store.touch(conversation.session);
-    return conversation;
+    const { session, setOff } = await this.events.start(stateless, applyChanges(NO_DATA, undefined, input));
+    return { session, runs: await this.worker.work(ctx, setOff) };
   }
 
   async update(ctx: Context, id: string, changes: Changes<SessionData> & Revised): Promise<InSession> {
-    await this.resume(ctx, id);
+    await this.conversations.resume(ctx, id);
     await this.checkCredentials(ctx, changes);
     await this.store.changeData(ctx, id, changes);
-    return this.read(ctx, id);
+    return this.conversations.read(ctx, id);
   }
 
   async report(ctx: Context, id: string, event: SessionEvent): Promise<EventOutcome> {
-    const conversation = await this.resume(ctx, id);
-    const { session, runs } = await this.events.report(conversation, conversation.session, event);
-    return { session: conversation.with(session).session as Session, runs };
+    const conversation = await this.conversations.resume(ctx, id).catch(beforeAnyChange);
+    const { session, setOff } = await this.events.record(conversation, event);
+    return { session: conversation.with(session).session, runs: await this.worker.work(ctx, setOff) };
   }
 
   async listTools(
@@ -86,20 +62,14 @@ export class SessionsService {
     id: string,
     name: FormatName,
   ): Promise<{ instructions: string; tools: JsonObject[] }> {
-    const conversation = await this.resume(ctx, id);
+    const conversation = await this.conversations.resume(ctx, id);
     return {
       instructions: conversation.instructions,
-      tools: FORMATS[name].toTools(conversation.toolsFor(name)),
+      tools: FORMATS[name].toTools(toolsFor(conversation, name)),
     };
   }
 
-  async call(
-    ctx: Context,
-    id: string,
-    name: FormatName,
-    items: JsonObject[],
-  ): Promise<CallsOutcome & { messages: JsonObject[] }> {
-    const format = FORMATS[name];
+  async call(ctx: Context, id: string, name: FormatName, items: JsonObject[]): Promise<CallsOutcome> {
     const calls = readCalls(name, items);
     if (calls.length > MAX_CALLS_A_BATCH) {
       throw InvalidError.at(
@@ -107,9 +77,12 @@ export class SessionsService {
         `calls holds ${calls.length} tool calls, and a batch is limited to ${MAX_CALLS_A_BATCH}`,
       );
     }
-    const outcome = await this.calls.answer(await this.resume(ctx, id), calls);
+    const outcome = await this.calls.answer(
+      await this.conversations.resume(ctx, id).catch(beforeAnyChange),
+      calls,
+    );
     requireLogged(outcome.runs);
-    return { ...outcome, messages: format.toMessages(outcome.answers) };
+    return outcome;
   }
 
   private async checkCredentials(ctx: Context, { credentials }: Changes<SessionData>): Promise<void> {

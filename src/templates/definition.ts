@@ -56,3 +56,7 @@ export interface Inputs {
   arguments: Argument[];
   environment: Variable[];
 }
+
+export function isRead(method: Method): boolean {
+  return method === 'GET' || method === 'HEAD';
+}

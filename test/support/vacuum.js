@@ -27,6 +27,6 @@ await db.query({}, 'ALTER TABLE calm ALTER large SET STORAGE EXTERNAL');
 await db.query({}, `UPDATE calm SET large = repeat('x', 20000000) WHERE n = 5000`);
 await db.query({}, 'UPDATE busy SET n = 0 WHERE n <= 2000');
 await waitFor(([busy, calm]) => busy.analyses > 1 && calm.toast > 1);
-await chores.stop();
+await chores.onApplicationShutdown();
 console.log(JSON.stringify(await db.query({}, READ)));
 await db.close();

@@ -113,7 +113,7 @@ export class Resources {
     get: (runId: string, options?: RequestOptions): Promise<Schemas['LogDetail']> =>
       this.transport.json('GET', '/public/v1/logs/{runId}', { path: { runId }, ...options }),
 
-    /** Cancel a run. Stops a `RUNNING` run on any replica. A request that was already sent may still take effect. */
+    /** Cancel a run. Stops a `QUEUED` or `RUNNING` run on any replica. A request that was already sent may still take effect. */
     cancel: (runId: string, options?: RequestOptions): Promise<Schemas['LogDetail']> =>
       this.transport.json('POST', '/public/v1/logs/{runId}/cancel', { path: { runId }, ...options }),
   };

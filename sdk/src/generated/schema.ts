@@ -316,7 +316,7 @@ export interface paths {
     put?: never;
     /**
      * Cancel a run
-     * @description Stops a `RUNNING` run on any replica. A request that was already sent may still take effect.
+     * @description Stops a `QUEUED` or `RUNNING` run on any replica. A request that was already sent may still take effect.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -1619,11 +1619,11 @@ export interface components {
         | 'USER_MESSAGE'
         | 'SESSION_END';
       /**
-       * @description How it ended.
+       * @description How it ended. A run that an event set off is `QUEUED` if it could not start yet, and then starts by itself.
        * @example SUCCESS
        * @enum {string}
        */
-      status: 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      status: 'QUEUED' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
       /**
        * @description The other side's status, where it answered.
        * @example 200
@@ -1832,7 +1832,7 @@ export interface components {
        * @example SUCCESS
        * @enum {string}
        */
-      status: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      status: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
       /**
        * @description Why it did not succeed.
        * @example null
@@ -3274,100 +3274,6 @@ export interface components {
       /** @description Also in the `X-Request-Id` header and the server log. */
       requestId: string;
     };
-    Transition: {
-      /**
-       * @description What an event or the model calls it.
-       * @example verified
-       */
-      name: string;
-      /**
-       * @description The state that it leaves.
-       * @example greeting
-       */
-      from: string;
-      /**
-       * @description The state that it enters.
-       * @example helping
-       */
-      to: string;
-    };
-    Variable: {
-      /**
-       * @description What `{name}` in a template, or `os.environ`, refers to.
-       * @example apiKey
-       */
-      name: string;
-      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
-      value?: string | null;
-      /**
-       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
-       * @example true
-       */
-      secret?: boolean | null;
-      /** @description Read-only. Whether a value is stored. */
-      hasValue?: boolean | null;
-    };
-    Workflow: {
-      /**
-       * @description Where a session starts.
-       * @example greeting
-       */
-      initialState: string;
-      /**
-       * @description The names of the states.
-       * @example [
-       *       "greeting",
-       *       "helping"
-       *     ]
-       */
-      states: string[];
-      /** @description The ways from one state to another. */
-      transitions?: components['schemas']['Transition'][] | null;
-    };
-    Llm: {
-      /**
-       * @description Whose API it speaks.
-       * @example OPENAI
-       * @enum {string}
-       */
-      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
-      /**
-       * @description The provider's name for the model.
-       * @example gpt-5-mini
-       */
-      model: string;
-      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
-      baseUrl?: string | null;
-      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
-      credentialId?: number | null;
-    };
-    CustomTool: {
-      /**
-       * @description The tool's id.
-       * @example 7
-       */
-      id: number;
-      /**
-       * @description Its name.
-       * @example Fetch contact
-       */
-      name: string;
-      /**
-       * @description Its description.
-       * @example Look up one contact in the CRM.
-       */
-      description: string;
-      /**
-       * @description Its status.
-       * @enum {string}
-       */
-      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
-      /**
-       * @description Its type.
-       * @enum {string}
-       */
-      type: 'API_CALL' | 'PYTHON';
-    };
     Header: {
       /**
        * @description Its name, which may repeat.
@@ -3536,6 +3442,100 @@ export interface components {
       headers: unknown;
       /** @description The body. */
       body: string | null;
+    };
+    Transition: {
+      /**
+       * @description What an event or the model calls it.
+       * @example verified
+       */
+      name: string;
+      /**
+       * @description The state that it leaves.
+       * @example greeting
+       */
+      from: string;
+      /**
+       * @description The state that it enters.
+       * @example helping
+       */
+      to: string;
+    };
+    Variable: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
+       * @example true
+       */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a value is stored. */
+      hasValue?: boolean | null;
+    };
+    Workflow: {
+      /**
+       * @description Where a session starts.
+       * @example greeting
+       */
+      initialState: string;
+      /**
+       * @description The names of the states.
+       * @example [
+       *       "greeting",
+       *       "helping"
+       *     ]
+       */
+      states: string[];
+      /** @description The ways from one state to another. */
+      transitions?: components['schemas']['Transition'][] | null;
+    };
+    Llm: {
+      /**
+       * @description Whose API it speaks.
+       * @example OPENAI
+       * @enum {string}
+       */
+      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
+      /**
+       * @description The provider's name for the model.
+       * @example gpt-5-mini
+       */
+      model: string;
+      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
+      baseUrl?: string | null;
+      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
+      credentialId?: number | null;
+    };
+    CustomTool: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description Its description.
+       * @example Look up one contact in the CRM.
+       */
+      description: string;
+      /**
+       * @description Its status.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
+       * @description Its type.
+       * @enum {string}
+       */
+      type: 'API_CALL' | 'PYTHON';
     };
     SessionSummary: {
       /**
@@ -3991,7 +3991,7 @@ export interface components {
        * @example SUCCESS
        * @enum {string}
        */
-      status: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      status: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
       /**
        * @description Why it did not succeed.
        * @example null
@@ -5812,7 +5812,7 @@ export interface operations {
     parameters: {
       query?: {
         /** @description Only runs with this status. */
-        status?: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+        status?: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
         /** @description Started at or after this. */
         from?: string;
         /** @description Started at or before this. */
@@ -5907,7 +5907,7 @@ export interface operations {
     parameters: {
       query?: {
         /** @description Only runs with this status. */
-        status?: 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+        status?: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
         /** @description Started at or after this. */
         from?: string;
         /** @description Started at or before this. */

@@ -4,8 +4,12 @@ import { messageOf } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
 import { QueueFullError } from '../../common/limiter.js';
 import { describeOutage, isOutage } from '../../platform/database/failures.js';
-import { DomainError, ERROR_STATUS } from '../../platform/errors/errors.js';
+import { DomainError, ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
+
+const CODE_OF = new Map<number, ErrorCode>(
+  Object.entries(ERROR_STATUS).map(([code, status]) => [status, code as ErrorCode]),
+);
 
 @Catch()
 export class ErrorFilter implements ExceptionFilter {
@@ -17,7 +21,7 @@ export class ErrorFilter implements ExceptionFilter {
 
 /** The one place where an error becomes a reply. */
 export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-  const { code, message, details } = toDomainError(error, request);
+  const { code, message, details } = (request.failure = toDomainError(error, request));
   const status = ERROR_STATUS[code];
   if (status >= 500 && !(error instanceof DomainError))
     log.error({ err: error, requestId: request.id }, 'A request failed');
@@ -46,7 +50,9 @@ function toDomainError(error: unknown, request: FastifyRequest): DomainError {
   }
   if (status === 415)
     return new DomainError('bad_request', 'The body must be JSON, sent with Content-Type: application/json');
-  if (status && status < 500) return new DomainError('bad_request', messageOf(error));
+  // A guard, a pipe or a plugin may throw an error with a status of its own.
+  if (status && (status < 500 || status === 503))
+    return new DomainError(CODE_OF.get(status) ?? 'bad_request', messageOf(error));
   if (isOutage(error)) return new DomainError('unavailable', `${describeOutage(error)}. Try again shortly`);
   return new DomainError(
     'internal_error',

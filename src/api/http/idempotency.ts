@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { toCanonicalJson } from '../../common/json.js';
-import { IdempotencyService } from '../../platform/auth/idempotency.service.js';
-import { DomainError, type ErrorDetails, InvalidError } from '../../platform/errors/errors.js';
-import { log } from '../../platform/observe/log.js';
-import { HUNG_UP } from '../../runs/runner.js';
+import { DomainError, InvalidError, NothingDoneError } from '../../platform/errors/errors.js';
+import { IdempotencyService } from '../../runs/replies/idempotency.service.js';
+import { RunsReply } from '../rest/runs-replies.js';
 
 const MAX_KEY_CHARS = 255;
 const KEYED_METHODS = ['POST', 'PUT'];
@@ -12,11 +11,10 @@ const KEYED_METHODS = ['POST', 'PUT'];
 /** `Idempotency-Key` on every POST and PUT of the REST API. */
 @Injectable()
 export class Idempotency {
-  private readonly claims = new WeakMap<FastifyRequest, string>();
-
   constructor(private readonly keys: IdempotencyService) {}
 
   install(fastify: FastifyInstance): void {
+    fastify.decorateRequest('runsReply');
     fastify.addHook('preHandler', (request, reply, done) => {
       const key = request.headers['idempotency-key'];
       if (typeof key !== 'string' || !KEYED_METHODS.includes(request.method) || !request.ctx) return done();
@@ -24,34 +22,37 @@ export class Idempotency {
       if (speaksMcp || changesNothing) return done();
       this.begin(request, reply, key).then((isFirst) => isFirst && done(), done);
     });
+    fastify.addHook('preSerialization', (request, _, payload, done) => {
+      if (!(payload instanceof RunsReply)) return done(null, payload);
+      request.runsReply = payload;
+      done(null, payload.toDto());
+    });
     fastify.addHook('onSend', (request, reply, payload, done) => {
-      const claim = this.claims.get(request);
+      const claim = request.ctx?.replyKey;
       if (claim === undefined) return done(null, payload);
-      this.claims.delete(request);
-      void this.end(claim, reply, payload as string)
-        .catch((err: unknown) =>
-          log.error({ err, requestId: request.id }, 'A reply was not stored for its idempotency key'),
-        )
-        .then(() => done(null, payload));
+      request.ctx.replyKey = undefined;
+      void this.settle(claim, reply, payload as string).then(() => done(null, payload));
     });
   }
 
   private async begin(request: FastifyRequest, reply: FastifyReply, key: string): Promise<boolean> {
-    if (key === '' || key.length > MAX_KEY_CHARS) {
+    if (key === '' || key.length > MAX_KEY_CHARS)
       throw InvalidError.at(
         ['Idempotency-Key'],
         `Idempotency-Key must have 1 to ${MAX_KEY_CHARS} characters`,
       );
+    const first = await this.claim(request, key);
+    if (typeof first === 'string') {
+      request.ctx.replyKey = first;
+      return true;
     }
-    const result = await this.claim(request, key);
-    if ('claim' in result) this.claims.set(request, result.claim);
-    else
-      void reply
-        .status(result.status)
-        .headers({ 'idempotent-replayed': 'true', ...(result.etag && { etag: result.etag }) })
-        .type('application/json; charset=utf-8')
-        .send(result.body);
-    return 'claim' in result;
+    const { status, etag, content } = first;
+    void reply
+      .status(status)
+      .headers({ 'idempotent-replayed': 'true', ...(etag && { etag }) })
+      .type('application/json; charset=utf-8')
+      .send(typeof content === 'string' ? content : RunsReply.from(content));
+    return false;
   }
 
   private claim(request: FastifyRequest, key: string): ReturnType<IdempotencyService['claim']> {
@@ -65,20 +66,24 @@ export class Idempotency {
       });
   }
 
-  private async end(claim: string, reply: FastifyReply, body: string): Promise<void> {
-    const willResume = reply.statusCode >= 500 && reply.request.routeOptions.config.resumes;
-    return willResume || didNothing(reply, body)
-      ? this.keys.release(claim)
-      : this.keys.store(claim, { status: reply.statusCode, body, etag: reply.getHeader('etag')?.toString() });
+  private settle(claim: string, reply: FastifyReply, body: string): Promise<void> {
+    const { failure, runsReply, routeOptions } = reply.request;
+    const status = reply.statusCode;
+    if (didNothing(reply.request) || (status >= 500 && routeOptions.config.resumes))
+      return this.keys.free(claim);
+    // The request may have done its work before the database failed, so this 503 is not its outcome.
+    if (failure?.code === 'unavailable') return this.keys.interrupt(claim);
+    const content = failure ? body : (runsReply ?? body);
+    return this.keys.store(claim, { status, etag: reply.getHeader('etag')?.toString(), content });
   }
 }
 
 /** Whether a retry should run, because the request was turned away or its caller left before a read ended. */
-function didNothing({ statusCode, raw }: FastifyReply, body: string): boolean {
-  if (statusCode === 429 || statusCode === 412) return true;
-  if (statusCode !== 503 && !raw.destroyed) return false;
-  type Failure = { error?: { message: string; details?: ErrorDetails } };
-  const reply = JSON.parse(body) as Failure & { runs?: Failure[] };
-  const parts = reply.runs?.length ? reply.runs : [reply];
-  return parts.every(({ error }) => error?.details?.reason === 'not_sent' || error?.message === HUNG_UP);
+function didNothing({ failure, runsReply }: FastifyRequest): boolean {
+  if (!failure) return runsReply?.isVoid ?? false;
+  return (
+    failure instanceof NothingDoneError ||
+    failure.code === 'rate_limited' ||
+    failure.code === 'precondition_failed'
+  );
 }

@@ -3,7 +3,8 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Context, Permission } from '../../platform/auth/context.js';
-import type { ErrorCode } from '../../platform/errors/errors.js';
+import { DomainError, type ErrorCode } from '../../platform/errors/errors.js';
+import { RunsReply } from '../rest/runs-replies.js';
 import type { DtoClass } from './fields.js';
 
 export const API_PREFIX = '/public/v1';
@@ -26,6 +27,10 @@ declare module 'fastify' {
   interface FastifyContextConfig extends Partial<RoutePolicy> {}
   interface FastifyRequest {
     ctx: Context;
+    /** The error with which the request was answered. */
+    failure?: DomainError;
+    /** The parts of the reply, if it was made from runs. */
+    runsReply?: RunsReply<unknown>;
   }
 }
 

@@ -3,20 +3,18 @@ import { Controller, Delete, Get, Param, Post, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { randomUUID } from 'node:crypto';
+import { Conversation, type InSession } from '../../conversations/conversation.js';
+import { Conversations } from '../../conversations/conversations.service.js';
+import { SessionEndedError } from '../../conversations/session-store.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Settings } from '../../platform/config/settings.js';
 import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
-import { Conversation } from '../../conversations/conversation.js';
-import { SessionEndedError } from '../../conversations/session-store.js';
-import {
-  type InSession,
-  MAX_CALLS_A_BATCH,
-  SessionsService,
-} from '../../sessions/sessions.service.js';
+import { MAX_CALLS_A_BATCH, SessionsService } from '../../sessions/sessions.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { AgentPath } from '../rest/agents.dto.js';
 import { SessionPath } from '../rest/sessions.dto.js';
-import { type McpAnswer, McpServer } from './mcp-server.js';
+import type { McpAnswer } from './json-rpc.js';
+import { McpServer } from './mcp-server.js';
 
 const SESSION_HEADER = 'mcp-session-id';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/;
@@ -27,6 +25,7 @@ const MCP = { speaksMcp: true, returns: 'application/json' };
 export class McpController {
   constructor(
     private readonly sessions: SessionsService,
+    private readonly conversations: Conversations,
     private readonly server: McpServer,
     private readonly settings: Settings,
   ) {}
@@ -49,11 +48,11 @@ export class McpController {
     const hasSession = !isOpening && SESSION_HEADER in request.headers;
     const conversation = await (hasSession
       ? this.resume(ctx, agentId, request)
-      : this.sessions.reach(ctx, agentId));
+      : this.conversations.reach(ctx, agentId));
     const answer = await this.answer(conversation, request);
     if (isOpening && answer.status === 200)
       reply.header(SESSION_HEADER, (await this.sessions.start(ctx, agentId, {})).session.id);
-    void reply.status(answer.status).headers(answer.headers).send(answer.body);
+    void reply.status(answer.status).header('content-type', answer.type).send(answer.body);
   }
 
   @Delete('agents/:agentId/mcp')
@@ -85,10 +84,10 @@ export class McpController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const answer = await this.answer(await this.sessions.resume(ctx, sessionId), request);
+    const answer = await this.answer(await this.conversations.resume(ctx, sessionId), request);
     // Several clients may share the session. This id only tells their requests apart, for cancelling.
     if (opensSession(request) && answer.status === 200) reply.header(SESSION_HEADER, randomUUID());
-    void reply.status(answer.status).headers(answer.headers).send(answer.body);
+    void reply.status(answer.status).header('content-type', answer.type).send(answer.body);
   }
 
   /** The protocol's way to say that there is no stream to listen on. */
@@ -116,9 +115,9 @@ export class McpController {
   private async resume(ctx: Context, agentId: string, request: FastifyRequest): Promise<InSession> {
     const id = request.headers[SESSION_HEADER];
     if (typeof id !== 'string') throw InvalidError.at(['Mcp-Session-Id'], 'Mcp-Session-Id is required');
-    await this.sessions.reach(ctx, agentId);
+    await this.conversations.reach(ctx, agentId);
     // A 404 is what tells a client to initialize again.
-    const conversation = await this.sessions.resume(ctx, id).catch((error: unknown) => {
+    const conversation = await this.conversations.resume(ctx, id).catch((error: unknown) => {
       throw error instanceof SessionEndedError ? new NotFoundError('open session', id) : error;
     });
     if (conversation.agent.id !== agentId) throw new NotFoundError('session', id);

@@ -1,15 +1,10 @@
 import type { Agent } from '../../catalog/agents/agent.js';
-import {
-  type Tool,
-  TOOL_STATUSES,
-  TOOL_TYPES,
-  type ToolStatus,
-  type ToolType,
-} from '../../catalog/tools/tool.js';
+import { type Tool, TOOL_STATUSES, type ToolStatus, type ToolType } from '../../catalog/tools/tool.js';
 import { isJsonObject, type Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { type ModelChoice, PROVIDERS } from '../../platform/models/model-choice.js';
 import { showVariable } from '../../platform/secrets/variables.js';
+import { TOOL_TYPES } from '../../tool-kinds/registry.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Id, Int, Name, Nested, Text, Uuid } from '../http/kinds.js';
 import {

@@ -2,10 +2,11 @@ import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/
 import { ApiTags } from '@nestjs/swagger';
 import type { Connection } from '../../catalog/connections/connection.js';
 import { ConnectionsService } from '../../catalog/connections/connections.service.js';
+import { AgentEdits } from '../../editing/agent-edits.service.js';
+import { ConnectionUsageService } from '../../insights/connection-usage.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { paginateList } from '../../platform/database/paging.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
-import { ConnectionUsageService } from '../../insights/connection-usage.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { PageQuery } from './common.dto.js';
 import {
@@ -24,6 +25,7 @@ import {
 export class ConnectionsController {
   constructor(
     private readonly connections: ConnectionsService,
+    private readonly edits: AgentEdits,
     private readonly usage: ConnectionUsageService,
   ) {}
 
@@ -50,7 +52,7 @@ export class ConnectionsController {
     description: 'Refused, with the reason, where the tool could not run as it is set.',
   })
   async create(@Caller() ctx: Context, @Body() body: CreateConnectionDto): Promise<ConnectionDto> {
-    return this.show(ctx, await this.connections.save(ctx, undefined, body));
+    return this.show(ctx, await this.edits.saveConnection(ctx, undefined, body));
   }
 
   @Get('connections/:connectionId')
@@ -78,7 +80,7 @@ export class ConnectionsController {
     @Param() { connectionId }: ConnectionPath,
     @Body() body: UpdateConnectionDto,
   ): Promise<ConnectionDto> {
-    return this.show(ctx, await this.connections.save(ctx, connectionId, body));
+    return this.show(ctx, await this.edits.saveConnection(ctx, connectionId, body));
   }
 
   @Delete('connections/:connectionId')

@@ -2,6 +2,7 @@ import { Controller, Get, Param, Post, Query, StreamableFile } from '@nestjs/com
 import { ApiTags } from '@nestjs/swagger';
 import { Readable } from 'node:stream';
 import type { Context } from '../../platform/auth/context.js';
+import { Cancellations } from '../../run-store/cancellations.js';
 import { LogsService } from '../../run-store/logs.service.js';
 import { toCsv } from '../../run-store/runs-csv.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
@@ -10,7 +11,10 @@ import { LogDetailDto, LogFilterQuery, LogPageDto, LogQuery, RunPath, toLogDetai
 @ApiTags('Logs')
 @Controller(`${API_PREFIX}/logs`)
 export class LogsController {
-  constructor(private readonly logs: LogsService) {}
+  constructor(
+    private readonly logs: LogsService,
+    private readonly cancellations: Cancellations,
+  ) {}
 
   @Get()
   @Operation('listLogs', {
@@ -60,9 +64,9 @@ export class LogsController {
     returns: LogDetailDto,
     summary: 'Cancel a run',
     description:
-      'Stops a `RUNNING` run on any replica. A request that was already sent may still take effect.',
+      'Stops a `QUEUED` or `RUNNING` run on any replica. A request that was already sent may still take effect.',
   })
   async cancel(@Caller() ctx: Context, @Param() { runId }: RunPath): Promise<LogDetailDto> {
-    return toLogDetailDto(await this.logs.cancel(ctx, runId));
+    return toLogDetailDto(await this.cancellations.cancel(ctx, runId));
   }
 }

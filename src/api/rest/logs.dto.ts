@@ -7,7 +7,7 @@ import {
   type RunStatus,
   type RunTrigger,
   TRIGGERS,
-} from '../../run-store/run.js';
+} from '../../run-store/run-states.js';
 import { JoinOf } from '../http/fields.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';

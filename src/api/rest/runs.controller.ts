@@ -1,10 +1,12 @@
 import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
-import type { Context } from '../../platform/auth/context.js';
-import { DirectCalls, readTestValues } from '../../runs/direct-calls.js';
 import { ToolEdits } from '../../editing/tool-edits.service.js';
+import type { Context } from '../../platform/auth/context.js';
+import { beforeAnyChange } from '../../platform/database/failures.js';
+import { DirectCalls, readTestValues } from '../../runs/direct-calls.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import { RunsReply } from './runs-replies.js';
 import {
   ExecuteToolDto,
   PreviewDto,
@@ -13,8 +15,6 @@ import {
   TestResultDto,
   TestToolDto,
   toDryRunDto,
-  toRunDto,
-  toTestResultDto,
 } from './runs.dto.js';
 import { ToolPath } from './tools.dto.js';
 
@@ -39,8 +39,9 @@ export class RunsController {
     @Caller() ctx: Context,
     @Param() { toolId }: ToolPath,
     @Body() body: ExecuteToolDto,
-  ): Promise<RunDto> {
-    return toRunDto(await this.calls.execute(ctx, await this.tools.get(ctx, toolId), body));
+  ): Promise<RunsReply<RunDto>> {
+    const tool = await this.tools.get(ctx, toolId).catch(beforeAnyChange);
+    return RunsReply.ofRun(await this.calls.execute(ctx, tool, body));
   }
 
   @Post(':toolId/test')
@@ -57,12 +58,12 @@ export class RunsController {
     @Caller() ctx: Context,
     @Param() { toolId }: ToolPath,
     @Body() body: TestToolDto,
-  ): Promise<TestResultDto> {
-    const tool = await this.tools.get(ctx, toolId);
+  ): Promise<TestResultDto | RunsReply<TestResultDto>> {
+    const tool = await this.tools.get(ctx, toolId).catch(beforeAnyChange);
     const { ignored, ...values } = readTestValues(tool, body.values);
     const input = { ...values, environment: body.environment };
     if (body.dryRun) return { ...toDryRunDto(await this.calls.render(ctx, tool, input)), ignored };
-    return { ...toTestResultDto(await this.calls.test(ctx, tool, input)), ignored };
+    return RunsReply.ofTest(await this.calls.test(ctx, tool, input), ignored);
   }
 
   @Post('preview')

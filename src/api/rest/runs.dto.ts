@@ -1,9 +1,16 @@
 import type { Json } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
-import type { Run } from '../../runs/job.js';
+import {
+  RUN_ERROR_CODES,
+  RUN_STATUSES,
+  type RunErrorCode,
+  type RunStatus,
+  type RunTrigger,
+  TRIGGERS,
+} from '../../run-store/run-states.js';
 import { newOutputQuota } from '../../runs/output-quota.js';
 import type { Output } from '../../runs/results/read-result.js';
-import { RUN_ERROR_CODES, type RunErrorCode, type RunTrigger, TRIGGERS } from '../../run-store/run.js';
+import type { Run } from '../../runs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/kinds.js';
 import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
 import { UpdateToolDto } from './tools.dto.js';
@@ -40,7 +47,12 @@ export class RunDto {
   @Id('Null for a built-in or an unknown tool.', { nullable, example: 7 }) toolId!: number | null;
   @Text("The tool's name.", { example: 'Fetch contact' }) toolName!: string;
   @Choice(TRIGGERS, 'What set it off.', { example: 'DIRECT' }) trigger!: RunTrigger;
-  @Choice(['SUCCESS', 'ERROR', 'CANCELLED'], 'How it ended.', { example: 'SUCCESS' }) status!: Run['status'];
+  @Choice(
+    RUN_STATUSES.filter((status) => status !== 'RUNNING'),
+    'How it ended. A run that an event set off is `QUEUED` if it could not start yet, and then starts by itself.',
+    { example: 'SUCCESS' },
+  )
+  status!: RunStatus;
   @Int("The other side's status, where it answered.", { nullable, example: 200 }) httpStatus!: number | null;
   @Text(FINAL_URL, { omittable }) finalUrl?: string;
   @AnyJson(

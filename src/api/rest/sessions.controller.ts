@@ -1,14 +1,15 @@
 import { Body, Controller, Get, Param, Post, Put, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { Conversations } from '../../conversations/conversations.service.js';
+import { MessageStore } from '../../conversations/message-store.js';
+import { SessionStore } from '../../conversations/session-store.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
 import { ChatService } from '../../sessions/chat/chat.service.js';
-import { MessageStore } from '../../conversations/message-store.js';
-import { SessionStore } from '../../conversations/session-store.js';
 import { SessionsService } from '../../sessions/sessions.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
-import { toRunDtos } from './runs.dto.js';
+import { RunsReply } from './runs-replies.js';
 import {
   ChatDto,
   ChatReplyDto,
@@ -27,7 +28,6 @@ import {
   toSessionDto,
   toSessionEvent,
   toSessionSummaryDto,
-  toStateDto,
   UpdateSessionDto,
 } from './sessions.dto.js';
 
@@ -36,6 +36,7 @@ import {
 export class SessionsController {
   constructor(
     private readonly sessions: SessionsService,
+    private readonly conversations: Conversations,
     private readonly store: SessionStore,
     private readonly messages: MessageStore,
     private readonly chats: ChatService,
@@ -63,9 +64,12 @@ export class SessionsController {
     description:
       'One conversation of one agent. It answers after the session-start and state-entered tools have run.',
   })
-  async create(@Caller() ctx: Context, @Body() body: CreateSessionDto): Promise<StartedSessionDto> {
-    const outcome = await this.sessions.start(ctx, body.agentId, body);
-    return { id: outcome.session.id, ...toStateDto(outcome) };
+  async create(
+    @Caller() ctx: Context,
+    @Body() body: CreateSessionDto,
+  ): Promise<RunsReply<StartedSessionDto>> {
+    const { session, runs } = await this.sessions.start(ctx, body.agentId, body);
+    return RunsReply.with({ id: session.id, state: session.state }, runs);
   }
 
   @Get(':sessionId')
@@ -77,7 +81,10 @@ export class SessionsController {
     description: 'Its state, open skills and messages. Its environment is never shown.',
   })
   async get(@Caller() ctx: Context, @Param() { sessionId }: SessionPath): Promise<SessionDto> {
-    return toSessionDto(await this.sessions.read(ctx, sessionId), await this.messages.list(ctx, sessionId));
+    return toSessionDto(
+      await this.conversations.read(ctx, sessionId),
+      await this.messages.list(ctx, sessionId),
+    );
   }
 
   @Put(':sessionId')
@@ -129,15 +136,10 @@ export class SessionsController {
   async call(
     @Caller() ctx: Context,
     @Param() { sessionId }: SessionPath,
-    @Body() { format, calls }: ToolCallsDto,
-  ): Promise<ToolResultsDto> {
-    const { messages, runs, toolsChanged } = await this.sessions.call(
-      ctx,
-      sessionId,
-      format ?? 'openai',
-      calls,
-    );
-    return { messages, runs: toRunDtos(runs), toolsChanged };
+    @Body() body: ToolCallsDto,
+  ): Promise<RunsReply<ToolResultsDto>> {
+    const format = body.format ?? 'openai';
+    return RunsReply.ofBatch(format, await this.sessions.call(ctx, sessionId, format, body.calls));
   }
 
   @Post(':sessionId/events')
@@ -153,8 +155,9 @@ export class SessionsController {
     @Caller() ctx: Context,
     @Param() { sessionId }: SessionPath,
     @Body() body: SessionEventDto,
-  ): Promise<StateDto> {
-    return toStateDto(await this.sessions.report(ctx, sessionId, toSessionEvent(body)));
+  ): Promise<RunsReply<StateDto>> {
+    const { session, runs } = await this.sessions.report(ctx, sessionId, toSessionEvent(body));
+    return RunsReply.with({ state: session.state }, runs);
   }
 
   @Post(':sessionId/chat')
@@ -173,9 +176,9 @@ export class SessionsController {
     @Param() { sessionId }: SessionPath,
     @Body() { message }: ChatDto,
     @Req() { headers }: FastifyRequest,
-  ): Promise<ChatReplyDto> {
+  ): Promise<RunsReply<ChatReplyDto>> {
     const key = headers['idempotency-key']?.toString();
-    const turn = await this.chats.chat(ctx, sessionId, message ?? undefined, key);
-    return { ...turn, runs: toRunDtos(turn.runs) };
+    const { runs, ...turn } = await this.chats.chat(ctx, sessionId, message ?? undefined, key);
+    return RunsReply.with(turn, runs);
   }
 }

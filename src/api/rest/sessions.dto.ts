@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../common/json.js';
-import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
-import type { EventOutcome, SessionEvent } from '../../conversations/session-events.js';
+import type { InSession } from '../../conversations/conversation.js';
+import type { SessionEvent } from '../../conversations/session-events.js';
 import {
   FINISH_REASONS,
   type FinishReason,
@@ -8,7 +8,7 @@ import {
   type Session,
   SESSION_STATUSES,
 } from '../../conversations/session.js';
-import type { InSession } from '../../sessions/sessions.service.js';
+import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
 import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
 import {
@@ -21,7 +21,7 @@ import {
   ReadRevision,
   Revision,
 } from './common.dto.js';
-import { RunDto, toRunDtos } from './runs.dto.js';
+import { RunDto } from './runs.dto.js';
 
 const optional = true;
 const A_SESSION_ID = 'ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44';
@@ -63,10 +63,6 @@ export class StateDto {
 
 export class StartedSessionDto extends StateDto {
   @Text("The session's id.", { example: A_SESSION_ID }) id!: string;
-}
-
-export function toStateDto({ session, runs }: EventOutcome): StateDto {
-  return { state: session.state, runs: toRunDtos(runs) };
 }
 
 export class SessionSummaryDto {

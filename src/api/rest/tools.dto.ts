@@ -1,18 +1,18 @@
 import { CALL_NAME } from '../../catalog/tools/call-name.js';
 import {
   DEFAULT_SETTINGS,
-  type HttpDefinition,
   TOOL_STATUSES,
-  TOOL_TYPES,
+  type ToolInput,
   type ToolStatus,
   type ToolType,
 } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
+import type { UsedTool } from '../../insights/tool-usage.service.js';
 import { type Context, may } from '../../platform/auth/context.js';
 import { showVariable } from '../../platform/secrets/variables.js';
-import { type Argument, type Method, METHODS, type RequestTemplate } from '../../templates/definition.js';
-import { findSecrets } from '../../templates/secret-places.js';
-import type { UsedTool } from '../../insights/tool-usage.service.js';
+import { type Argument, type Method, METHODS } from '../../templates/definition.js';
+import { BLANK_FIELDS, type KindField } from '../../tool-kinds/kind-fields.js';
+import { DEFAULT_TYPE, kindOf, TOOL_TYPES } from '../../tool-kinds/registry.js';
 import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
 import {
@@ -30,17 +30,22 @@ import { ArgumentDto, HeaderDto, ParameterDto, ToolVariableDto } from './tool-pa
 
 const optional = true;
 const nullable = true;
-const requiredIf = ({ type }: Record<string, unknown>): boolean => type !== 'PYTHON';
+
+/** Whether the kind of tool that the body asks for needs this field. */
+const requiredFor =
+  (field: keyof ToolInput) =>
+  (body: Record<string, unknown>): boolean =>
+    kindOf({ type: TOOL_TYPES.find((type) => type === body.type) ?? DEFAULT_TYPE }).required.includes(field);
 
 export class ToolPath {
   @Id("The tool's id.") toolId!: number;
 }
 
 export class CreateToolDto {
-  @Choice(TOOL_TYPES, 'It cannot change.', { optional, default: 'API_CALL' }) type?: ToolType | null;
+  @Choice(TOOL_TYPES, 'It cannot change.', { optional, default: DEFAULT_TYPE }) type?: ToolType | null;
   @Name("What people call it. A Python tool's comes from its function.", {
     omittable: true,
-    requiredIf,
+    requiredIf: requiredFor('name'),
     example: 'Fetch contact',
   })
   name?: string;
@@ -59,12 +64,17 @@ export class CreateToolDto {
   status?: ToolStatus | null;
   @Name('Created by use.', { optional, list: 50, max: 100, example: ['crm'] }) tags?: string[] | null;
 
-  @Choice(METHODS, 'Required for an HTTP tool.', { optional, nullable, requiredIf, example: 'GET' })
+  @Choice(METHODS, 'Required for an HTTP tool.', {
+    optional,
+    nullable,
+    requiredIf: requiredFor('method'),
+    example: 'GET',
+  })
   method?: Method | null;
   @Text('A template. Required for an HTTP tool.', {
     optional,
     nullable,
-    requiredIf,
+    requiredIf: requiredFor('url'),
     max: 8192,
     example: 'https://crm.example.com/contacts/{contactId}',
   })
@@ -133,7 +143,8 @@ export class CreateToolDto {
   maxResultChars?: number | null;
 }
 
-export class ToolDto extends StoredOf(CreateToolDto) {
+// It implements `KindField`s so that a new kind's fields do not compile until they are declared above.
+export class ToolDto extends StoredOf(CreateToolDto) implements Record<KindField, unknown> {
   @Id("The tool's id.", { example: 7 }) id!: number;
   @Text('Likely mistakes that did not stop the save.', { list: ANY_LENGTH, example: [] }) warnings!: string[];
   @Nested(AgentNameDto, 'The agents that have it, directly or through a skill.', { list: ANY_LENGTH })
@@ -151,9 +162,6 @@ export class UpdateToolDto extends ChangesOf(CreateToolDto) {
 
 export class ToolPageDto extends PageOf(ToolDto) {}
 
-const NO_REQUEST = { method: null, url: null, headers: [], queryParams: [], body: null, form: null };
-const NO_CODE = { moduleId: null, function: null, file: null };
-
 export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
   const { id, callName, revision, agents, usage, createdAt, updatedAt, definition } = tool;
   const showArgument = ({ defaultValue, ...argument }: Argument): ArgumentDto =>
@@ -165,9 +173,8 @@ export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
     type: definition.type,
     callName,
     ...applyChanges(DEFAULT_SETTINGS, tool, {}),
-    ...(definition.type === 'PYTHON'
-      ? { ...NO_REQUEST, moduleId: definition.moduleId, function: definition.function, file: definition.file }
-      : { ...showRequest(definition, may(ctx, 'edit')), ...NO_CODE }),
+    ...BLANK_FIELDS,
+    ...kindOf(definition).show(definition, may(ctx, 'edit')),
     arguments: definition.arguments.map(showArgument),
     environment: definition.environment.map(showVariable),
     warnings: definition.warnings,
@@ -177,11 +184,4 @@ export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
     createdAt,
     updatedAt,
   };
-}
-
-function showRequest(definition: HttpDefinition, mayEdit: boolean): RequestTemplate {
-  const { method, url, headers, queryParams, body, form } = mayEdit
-    ? definition
-    : findSecrets(definition).hidden;
-  return { method, url, headers, queryParams, body, form };
 }

@@ -1,5 +1,5 @@
-import { Any } from 'typeorm';
 import { Injectable } from '@nestjs/common';
+import { Any } from 'typeorm';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
@@ -125,10 +125,7 @@ export class ModulesService {
   }
 
   /** A module's read holds its tools, so an edit to one of them makes that read stale. */
-  async noteToolsEdited(
-    tx: Context,
-    tools: { definition: { type: string; moduleId?: number } }[],
-  ): Promise<void> {
+  async noteToolsEdited(tx: Context, tools: { definition: { moduleId?: number } }[]): Promise<void> {
     const ids = tools.flatMap(({ definition }) => definition.moduleId ?? []);
     if (ids.length > 0) await this.table.update(tx, { id: Any(ids) }, { revision: () => 'revision + 1' });
   }

@@ -1,23 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { Any, IsNull, Not } from 'typeorm';
+import { Any, type FindOptionsWhere, IsNull, Not } from 'typeorm';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
-import { requireRevision, type Revised } from '../../platform/database/revision.js';
-import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
+import { requireRevision } from '../../platform/database/revision.js';
+import { InvalidError } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { AgentsService } from '../agents/agents.service.js';
 import { SkillsService } from '../skills/skills.service.js';
-import { markBindings } from '../tools/attachment.js';
+import { markBindings, type Target } from '../tools/attachment.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { DURING_CONVERSATION, isCalledByModel } from '../tools/trigger.js';
 import { type ConnectionInput, endsOf, skillOptions, toolOptions } from './build-connection.js';
 import { ConnectionEntity } from './connection.entity.js';
 import type { Connection, ConnectionFields } from './connection.js';
-import { checkWiring, findExposedVariables, wire, type Wiring } from './wiring.js';
 
 export interface ConnectionFilter {
   agentId?: string;
@@ -25,6 +24,7 @@ export interface ConnectionFilter {
   skillId?: number;
 }
 
+/** Stores connections. `save` takes an open edit, since the agent's wiring must be checked in the same one. */
 @Injectable()
 export class ConnectionsService {
   private readonly table: CatalogTable<ConnectionEntity>;
@@ -68,56 +68,36 @@ export class ConnectionsService {
     );
   }
 
-  getWiring(ctx: Context, agentId: string): Promise<Wiring> {
-    return this.cache.get(ctx, `wiring ${agentId}`, async () => {
-      const agent = await this.agents.get(ctx, agentId);
-      const connections = (await this.table.find(ctx, { agentId })).map((row) => this.open(row));
-      const skills = await this.skills.findByIds(
-        ctx,
-        connections.flatMap(({ skillId }) => skillId ?? []),
-      );
-      const users = [...connections, ...skills.flatMap(({ tools }) => tools)];
-      return wire(
-        agent,
-        connections,
-        skills,
-        await this.tools.mapByIds(
-          ctx,
-          users.flatMap(({ toolId }) => toolId ?? []),
-        ),
-      );
-    });
+  /** The agent's connections that match any of the conditions, or all of them, in the order of connection. */
+  async findOf(
+    ctx: Context,
+    agentId: string,
+    conditions: FindOptionsWhere<ConnectionEntity>[] = [{}],
+  ): Promise<Connection[]> {
+    const rows = await this.table.find(
+      ctx,
+      conditions.map((condition) => ({ ...condition, agentId })),
+    );
+    return rows.map((row) => this.open(row));
   }
 
-  /** Reads an agent's wiring after a write, and marks the values that its tools now send as secrets. */
-  async rewire(tx: Context, agentId: string): Promise<Wiring> {
-    const wiring = await this.getWiring(tx, agentId);
-    for (const { connection, skill, target, parameters } of wiring.attachments) {
-      const marked = markBindings(parameters, target);
-      if (skill || isSameJson(marked, parameters)) continue;
-      await this.table.save(tx, connection.id, {
-        parameters: this.cipher.seal(marked),
-      });
-    }
-    return { ...wiring, agent: await this.agents.markSecret(tx, wiring.agent, findExposedVariables(wiring)) };
+  async save(tx: Context, current: Connection | undefined, input: ConnectionInput): Promise<Connection> {
+    const fields = await this.build(tx, current, input);
+    if (current && isSameJson(current, { ...current, ...fields })) return current;
+    const row = await this.table.save(tx, current?.id, this.seal(fields));
+    await this.agents.noteRewired(tx, [fields.agentId]);
+    return this.open(row);
   }
 
-  /** Creates a connection, or updates the one with that id. */
-  save(ctx: Context, id: number | undefined, input: ConnectionInput & Revised): Promise<Connection> {
-    return this.cache.edit(ctx, async (tx) => {
-      const current = id === undefined ? undefined : await this.get(tx, id);
-      if (current) requireRevision('connection', current.revision, tx, input);
-      const fields = await this.build(tx, current, input);
-      if (current && isSameJson(current, { ...current, ...fields })) return current;
-      const row = await this.table.save(tx, id, this.seal(fields));
-      await this.agents.noteRewired(tx, [fields.agentId]);
-      refuseIfAny(checkWiring(await this.rewire(tx, fields.agentId)));
-      return this.open(row);
-    });
+  /** Marks the connection's parameters that its tool now treats as secrets. */
+  async markSecrets(tx: Context, { id, parameters }: Connection, target: Target): Promise<void> {
+    const marked = markBindings(parameters, target);
+    if (!isSameJson(marked, parameters))
+      await this.table.save(tx, id, { parameters: this.cipher.seal(marked) });
   }
 
-  /** Makes these the tools that the model gets through connections of their own, and leaves all else. */
-  async setCustomTools(tx: Context, agentId: string, toolIds: number[]): Promise<void> {
+  /** Makes these the tools that the model gets through connections of their own, and returns those that are new. */
+  async setCustomTools(tx: Context, agentId: string, toolIds: number[]): Promise<number[]> {
     const known = await this.tools.mapByIds(tx, toolIds);
     const unknown = toolIds.findIndex((id) => !known.has(id));
     if (unknown >= 0)
@@ -144,7 +124,7 @@ export class ConnectionsService {
       added.map((toolId) => this.seal({ ...plain, toolId, access: 'ALWAYS_ON' })),
     );
     if (added.length > 0) await this.agents.noteRewired(tx, [agentId]);
-    refuseIfAny(checkWiring(await this.rewire(tx, agentId)));
+    return added;
   }
 
   remove(ctx: Context, id: number): Promise<void> {

@@ -1,15 +1,8 @@
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Agent } from '../agents/agent.js';
-import type { Skill } from '../skills/skill.js';
-import {
-  type Bindings,
-  callNameOf,
-  checkAttachment,
-  isSecretArgument,
-  type Target,
-} from '../tools/attachment.js';
-import { demandsSecrecy } from '../tools/mark-secrets.js';
+import type { Skill, SkillTool } from '../skills/skill.js';
+import { type Bindings, callNameOf, checkAttachment, type Target } from '../tools/attachment.js';
 import type { Tool } from '../tools/tool.js';
 import { isCalledByModel, statesOf, type Trigger } from '../tools/trigger.js';
 import type { Connection } from './connection.js';
@@ -23,8 +16,18 @@ export interface Attachment {
   parameters: Bindings;
 }
 
+/** The rows that a wiring is made from. */
+export interface WiringRows {
+  agent: Agent;
+  /** In the order of connection. */
+  connections: Connection[];
+  skills: ReadonlyMap<number, Skill>;
+  tools: ReadonlyMap<number, Tool>;
+}
+
 /** An agent with all that is connected to it, in the order of connection. */
 export interface Wiring {
+  rows: WiringRows;
   agent: Agent;
   skills: { skill: Skill; connection: Connection }[];
   attachments: Attachment[];
@@ -34,42 +37,47 @@ export interface Wiring {
   secretBindings: Set<string>;
 }
 
-export function wire(
-  agent: Agent,
-  connections: Connection[],
-  skills: Skill[],
-  tools: ReadonlyMap<number, Tool>,
-): Wiring {
+export function wire(rows: WiringRows): Wiring {
+  const { agent, connections, skills, tools } = rows;
   const wiring: Wiring = {
+    rows,
     agent,
     skills: [],
     attachments: [],
     secretVariables: new Set(),
     secretBindings: new Set(),
   };
+  const attach = (
+    connection: Connection,
+    skill: Skill | undefined,
+    entry: Connection | SkillTool,
+    trigger: Trigger,
+  ): void => {
+    const target = entry.builtIn ?? tools.get(entry.toolId ?? 0);
+    if (!target) return;
+    wiring.attachments.push({ connection, skill, target, trigger, parameters: entry.parameters });
+    noteSecrets(wiring, target, entry.parameters);
+  };
   for (const connection of connections) {
-    const skill = skills.find(({ id }) => id === connection.skillId);
-    if (skill) wiring.skills.push({ skill, connection });
-    const entries = skill?.tools ?? [
-      { ...connection, triggers: connection.trigger ? [connection.trigger] : [] },
-    ];
-    for (const { toolId, builtIn, triggers, parameters } of entries) {
-      const target = builtIn ?? tools.get(toolId ?? 0);
-      if (target)
-        wiring.attachments.push(
-          ...triggers.map((trigger) => ({ connection, skill, target, trigger, parameters })),
-        );
-    }
+    const skill = skills.get(connection.skillId ?? 0);
+    if (connection.trigger) attach(connection, undefined, connection, connection.trigger);
+    if (!skill) continue;
+    wiring.skills.push({ skill, connection });
+    for (const entry of skill.tools)
+      for (const trigger of entry.triggers) attach(connection, skill, entry, trigger);
   }
-  for (const { name, source, secret } of [...tools.values()].flatMap(
-    ({ definition }) => definition.environment,
-  ))
-    if (secret && source === 'AGENT') wiring.secretVariables.add(name);
-  for (const { target, parameters } of wiring.attachments)
-    for (const [name, binding] of Object.entries(parameters))
-      if ('variable' in binding && isSecretArgument(target, name))
-        wiring.secretBindings.add(binding.variable);
   return wiring;
+}
+
+function noteSecrets(wiring: Wiring, target: Target, parameters: Bindings): void {
+  if (typeof target === 'string') return;
+  const { environment, secretArguments } = target.definition;
+  for (const { name, source, secret } of environment)
+    if (secret && source === 'AGENT') wiring.secretVariables.add(name);
+  for (const name of secretArguments) {
+    const binding = Object.hasOwn(parameters, name) ? parameters[name] : undefined;
+    if (binding && 'variable' in binding) wiring.secretBindings.add(binding.variable);
+  }
 }
 
 export function holdsIn(
@@ -151,13 +159,4 @@ export function findMissingVariables(targets: Target[], agent: Agent): string[] 
 export function findForeignStates({ tools }: Skill, { workflow }: Agent): string[] {
   const named = tools.flatMap(({ triggers }) => triggers.flatMap((trigger) => statesOf(trigger) ?? []));
   return [...new Set(named)].filter((state) => !workflow.states.includes(state));
-}
-
-/** The agent's readable variables that one of its tools sends as a secret. */
-export function findExposedVariables({ agent, attachments, secretVariables }: Wiring): string[] {
-  const isDemanded = (name: string): boolean =>
-    attachments.some(({ target }) => typeof target !== 'string' && demandsSecrecy(target.definition, name));
-  return agent.environment
-    .filter(({ name, secret }) => !secret && secretVariables.has(name) && isDemanded(name))
-    .map(({ name }) => name);
 }

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../../platform/auth/context.js';
 import { Database, isOutage } from '../../platform/database/database.js';
@@ -34,7 +34,7 @@ const STORE = `
 
 /** Access tokens, renewed by one caller at a time across replicas. */
 @Injectable()
-export class OAuthTokensService {
+export class OAuthTokensService implements OnApplicationShutdown {
   // Keyed by the cached credential, so an edit forgets its token too.
   private readonly known = new WeakMap<Credential, Token>();
   private readonly renewals = new Map<Credential, Promise<Token>>();
@@ -63,14 +63,15 @@ export class OAuthTokensService {
     return token.value;
   }
 
-  /** Waits for the renewals under way. */
-  async drain(): Promise<void> {
+  /** A renewal that is cut short would lose a rotated refresh token. */
+  async onApplicationShutdown(): Promise<void> {
     await Promise.allSettled(this.renewals.values());
   }
 
-  private async renewUnderLease(ctx: Context, credential: Credential, rejected?: string): Promise<Token> {
-    const release = await this.leases.acquire(`credential ${credential.id}`, AbortSignal.timeout(60_000));
-    return this.renew(ctx, credential, rejected).finally(release);
+  private renewUnderLease(ctx: Context, credential: Credential, rejected?: string): Promise<Token> {
+    return this.leases.hold(`credential ${credential.id}`, AbortSignal.timeout(60_000), () =>
+      this.renew(ctx, credential, rejected),
+    );
   }
 
   private async renew(ctx: Context, { id, name, origins }: Credential, rejected?: string): Promise<Token> {

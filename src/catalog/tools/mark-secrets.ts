@@ -1,19 +1,20 @@
 import type { Argument, Variable } from '../../templates/definition.js';
 import { isSecretName, isSecretPlace, type Secrecy } from '../../templates/secret-names.js';
-import { findSecrets } from '../../templates/secret-places.js';
 import { hasHiddenDefault } from './merge-inputs.js';
 import type { Definition } from './tool.js';
 
-function placesOf(definition: Definition): ReadonlyMap<string, Secrecy> {
-  return definition.type === 'API_CALL' ? findSecrets(definition).names : new Map();
-}
+/** The placeholders that a tool sends in a secret's place, and how sure that is. */
+export type SecretPlaces = ReadonlyMap<string, Secrecy>;
 
 /**
  * Marks the variables and arguments that are secret by where they go. The marks are stored, so a value stays
  * secret after an edit has moved it somewhere harmless.
  */
-export function markSecrets<D extends Definition>(definition: D, before?: Definition): D {
-  const places = placesOf(definition);
+export function markSecrets<D extends Definition>(
+  definition: D,
+  places: SecretPlaces,
+  before?: Definition,
+): D {
   const isSecret = ({ name, secret }: Argument): boolean =>
     secret ?? (places.get(name) === 'CERTAIN' || isSecretPlace(name));
   const declared = definition.arguments.map((argument) =>
@@ -34,8 +35,8 @@ export function markSecrets<D extends Definition>(definition: D, before?: Defini
 }
 
 /** Whether the tool makes the agent's variable of this name a secret, whatever the agent says of it. */
-export function demandsSecrecy(definition: Definition, name: string): boolean {
+export function demandsSecrecy(definition: Definition, places: SecretPlaces, name: string): boolean {
   const declared = definition.environment.find((own) => own.name === name && own.source === 'AGENT');
   // Where only the name makes it a secret, the agent may know better.
-  return declared?.secret === true && (!isSecretName(name) || placesOf(definition).get(name) === 'CERTAIN');
+  return declared?.secret === true && (!isSecretName(name) || places.get(name) === 'CERTAIN');
 }

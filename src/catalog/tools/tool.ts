@@ -1,19 +1,9 @@
 import type { Changes } from '../../common/changes.js';
-import type { JsonObject } from '../../common/json.js';
-import { type Json } from '../../common/json.js';
+import type { Json, JsonObject } from '../../common/json.js';
 import type { VariableInput } from '../../platform/secrets/variables.js';
-import type {
-  DataType,
-  Header,
-  Inputs,
-  Parameter,
-  RequestTemplate,
-  Source,
-} from '../../templates/definition.js';
+import type { DataType, Inputs, Source } from '../../templates/definition.js';
 
-export const TOOL_TYPES = ['API_CALL', 'PYTHON'] as const;
 export const TOOL_STATUSES = ['ACTIVE', 'PAUSED', 'ARCHIVED'] as const;
-export type ToolType = (typeof TOOL_TYPES)[number];
 export type ToolStatus = (typeof TOOL_STATUSES)[number];
 
 /** What every kind of tool has, in columns of its own. */
@@ -45,27 +35,26 @@ export const DEFAULT_SETTINGS: ToolSettings = {
   maxResultChars: 50_000,
 };
 
-interface Checked extends Inputs {
+/** What every kind's definition has. */
+export interface CommonDefinition extends Inputs {
   warnings: string[];
   /** Arguments that are marked secret, or fill a place such as `Authorization`. */
   secretArguments: string[];
+  /** The module whose code the tool runs, if it has one. */
+  moduleId?: number;
 }
 
-export interface HttpDefinition extends Checked, RequestTemplate {
-  type: 'API_CALL';
-}
+/* eslint-disable @typescript-eslint/no-empty-object-type -- Each folder of `tool-kinds/` adds its members to these. */
+/** Each kind's definition, under its type. */
+export interface Definitions {}
+/** The fields of the API that belong to one kind. */
+export interface KindFields {}
+/* eslint-enable @typescript-eslint/no-empty-object-type */
 
-export interface PythonDefinition extends Checked {
-  type: 'PYTHON';
-  moduleId: number;
-  file: string;
-  function: string;
-  /** The texts as the code last gave them. Where the tool's own differ, a person changed them. */
-  fromCode: { description: string; arguments: Record<string, string | undefined>; variables: string[] };
-}
+export type ToolType = keyof Definitions;
 
 /** What a tool does. It is encrypted whole, so a token is safe wherever in it someone types one. */
-export type Definition = HttpDefinition | PythonDefinition;
+export type Definition = Definitions[ToolType];
 
 /** How a tool was imported, so that the next import can do the same and tell what a person changed. */
 export interface Imported {
@@ -99,16 +88,11 @@ export interface ArgumentInput {
   secret?: boolean | null;
 }
 
-export type ParameterInput = Header & Changes<Pick<Parameter, 'style' | 'explode'>>;
-
 export type ToolInput = Changes<
   ToolSettings &
-    Pick<RequestTemplate, 'method' | 'url' | 'headers' | 'body'> &
-    Pick<PythonDefinition, 'moduleId' | 'file' | 'function'> & {
+    KindFields & {
       type: ToolType;
       callName: string;
-      queryParams: ParameterInput[];
-      form: ParameterInput[];
       arguments: ArgumentInput[];
       environment: (VariableInput & { source?: Source | null })[];
     }

@@ -69,8 +69,10 @@ export class ToolsService {
   }
 
   async search(ctx: Context, query: string, limit: number): Promise<Tool[]> {
-    const index = await this.cache.get(ctx, 'tool search', async () =>
-      SearchIndex.of(await this.find(ctx, {}), toSearchable),
+    const load = async (): Promise<SearchIndex<Tool>> =>
+      SearchIndex.of(await this.find(ctx, {}), toSearchable);
+    const index = await this.cache.get(ctx, 'search', load, (previous, touched) =>
+      touched('tool').size > 0 ? load() : previous,
     );
     return index.search(query, limit);
   }
@@ -149,7 +151,7 @@ export class ToolsService {
     draft: ToolDraft,
   ): Omit<ToolDraft, 'definition'> & Pick<ToolEntity, 'type' | 'moduleId' | 'definition'> {
     const { definition, ...settings } = contentOf(draft);
-    const moduleId = definition.type === 'PYTHON' ? definition.moduleId : null;
+    const moduleId = definition.moduleId ?? null;
     return { ...settings, type: definition.type, moduleId, definition: this.cipher.seal(definition) };
   }
 

@@ -66,7 +66,9 @@ export class ApiKeysService {
       this.known.set(key, (known = { hash, account: { id: accountId } }));
     }
     const { hash } = known;
-    return await this.cache.get(known, hash, () => this.loadIdentity(hash));
+    const load = (): Promise<Identity> => this.loadIdentity(hash);
+    // A key may go with its agent, or its account change, so it is read again after any edit.
+    return await this.cache.get(known, hash, load, load);
   }
 
   private async loadIdentity(keyHash: string): Promise<Identity> {

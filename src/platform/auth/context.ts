@@ -26,6 +26,8 @@ export interface Identity {
 export interface Context extends Identity, Scope, Precondition {
   /** Calls back if the caller goes away before the reply. */
   onHangUp?(listener: () => void): void;
+  /** The claim that the request holds for its `Idempotency-Key`. */
+  replyKey?: string;
 }
 
 export function may({ account, key }: Identity, permission: Permission): boolean {

@@ -1,31 +1,45 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Limiter } from '../../common/limiter.js';
-import { log } from '../observe/log.js';
+import { type Change, type Refresh, Shelf } from './cache-shelf.js';
 import { Database, type Scope } from './database.js';
-import { isOutage, RolledBackError } from './failures.js';
+import { RolledBackError } from './failures.js';
 
 type AccountScope = Scope & { account: { id: number } };
 
-interface Shelf {
-  revision?: string;
+interface Watched {
+  shelf: Shelf;
+  /** When the last answered check of the account's changes was sent. */
   checkedAt: number;
+  /** When an edit through this replica last ended. */
+  editedAt: number;
   checking?: Promise<void>;
-  entries: Map<string, Promise<unknown>>;
 }
 
 const TRUSTED_FOR_MS = 500;
 const MAX_OUTAGES_AHEAD = 2;
-const MAX_ENTRIES = 10_000;
-const READ_REVISION = { name: 'account_revision', text: 'SELECT revision FROM accounts WHERE id = $1' };
+// A replica that has missed more edits than this drops all that it holds of the account.
+const CHANGES_KEPT = 1000;
+
+const READ_CHANGES = {
+  name: 'catalog_changes',
+  text: `
+    SELECT revision::float8, stamp, CASE WHEN revision > $2 THEN touched ELSE '{}' END AS touched FROM catalog_changes
+    WHERE account_id = $1 AND revision >= coalesce($2, (SELECT max(revision) FROM catalog_changes WHERE account_id = $1))
+    ORDER BY catalog_changes.revision`,
+};
+const RAISE_REVISION = 'UPDATE accounts SET revision = revision + 1 WHERE id = $1 RETURNING revision';
+const NOTE_CHANGE = `
+  WITH pruned AS (DELETE FROM catalog_changes WHERE account_id = $1 AND revision = $2::bigint - ${CHANGES_KEPT})
+  INSERT INTO catalog_changes (account_id, revision, stamp, touched) VALUES ($1, $2, gen_random_uuid(), $3)`;
 
 /**
- * Keeps what calls read from an account's catalogue. Every edit raises the account's revision, and nothing
- * is served unless that revision was read in the last half second. So there is no notification to lose.
+ * Keeps what calls read from an account's catalogue. Every edit records the rows that it wrote, and nothing is
+ * served unless that record was read in the last half second. So there is no notification to lose.
  */
 @Injectable()
 export class CatalogCache {
-  private readonly shelves = new LRUCache<number, Shelf>({ max: 1000 });
+  private readonly accounts = new LRUCache<number, Watched>({ max: 1000 });
   // Queued here, an account's edits do not each hold a connection while they wait for its row.
   private readonly edits = new Limiter<number>(1, 1000);
   // Counts each account's edits that an outage rolled back, and keeps the latest cause.
@@ -47,59 +61,57 @@ export class CatalogCache {
         return this.commit(scope, work);
       });
     } finally {
-      this.shelves.delete(id);
+      this.watch(id).editedAt = performance.now();
     }
   }
 
-  /** A load that throws is not kept, so what another replica has just created is found at once. */
-  get<T>(scope: AccountScope, key: string, load: () => Promise<T>): Promise<T> {
+  /** The key names one row, as in `tool 7`. A value that is made from several rows needs `refresh`. */
+  get<T>(scope: AccountScope, key: string, load: () => Promise<T>, refresh?: Refresh<T>): Promise<T> {
     if (scope.manager) return load();
-    const shelf = this.shelfOf(scope.account.id);
-    if (performance.now() - shelf.checkedAt <= TRUSTED_FOR_MS) return this.take(shelf, key, load);
-    shelf.checking ??= this.check(scope.account.id, shelf).finally(() => (shelf.checking = undefined));
-    return shelf.checking.then(() => this.take(shelf, key, load));
+    const watched = this.watch(scope.account.id);
+    const oldestTrusted = Math.max(watched.editedAt, performance.now() - TRUSTED_FOR_MS);
+    if (watched.checkedAt > oldestTrusted) return watched.shelf.take(key, load, refresh);
+    return this.catchUp(scope.account.id, watched).then(() => watched.shelf.take(key, load, refresh));
   }
 
   private async commit<S extends AccountScope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
     const { id } = scope.account;
-    let mayBeCommitted = false;
+    const touched = new Set<string>();
     try {
-      return await this.db.transaction(scope, async (tx) => {
-        await this.db.query(tx, 'UPDATE accounts SET revision = revision + 1 WHERE id = $1', [id]);
+      return await this.db.allOrNothing({ ...scope, touched }, async (tx) => {
+        const [account] = await this.db.query<{ revision: string }>(tx, RAISE_REVISION, [id]);
         const result = await work(tx);
-        mayBeCommitted = true;
+        await this.db.query(tx, NOTE_CHANGE, [id, account?.revision, [...touched]]);
         return result;
       });
-    } catch (err) {
-      // A COMMIT that got no reply may have been carried out.
-      if (mayBeCommitted || !isOutage(err)) throw err;
-      log.warn({ err, accountId: id }, 'An edit was rolled back');
-      this.outages.set(id, { count: (this.outages.get(id)?.count ?? 0) + 1, cause: err });
-      throw new RolledBackError(err);
+    } catch (error) {
+      if (error instanceof RolledBackError)
+        this.outages.set(id, { count: (this.outages.get(id)?.count ?? 0) + 1, cause: error.cause });
+      throw error;
     }
   }
 
-  private take<T>({ entries }: Shelf, key: string, load: () => Promise<T>): Promise<T> {
-    let entry = entries.get(key) as Promise<T> | undefined;
-    if (!entry) {
-      if (entries.size >= MAX_ENTRIES) entries.clear();
-      entries.set(key, (entry = load()));
-      entry.catch(() => entries.delete(key));
-    }
-    return entry;
+  private watch(accountId: number): Watched {
+    let watched = this.accounts.get(accountId);
+    if (!watched)
+      this.accounts.set(accountId, (watched = { shelf: new Shelf(), checkedAt: -Infinity, editedAt: -1 }));
+    return watched;
   }
 
-  private shelfOf(accountId: number): Shelf {
-    let shelf = this.shelves.get(accountId);
-    if (!shelf) this.shelves.set(accountId, (shelf = { checkedAt: -Infinity, entries: new Map() }));
-    return shelf;
+  private async catchUp(accountId: number, watched: Watched): Promise<void> {
+    const { editedAt } = watched;
+    // A check that was already under way may have been sent before this replica's last edit.
+    do
+      await (watched.checking ??= this.check(accountId, watched).finally(
+        () => (watched.checking = undefined),
+      ));
+    while (watched.checkedAt <= editedAt);
   }
 
-  private async check(accountId: number, shelf: Shelf): Promise<void> {
+  private async check(accountId: number, watched: Watched): Promise<void> {
+    const { shelf } = watched;
     const askedAt = performance.now();
-    const [row] = await this.db.query<{ revision: string }>({}, READ_REVISION, [accountId]);
-    if (row?.revision !== shelf.revision) shelf.entries = new Map();
-    shelf.revision = row?.revision;
-    shelf.checkedAt = askedAt;
+    shelf.learn(await this.db.query<Change>({}, READ_CHANGES, [accountId, shelf.latest?.revision]));
+    watched.checkedAt = askedAt;
   }
 }

@@ -18,7 +18,7 @@ interface Owned {
   revision: number;
 }
 
-/** A table whose rows belong to accounts. Every query through it is confined to the caller's. */
+/** A table whose rows belong to accounts. Every query through it is confined to the caller's, and every write is noted for the caches. */
 export class CatalogTable<Row extends Owned> {
   constructor(
     private readonly db: Database,
@@ -87,6 +87,7 @@ export class CatalogTable<Row extends Owned> {
       const owned = rows.slice(from, from + 100).map((row) => ({ ...row, accountId: ctx.account.id }));
       const { identifiers } = await this.rows(ctx).insert(owned as never);
       ids.push(...identifiers.map(({ id }) => id as Row['id']));
+      this.touch(ctx, identifiers);
     }
     return ids;
   }
@@ -97,11 +98,19 @@ export class CatalogTable<Row extends Owned> {
     where: FindOptionsWhere<Row>,
     fields: { [F in keyof Row]?: Row[F] | (() => string) },
   ): Promise<void> {
-    await this.rows(ctx).update(this.own(ctx, where), fields as never);
+    const query = this.rows(ctx)
+      .createQueryBuilder()
+      .update(fields as never);
+    this.touch(ctx, (await query.where(this.own(ctx, where)).returning('id').execute()).raw);
   }
 
   async delete(ctx: Context, where: FindOptionsWhere<Row>): Promise<void> {
-    await this.rows(ctx).delete(this.own(ctx, where));
+    const query = this.rows(ctx).createQueryBuilder().delete();
+    this.touch(ctx, (await query.where(this.own(ctx, where)).returning('id').execute()).raw);
+  }
+
+  private touch({ touched }: Context, rows: unknown): void {
+    for (const { id } of rows as Pick<Row, 'id'>[]) touched?.add(`${this.noun} ${id}`);
   }
 
   private own(ctx: Context, where: FindOptionsWhere<Row>): FindOptionsWhere<Row> {

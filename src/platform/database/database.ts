@@ -1,9 +1,11 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
 import type { ClientBase, Pool, QueryResultRow } from 'pg';
 import type { DataSource, EntityManager, EntityTarget, ObjectLiteral, Repository } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { codeOf } from '../../common/errors.js';
+import { log } from '../observe/log.js';
 import type { EmbeddedDatabase } from './embedded.js';
-import { isConnectionLost, STATEMENT_LIMIT } from './failures.js';
+import { isConnectionLost, isOutage, RolledBackError, STATEMENT_LIMIT } from './failures.js';
 import { liftLimits, limitTransaction, watchForSilence } from './limits.js';
 
 export { isOutage, isUniqueViolation } from './failures.js';
@@ -11,6 +13,8 @@ export { isOutage, isUniqueViolation } from './failures.js';
 /** Carries the open transaction, if there is one. */
 export interface Scope {
   manager?: EntityManager;
+  /** In an edit of the catalogue, collects the keys of the rows that it writes. */
+  touched?: Set<string>;
 }
 
 /** A statement on the path of every call, which each connection plans once. */
@@ -21,7 +25,7 @@ export interface Statement {
 
 const DELETE_BATCH = { first: 50, most: 2000, aimMs: 250 };
 
-export class Database {
+export class Database implements OnApplicationShutdown {
   /** Aborts when the embedded engine dies. A PostgreSQL server may come back, so there it never does. */
   readonly failure: AbortSignal;
 
@@ -81,6 +85,23 @@ export class Database {
     });
   }
 
+  /** A transaction that is all that its request does. An outage before the commit is a `RolledBackError`. */
+  async allOrNothing<S extends Scope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
+    let mayBeCommitted = false;
+    try {
+      return await this.transaction(scope, async (tx) => {
+        const result = await work(tx);
+        mayBeCommitted = true;
+        return result;
+      });
+    } catch (err) {
+      // A COMMIT that got no reply may have been carried out.
+      if (mayBeCommitted || !isOutage(err)) throw err;
+      log.warn({ err }, 'A transaction was rolled back');
+      throw new RolledBackError(err);
+    }
+  }
+
   /** Lets the open transaction take as long as it needs, as a migration, a backup or a restore may. */
   async liftLimits(tx: Scope): Promise<void> {
     if (!this.embedded) await liftLimits(await clientOf(tx));
@@ -115,6 +136,10 @@ export class Database {
         size = 1;
       }
     }
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.close();
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from '../../common/errors.js';
-import { DomainError } from '../errors/errors.js';
+import { NothingDoneError } from '../errors/errors.js';
 
 export const STATEMENT_LIMIT = '57014';
 
@@ -21,13 +21,16 @@ const LOST_CODES =
 const LOST_MESSAGES =
   /Connection terminated|read timeout|timeout exceeded when trying to connect|not queryable|runner already released/i;
 
-/** An edit that is known not to have been committed, so that a retry with its Idempotency-Key may run. */
-export class RolledBackError extends DomainError {
+/** An outage that ended a request before any commit was sent. */
+export class RolledBackError extends NothingDoneError {
   constructor(override readonly cause: unknown) {
-    super('unavailable', `${describeOutage(cause)}, so nothing was changed. Try again shortly`, {
-      reason: 'not_sent',
-    });
+    super(`${describeOutage(cause)}, so nothing was changed. Try again shortly`);
   }
+}
+
+/** For the `catch` of a read that comes before a request's first write: an outage there has changed nothing. */
+export function beforeAnyChange(error: unknown): never {
+  throw isOutage(error) ? new RolledBackError(error) : error;
 }
 
 /** Whether the connection that gave this error must not be used again. */

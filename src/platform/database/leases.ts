@@ -12,12 +12,19 @@ const TAKE = `
   ON CONFLICT (name) DO UPDATE SET holder = $2, expires_at = ${EXPIRY} WHERE leases.expires_at < now()
   RETURNING name`;
 
+/** Names one holding of a lease. It stays valid, even after it has lapsed, until someone else takes the name. */
+export interface Lease {
+  name: string;
+  holder: string;
+}
+
 /** Excludes others, on any replica, across an outbound call. No connection is held, and a dead holder's lease lapses. */
 @Injectable()
 export class Leases {
   // Local callers queue here, so that only one of them polls.
   private readonly local = new Limiter<string>(1, 1000);
-  private readonly held = new Map<string, string>();
+  /** For each holder in this process, the function that lets the next local caller try. */
+  private readonly held = new Map<string, () => void>();
 
   constructor(
     private readonly db: Database,
@@ -26,8 +33,13 @@ export class Leases {
     chores.every(2000, 'renew leases', () => this.renew());
   }
 
-  /** Waits for the lease, and gives the function that frees it. */
-  async acquire(name: string, signal: AbortSignal): Promise<() => Promise<void>> {
+  /** Waits for the lease, does the work and frees the lease. */
+  async hold<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const lease = await this.acquire(name, signal);
+    return work().finally(() => this.release(lease));
+  }
+
+  async acquire(name: string, signal: AbortSignal): Promise<Lease> {
     const leaveQueue = await this.local.acquire(name, signal);
     const holder = randomUUID();
     try {
@@ -37,21 +49,27 @@ export class Leases {
       leaveQueue();
       throw error;
     }
-    this.held.set(name, holder);
+    this.held.set(holder, leaveQueue);
+    return { name, holder };
+  }
 
-    return async () => {
-      this.held.delete(name);
-      await this.db
-        .query({}, 'DELETE FROM leases WHERE name = $1 AND holder = $2', [name, holder])
-        .catch((err: unknown) => log.warn({ err }, 'A lease was not freed, and will lapse'));
-      leaveQueue();
-    };
+  async release(lease: Lease): Promise<void> {
+    await this.db
+      .query({}, 'DELETE FROM leases WHERE name = $1 AND holder = $2', [lease.name, lease.holder])
+      .catch((err: unknown) => log.warn({ err }, 'A lease was not freed, and will lapse'));
+    this.forget(lease);
+  }
+
+  /** Stops renewing the lease. If its row is still there, it lapses. */
+  forget({ holder }: Lease): void {
+    this.held.get(holder)?.();
+    this.held.delete(holder);
   }
 
   private async renew(): Promise<void> {
     if (this.held.size === 0) return;
     await this.db.query({}, `UPDATE leases SET expires_at = ${EXPIRY} WHERE holder = ANY ($1)`, [
-      [...this.held.values()],
+      [...this.held.keys()],
     ]);
   }
 }

@@ -42,6 +42,13 @@ export class DomainError extends Error {
   }
 }
 
+/** A failure that is known to have changed nothing, so that a retry with the same `Idempotency-Key` may run. */
+export class NothingDoneError extends DomainError {
+  constructor(message: string) {
+    super('unavailable', message, { reason: 'not_sent' });
+  }
+}
+
 export class NotFoundError extends DomainError {
   constructor(noun: string, id: number | string) {
     super('not_found', `There is no ${noun} ${id}`);

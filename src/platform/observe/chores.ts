@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from './log.js';
@@ -7,7 +7,7 @@ type Chore = (signal: AbortSignal) => Promise<unknown>;
 
 /** Background work that repeats until shutdown. Every replica does it, so a chore must be safe to do twice. */
 @Injectable()
-export class Chores {
+export class Chores implements OnApplicationShutdown {
   private readonly stopping = new AbortController();
   private readonly running = new Set<Promise<void>>();
 
@@ -25,7 +25,7 @@ export class Chores {
     this.running.add(done);
   }
 
-  async stop(): Promise<void> {
+  async onApplicationShutdown(): Promise<void> {
     this.stopping.abort();
     await Promise.all(this.running);
   }

@@ -110,6 +110,10 @@ export class Sandbox {
   }
 
   /** Ends every worker, and the calls that are still running. */
+  onApplicationShutdown(): Promise<void> {
+    return this.close();
+  }
+
   async close(): Promise<void> {
     this.calls.close();
     this.analyses.close();

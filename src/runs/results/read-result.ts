@@ -1,14 +1,12 @@
-import { hideInFiltered } from '../../run-store/hide-in-log.js';
 import { applyFilter, FilterTimeoutError } from '../../catalog/tools/response-filter.js';
 import { messageOf } from '../../common/errors.js';
 import type { Json, JsonText } from '../../common/json.js';
-import { type Body, isBinary, mediaTypeOf, valueOf } from '../../platform/egress/decode-reply.js';
+import { isBinary, mediaTypeOf, valueOf } from '../../platform/egress/decode-reply.js';
 import type { Masker } from '../../platform/secrets/masker.js';
+import { hideInFiltered } from '../../run-store/hide-in-log.js';
+import type { RawResult } from '../../tool-kinds/executor.js';
 
 export type Output = Json | JsonText;
-
-/** What a call gave back, before it is parsed, filtered and masked. */
-export type RawResult = { body: Body } | { value: Json; truncated?: boolean };
 
 export interface Result {
   output: Output;

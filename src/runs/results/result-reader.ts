@@ -6,7 +6,8 @@ import { JsonText, parseJson, stringifyJson } from '../../common/json.js';
 import { Limiter } from '../../common/limiter.js';
 import { LARGE_CHARS } from '../../platform/egress/decode-reply.js';
 import type { Masker } from '../../platform/secrets/masker.js';
-import { type Output, type RawResult, readResult, type Result } from './read-result.js';
+import type { RawResult } from '../../tool-kinds/executor.js';
+import { type Output, readResult, type Result } from './read-result.js';
 import type { ResultMessage, ResultTask } from './result.worker.js';
 
 const THREADS = availableParallelism() > 2 ? 3 : 2;

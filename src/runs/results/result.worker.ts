@@ -2,7 +2,8 @@ import { FilterTimeoutError } from '../../catalog/tools/response-filter.js';
 import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Body } from '../../platform/egress/decode-reply.js';
 import { Masker, type MaskerState } from '../../platform/secrets/masker.js';
-import { type Filter, type RawResult, readResult, type Result, withhold } from './read-result.js';
+import type { RawResult } from '../../tool-kinds/executor.js';
+import { type Filter, readResult, type Result, withhold } from './read-result.js';
 
 // Exact numbers do not survive a copy between threads, so JSON crosses as text, both ways.
 export interface ResultTask {

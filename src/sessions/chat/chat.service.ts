@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { AgentModel } from '../../conversations/agent-model.js';
+import { Conversations } from '../../conversations/conversations.service.js';
+import { MessageStore, type StoredMessage } from '../../conversations/message-store.js';
+import type { FinishReason } from '../../conversations/session.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Leases } from '../../platform/database/leases.js';
 import { DomainError } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
-import { AgentModel } from '../../conversations/agent-model.js';
-import { MessageStore, type StoredMessage } from '../../conversations/message-store.js';
-import type { FinishReason } from '../../conversations/session.js';
 import { SessionsService } from '../sessions.service.js';
 import { type ChatReply, ModelLoop } from './model-loop.js';
 import { type ChatRequest, planTurn } from './plan-turn.js';
@@ -20,6 +21,7 @@ const UNEXPECTED = 'The service failed during the turn. Its server log has the c
 export class ChatService {
   constructor(
     private readonly sessions: SessionsService,
+    private readonly conversations: Conversations,
     private readonly messages: MessageStore,
     private readonly model: AgentModel,
     private readonly loop: ModelLoop,
@@ -29,16 +31,13 @@ export class ChatService {
   /** With no text, resumes the last turn. */
   async chat(ctx: Context, id: string, text?: string, idempotencyKey?: string): Promise<ChatReply> {
     const arrivedAt = await this.messages.now(ctx);
-    this.model.require(await this.sessions.resume(ctx, id));
+    this.model.require(await this.conversations.resume(ctx, id));
     const requestKey = idempotencyKey && `${ctx.key.id} ${idempotencyKey}`;
     // The session's bare id is the lease of its Python tools, which run inside the turn.
     // Nothing ends the wait, because a turn goes ahead even if its caller hangs up.
-    const release = await this.leases.acquire(`chat ${id}`, new AbortController().signal);
-    try {
-      return await this.takeTurn(ctx, id, { text, requestKey, arrivedAt });
-    } finally {
-      await release();
-    }
+    return this.leases.hold(`chat ${id}`, new AbortController().signal, () =>
+      this.takeTurn(ctx, id, { text, requestKey, arrivedAt }),
+    );
   }
 
   private async takeTurn(ctx: Context, id: string, request: ChatRequest): Promise<ChatReply> {

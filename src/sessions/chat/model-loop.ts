@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { ModelMessage, ToolResultPart } from 'ai';
+import { AgentModel } from '../../conversations/agent-model.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import { Conversations } from '../../conversations/conversations.service.js';
+import type { FinishReason } from '../../conversations/session.js';
 import type { Context } from '../../platform/auth/context.js';
 import type { ModelChoice } from '../../platform/models/model-choice.js';
 import type { Step } from '../../platform/models/model-client.js';
-import type { Run } from '../../runs/job.js';
-import { AgentModel } from '../../conversations/agent-model.js';
-import type { Conversation } from '../../conversations/conversation.js';
+import type { Run } from '../../runs/run.js';
 import type { Answer } from '../formats/format.js';
-import { type FormatName, FORMATS } from '../formats/formats.js';
+import { type FormatName, FORMATS, toolsFor } from '../formats/formats.js';
 import { ModelCalls } from '../model-calls.js';
-import type { FinishReason } from '../../conversations/session.js';
-import { SessionsService } from '../sessions.service.js';
 import type { TurnRecord } from './turn-record.js';
 
 export interface ChatReply {
@@ -41,7 +41,7 @@ const OUTCOME_UNKNOWN =
 @Injectable()
 export class ModelLoop {
   constructor(
-    private readonly sessions: SessionsService,
+    private readonly conversations: Conversations,
     private readonly calls: ModelCalls,
     private readonly model: AgentModel,
   ) {}
@@ -51,7 +51,7 @@ export class ModelLoop {
     let reply = '';
     for (let iteration = 0; ; iteration++) {
       // The session is read again each time, since a call may have changed its state or opened a skill.
-      const conversation = await this.sessions.resume(ctx, id);
+      const conversation = await this.conversations.resume(ctx, id);
       if (iteration >= conversation.agent.maxIterations) {
         await record.save({ text: reply, finishReason: 'MAX_ITERATIONS' });
         return { reply, runs, finishReason: 'MAX_ITERATIONS' };
@@ -69,7 +69,7 @@ export class ModelLoop {
 
   private ask(conversation: Conversation, messages: ModelMessage[]): Promise<Step> {
     const format = FORMAT_OF[this.model.require(conversation).provider];
-    const offered = conversation.toolsFor(format);
+    const offered = toolsFor(conversation, format);
     const tools = { names: offered.map(({ name }) => name), declarations: FORMATS[format].toTools(offered) };
     return this.model.generate(conversation, { system: conversation.instructions, messages, tools });
   }

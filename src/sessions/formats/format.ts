@@ -1,7 +1,6 @@
-import type { Target } from '../../catalog/tools/attachment.js';
 import type { Json, JsonObject } from '../../common/json.js';
-import type { Run } from '../../runs/job.js';
-import type { Declaration } from '../../conversations/declare-tool.js';
+import type { OfferedTool } from '../../conversations/declare-tool.js';
+import type { Run } from '../../runs/run.js';
 
 export interface ModelCall {
   /** Providers reuse or omit it, so it is only echoed. */
@@ -15,12 +14,12 @@ export interface ModelCall {
 export interface Answer {
   call: ModelCall;
   run: Run;
+  /** The run as the model reads it, cut at `maxResultChars`. */
   text: string;
+  maxResultChars: number;
   /** No tool of that name is connected to the agent. */
   isUnknownTool?: boolean;
 }
-
-export type OfferedTool = Declaration & { target: Target };
 
 /** How one provider writes tools, calls and results. */
 export interface Format {

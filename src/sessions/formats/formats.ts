@@ -1,5 +1,7 @@
 import type { JsonObject } from '../../common/json.js';
-import { InvalidError } from '../../platform/errors/errors.js';
+import { Conversation } from '../../conversations/conversation.js';
+import type { OfferedTool } from '../../conversations/declare-tool.js';
+import { DomainError, InvalidError } from '../../platform/errors/errors.js';
 import { anthropic } from './anthropic.js';
 import type { ModelCall } from './format.js';
 import { gemini } from './gemini.js';
@@ -23,4 +25,15 @@ export function readCalls(name: FormatName, items: JsonObject[]): ModelCall[] {
       );
     return call ?? [];
   });
+}
+
+/** The tools on offer, unless there are more than the provider takes. None is ever dropped silently. */
+export function toolsFor(conversation: Conversation, format: FormatName): OfferedTool[] {
+  const offers = conversation.menu.list(conversation.position);
+  const { maxTools = Infinity } = FORMATS[format];
+  if (offers.length <= maxTools) return conversation.tools(offers);
+  throw new DomainError(
+    'conflict',
+    `The agent offers ${offers.length} tools, and ${format} takes at most ${maxTools}. Connect some with access BY_SEARCH`,
+  );
 }

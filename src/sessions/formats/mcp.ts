@@ -1,9 +1,15 @@
 import type { Target } from '../../catalog/tools/attachment.js';
 import type { JsonObject } from '../../common/json.js';
+import { kindOf } from '../../tool-kinds/registry.js';
 import { type Answer, type Format, toCall } from './format.js';
 
 const READING_BUILT_INS = ['open_skill', 'search_skills', 'search_tools', 'current_time', 'describe_image'];
-// Larger ones would not fit a model's request.
+const ANNOTATIONS = {
+  READS: { readOnlyHint: true },
+  WRITES: { readOnlyHint: false },
+  DELETES: { readOnlyHint: false, destructiveHint: true },
+};
+// A larger binary result would not fit a model's request.
 const MAX_INLINE_BYTES = 5 * 1024 * 1024;
 
 export const mcp: Format = {
@@ -34,7 +40,5 @@ export function toMcpResult({ run, text }: Answer): JsonObject {
 
 function annotate(target: Target): JsonObject {
   if (typeof target === 'string') return { readOnlyHint: READING_BUILT_INS.includes(target) };
-  const method = target.definition.type === 'API_CALL' ? target.definition.method : undefined;
-  if (method === 'GET' || method === 'HEAD') return { readOnlyHint: true };
-  return method === 'DELETE' ? { readOnlyHint: false, destructiveHint: true } : { readOnlyHint: false };
+  return ANNOTATIONS[kindOf(target.definition).impactOf(target.definition)];
 }

@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { mediaTypeOf } from '../../platform/egress/decode-reply.js';
-import { Egress } from '../../platform/egress/egress.js';
-import type { ReplyAllowance } from '../../platform/egress/reply-budget.js';
-import { isBlank } from '../../platform/models/is-blank.js';
-import { ModelError, type Step } from '../../platform/models/model-client.js';
-import { failRun } from '../http/http-executor.js';
-import type { Trace } from '../../runs/job.js';
-import { RunFailure } from '../run-failure.js';
 import { AgentModel } from '../../conversations/agent-model.js';
 import type { Conversation } from '../../conversations/conversation.js';
+import { mediaTypeOf } from '../../platform/egress/decode-reply.js';
+import { Egress } from '../../platform/egress/egress.js';
+import type { Delivery, Reply } from '../../platform/egress/exchange.js';
+import { isBlank } from '../../platform/models/is-blank.js';
+import { ModelError, type Step } from '../../platform/models/model-client.js';
+import type { Limits, Outcome } from '../executor.js';
+import { RunFailure, toEgressFailure } from '../run-failure.js';
 
 const NO_DESCRIPTION: Record<Step['ending'], string> = {
   // A complete reply with no words holds only tool calls, which are of no use here.
@@ -29,18 +28,32 @@ export class ImageReader {
   async describe(
     conversation: Conversation,
     url: string,
-    question: string | undefined,
-    signal: AbortSignal,
-    trace: Trace,
-    allowance: ReplyAllowance,
-  ): Promise<string> {
+    question: string,
+    { signal, allowance }: Limits,
+  ): Promise<Outcome> {
     this.model.require(conversation);
     if (!/^https?:\/\//i.test(url))
       throw new RunFailure('invalid_arguments', '"url" must be an http or https URL');
-    const reply = await this.egress
-      .get(conversation.ctx.account.allowList, url, { signal, allowance, progress: trace })
-      .catch(failRun(trace));
+    const progress: { delivery: Delivery } = { delivery: 'NOT_SENT' };
+    try {
+      const reply = await this.egress
+        .get(conversation.ctx.account.allowList, url, { signal, allowance, progress })
+        .catch((error: unknown) => Promise.reject(toEgressFailure(error)));
+      const { ending, text } = await this.ask(conversation, reply, question, signal.native);
+      const error =
+        ending === 'COMPLETE' && text ? undefined : new RunFailure('http_error', NO_DESCRIPTION[ending]);
+      return { ...progress, error, result: { value: text || null } };
+    } catch (error) {
+      return { ...progress, error };
+    }
+  }
 
+  private ask(
+    conversation: Conversation,
+    reply: Reply,
+    question: string,
+    signal: AbortSignal,
+  ): Promise<Step> {
     const mediaType = mediaTypeOf(reply);
     if (reply.status >= 300)
       throw new RunFailure('http_error', `The image's address answered HTTP ${reply.status}`);
@@ -52,15 +65,13 @@ export class ImageReader {
       );
     }
     const content = [
-      { type: 'text' as const, text: question && !isBlank(question) ? question : 'Describe this image.' },
+      { type: 'text' as const, text: isBlank(question) ? 'Describe this image.' : question },
       { type: 'image' as const, image: reply.body, mediaType },
     ];
-    const { ending, text } = await this.model
+    return this.model
       .generate(conversation, { messages: [{ role: 'user', content }] }, signal)
       .catch((error: unknown) => {
         throw error instanceof ModelError ? new RunFailure(error.reason, error.message) : error;
       });
-    if (ending === 'COMPLETE' && text) return text;
-    throw new RunFailure('http_error', NO_DESCRIPTION[ending], { result: { value: text || null } });
   }
 }

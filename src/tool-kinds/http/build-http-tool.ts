@@ -1,19 +1,20 @@
+import { Injectable } from '@nestjs/common';
+import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
+import { checkSettings } from '../../catalog/tools/check-settings.js';
+import { markSecrets } from '../../catalog/tools/mark-secrets.js';
+import { mergeArguments, mergeEnvironment } from '../../catalog/tools/merge-inputs.js';
+import { DEFAULT_SETTINGS, type Tool, type ToolDraft, type ToolInput } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
+import type { Context } from '../../platform/auth/context.js';
 import { refuseIfAny } from '../../platform/errors/errors.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { compileRequest } from '../../templates/compile-request.js';
 import type { Inputs, Parameter, RequestTemplate } from '../../templates/definition.js';
-import { checkSettings, refuseFields } from '../../catalog/tools/check-settings.js';
-import { markSecrets } from '../../catalog/tools/mark-secrets.js';
-import { mergeArguments, mergeEnvironment } from '../../catalog/tools/merge-inputs.js';
-import {
-  DEFAULT_SETTINGS,
-  type HttpDefinition,
-  type ParameterInput,
-  type ToolDraft,
-  type ToolInput,
-} from '../../catalog/tools/tool.js';
+import { findSecrets } from '../../templates/secret-places.js';
+import { fieldsBeyond, refuseFields } from '../kind-fields.js';
+import type { Builder } from '../tool-kind.js';
+import type { HttpDefinition, ParameterInput } from './http-kind.js';
 
 const EMPTY_REQUEST: RequestTemplate = {
   method: 'GET',
@@ -23,6 +24,23 @@ const EMPTY_REQUEST: RequestTemplate = {
   body: null,
   form: null,
 };
+
+const FOREIGN_FIELDS = fieldsBeyond(Object.keys(EMPTY_REQUEST) as (keyof RequestTemplate)[]);
+
+@Injectable()
+export class HttpBuilder implements Builder<HttpDefinition> {
+  constructor(private readonly credentials: CredentialsService) {}
+
+  async build(
+    ctx: Context,
+    current: Tool<HttpDefinition> | undefined,
+    input: ToolInput,
+  ): Promise<ToolDraft<HttpDefinition>> {
+    const draft = buildHttpTool(current, input);
+    if (input.credentialId) await this.credentials.getReferenced(ctx, input.credentialId, ['credentialId']);
+    return draft;
+  }
+}
 
 /**
  * Applies a write to an HTTP tool, or makes a new one, and throws every reason to refuse it.
@@ -45,13 +63,17 @@ export function buildHttpTool(
     arguments: mergeArguments(input.arguments, before),
     environment: mergeEnvironment(input.environment, before?.environment),
   };
-  const definition = markSecrets<HttpDefinition>(
-    { type: 'API_CALL', ...template, ...inputs, secretArguments: [], warnings: [] },
-    before,
-  );
+  const unmarked: HttpDefinition = {
+    type: 'API_CALL',
+    ...template,
+    ...inputs,
+    secretArguments: [],
+    warnings: [],
+  };
+  const definition = markSecrets(unmarked, findSecrets(unmarked).names, before);
   const request = compileRequest(definition, settings.credentialId !== null);
   refuseIfAny([
-    ...refuseFields(input, ['moduleId', 'file', 'function'], 'an API_CALL tool'),
+    ...refuseFields(input, FOREIGN_FIELDS, 'an API_CALL tool'),
     ...(input.method === null
       ? [{ path: ['method'], message: 'method cannot be null', code: 'required' }]
       : []),

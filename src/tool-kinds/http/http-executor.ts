@@ -4,70 +4,76 @@ import { CredentialsService } from '../../catalog/credentials/credentials.servic
 import { OAuthTokensService } from '../../catalog/credentials/oauth-tokens.service.js';
 import { coversOrigin } from '../../catalog/credentials/origins.js';
 import { TokenError } from '../../catalog/credentials/request-token.js';
-import type { HttpDefinition } from '../../catalog/tools/tool.js';
-import { Abort, unlessAborted } from '../../common/abort.js';
-import { messageOf } from '../../common/errors.js';
+import { secretsOf, sign, signatureOf } from '../../catalog/credentials/signature.js';
+import { unlessAborted } from '../../common/abort.js';
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
-import { BadReplyError } from '../../platform/egress/content-codings.js';
 import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress } from '../../platform/egress/egress.js';
 import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import { isSentToSignIn } from '../../platform/egress/sign-in-page.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
 import type { RenderedRequest } from '../../templates/compile-request.js';
+import { isRead } from '../../templates/definition.js';
 import { MASK } from '../../templates/secret-places.js';
-import type { Action, Trace } from '../../runs/job.js';
+import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
-import type { CallValues, Executor, ToolCall } from '../../runs/tool-call.js';
-import { noteSent } from './note-sent.js';
+import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
-import { withRetries } from './retry.js';
-import { secretsOf, sign, signatureOf } from './sign-request.js';
+import { Sender } from './sender.js';
 
-type Send = (request: OutboundRequest) => Promise<Reply>;
+interface HttpPlan extends Plan {
+  outbound: OutboundRequest;
+  credential?: Credential;
+  deadline: number;
+}
 
 @Injectable()
-export class HttpExecutor implements Executor<HttpDefinition> {
+export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
   constructor(
     private readonly egress: Egress,
     private readonly credentials: CredentialsService,
     private readonly tokens: OAuthTokensService,
   ) {}
 
-  async prepare(
-    ctx: Context,
-    call: ToolCall<HttpDefinition>,
-    values: CallValues,
-    trace: Trace,
-  ): Promise<Action> {
-    const { retries, timeoutMs } = call.tool;
-    const { outbound, shown } = renderCall(call, values, trace);
-    const policy = { method: outbound.method, retries, deadline: performance.now() + timeoutMs };
-    const credentialId = call.credentialId ?? call.tool.credentialId;
+  async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
+    const { tool, credentials } = call.request;
+    const deadline = performance.now() + tool.timeoutMs;
+    const { outbound, shown } = renderCall(call);
+    const id = tool.credentialId;
     const credential =
-      credentialId === null ? undefined : await this.getCredential(ctx, credentialId, outbound);
-    if (credential) trace.masker.add(secretsOf(credential.signIn));
-    trace.request = showRequest(shown, credential);
+      id === null ? undefined : await this.getCredential(call.ctx, credentials?.[id] ?? id, outbound);
+    if (credential) call.masker.add(secretsOf(credential.signIn));
+    const hasSideEffects = !isRead(outbound.method);
+    return { hasSideEffects, shown: showRequest(shown, credential), outbound, credential, deadline };
+  }
 
-    return {
-      hasSideEffects: outbound.method !== 'GET' && outbound.method !== 'HEAD',
-      perform: async (signal, allowance) => {
-        const send: Send = (request) =>
-          withRetries(policy, trace, { signal, allowance }, () => {
-            trace.attempts++;
-            noteSent(trace.masker, request);
-            return this.egress.send(ctx.account.allowList, request, { signal, allowance, progress: trace });
-          }).catch(failRun(trace));
-        const reply = await (credential
-          ? this.sendSigned(ctx, credential, outbound, send, trace, signal)
-          : send(outbound));
-        noteReply(reply, trace);
-        const problem = findProblem(outbound, reply);
-        if (problem) throw new RunFailure('http_error', problem, { result: { body: reply } });
-        return { body: reply };
-      },
-    };
+  async perform(
+    call: Call<HttpDefinition>,
+    { outbound, credential, deadline }: HttpPlan,
+    limits: Limits,
+  ): Promise<Outcome> {
+    const sender = new Sender(this.egress, call, limits, deadline);
+    try {
+      const reply = await (credential
+        ? this.sendSigned(call, credential, outbound, sender, limits)
+        : sender.send(outbound));
+      const problem = findProblem(outbound, reply);
+      return {
+        delivery: sender.delivery,
+        error: problem === undefined ? undefined : new RunFailure('http_error', problem),
+        result: { body: reply },
+        attempts: sender.attempts,
+        httpStatus: reply.status,
+        responseHeaders: reply.headers,
+        contentLength: reply.body.length,
+        finalUrl: reply.finalUrl,
+        truncated: reply.truncated,
+      };
+    } catch (error) {
+      const { delivery, attempts, httpStatus } = sender;
+      return { delivery, error, attempts, httpStatus };
+    }
   }
 
   private async getCredential(ctx: Context, id: number, { origin }: OutboundRequest): Promise<Credential> {
@@ -84,17 +90,16 @@ export class HttpExecutor implements Executor<HttpDefinition> {
   }
 
   private async sendSigned(
-    ctx: Context,
+    { ctx, masker }: Call,
     credential: Credential,
     request: OutboundRequest,
-    send: Send,
-    trace: Trace,
-    signal: Abort,
+    sender: Sender,
+    { signal }: Limits,
   ): Promise<Reply> {
     const sendWith = (token?: string): Promise<Reply> => {
-      trace.masker.add(token);
+      masker.add(token);
       const [path, headers] = sign(request.path, request.headers, signatureOf(credential.signIn, token));
-      return send({ ...request, path, headers });
+      return sender.send({ ...request, path, headers });
     };
     if (credential.signIn.type !== 'OAUTH2') return sendWith();
 
@@ -119,30 +124,11 @@ function showRequest({ method, body, ...request }: RenderedRequest, credential?:
 function findProblem(request: OutboundRequest, reply: Reply): string | undefined {
   const { method } = request;
   const { status, finalUrl } = reply;
-  const doubt = method === 'GET' || method === 'HEAD' ? '' : `. The ${method} itself may have taken effect`;
+  const doubt = isRead(method) ? '' : `. The ${method} itself may have taken effect`;
   if (status >= 400) return finalUrl && doubt ? `HTTP ${status} after a redirect${doubt}` : `HTTP ${status}`;
   if (!isSentToSignIn(request, reply)) return undefined;
   return `The server redirected to a sign-in page, at ${finalUrl?.split('?')[0]}. Check the tool's credential${doubt}`;
 }
-
-function noteReply({ status, headers, body, truncated, finalUrl }: Reply, trace: Trace): void {
-  Object.assign(trace, {
-    httpStatus: status,
-    responseHeaders: headers,
-    contentLength: body.length,
-    truncated,
-    finalUrl,
-  });
-}
-
-export const failRun =
-  (trace: Trace) =>
-  (error: unknown): never => {
-    if (error instanceof EgressBlockedError) throw new RunFailure('egress_blocked', error.message);
-    if (!(error instanceof BadReplyError)) throw new RunFailure('network_error', messageOf(error));
-    trace.httpStatus = error.status;
-    throw new RunFailure('http_error', error.message);
-  };
 
 function failSignIn(error: unknown): never {
   if (!(error instanceof TokenError)) throw error;

@@ -1,5 +1,5 @@
-import type { HttpDefinition } from '../../catalog/tools/tool.js';
 import type { Json } from '../../common/json.js';
+import { withAliases } from '../../conversations/declare-tool.js';
 import type { OutboundRequest } from '../../platform/egress/exchange.js';
 import {
   type CompiledRequest,
@@ -8,10 +8,9 @@ import {
 } from '../../templates/compile-request.js';
 import { findSecrets, MASK } from '../../templates/secret-places.js';
 import { parseTarget } from '../../templates/target.js';
-import { requireVariables, withAliases } from '../../runs/call-values.js';
-import type { Trace } from '../../runs/job.js';
-import { RunFailure } from '../run-failure.js';
-import type { CallValues, ToolCall } from '../../runs/tool-call.js';
+import type { Call } from '../executor.js';
+import { requireVariables, RunFailure } from '../run-failure.js';
+import type { HttpDefinition } from './http-kind.js';
 
 interface Compiled {
   request: CompiledRequest;
@@ -37,28 +36,28 @@ function compile(definition: HttpDefinition): Compiled {
 }
 
 /** Renders the request to send, and its twin to show, in which even a secret too short to search for is masked. */
-export function renderCall(
-  { tool: { definition }, aliases }: ToolCall<HttpDefinition>,
-  values: CallValues,
-  trace: Trace,
-): { outbound: OutboundRequest; shown: RenderedRequest } {
+export function renderCall(call: Call<HttpDefinition>): {
+  outbound: OutboundRequest;
+  shown: RenderedRequest;
+} {
+  const { definition } = call.request.tool;
   const template = compiled.get(definition) ?? compile(definition);
-  trace.masker.add(template.literals);
+  call.masker.add(template.literals);
   requireDeclared(template.request.unfilled);
-  requireVariables(template.variables, values);
+  requireVariables(template.variables, call.variables);
 
-  const all = new Map<string, Json>(values.arguments);
-  for (const [name, value] of values.variables) all.set(name, value);
+  const all = new Map<string, Json>(call.arguments);
+  for (const [name, value] of call.variables) all.set(name, value);
   const { request, issues } = template.request.render(all);
   if (issues.length > 0) {
-    const blamesCaller = issues.some(({ path: [name] }) => values.arguments.has(String(name)));
+    const blamesCaller = issues.some(({ path: [name] }) => call.arguments.has(String(name)));
     throw RunFailure.of(
       blamesCaller ? 'invalid_arguments' : 'missing_environment',
-      withAliases(issues, aliases),
+      withAliases(issues, call.aliases),
     );
   }
 
-  const hidden = [...values.secretNames, ...template.inSecretPlaces].filter((name) => all.has(name));
+  const hidden = [...call.secretNames, ...template.inSecretPlaces].filter((name) => all.has(name));
   for (const name of hidden) all.set(name, MASK);
   const hasSecrets = hidden.length > 0 || template.literals.length > 0;
   return {

@@ -1,3 +1,16 @@
+import { checkSettings } from '../../catalog/tools/check-settings.js';
+import {
+  hasHiddenDefault,
+  mergeArguments,
+  mergeEnvironment,
+  toArgument,
+} from '../../catalog/tools/merge-inputs.js';
+import {
+  type ArgumentInput,
+  DEFAULT_SETTINGS,
+  type ToolDraft,
+  type ToolInput,
+} from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
@@ -7,28 +20,16 @@ import { looksSecret } from '../../platform/secrets/variables.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { type Argument, DATA_TYPES, type Variable } from '../../templates/definition.js';
 import { isSecretPlace } from '../../templates/secret-names.js';
-import { checkSettings, refuseFields } from '../../catalog/tools/check-settings.js';
-import { hasHiddenDefault, mergeArguments, mergeEnvironment, toArgument } from '../../catalog/tools/merge-inputs.js';
-import {
-  type ArgumentInput,
-  DEFAULT_SETTINGS,
-  type PythonDefinition,
-  type ToolDraft,
-  type ToolInput,
-} from '../../catalog/tools/tool.js';
+import { fieldsBeyond, refuseFields } from '../kind-fields.js';
+import type { PythonDefinition } from './python-kind.js';
 
 export interface Code {
   moduleId: number;
   functions: AnalyzedFunction[];
 }
 
-const HTTP_FIELDS = [
-  'method',
-  'url',
-  'headers',
-  'queryParams',
-  'body',
-  'form',
+const FOREIGN_FIELDS = [
+  ...fieldsBeyond(['moduleId', 'file', 'function']),
   'credentialId',
   'retries',
 ] as const;
@@ -65,7 +66,7 @@ export function buildPythonTool(
     environment: withVariables(found, mergeEnvironment(input.environment, before?.environment), before),
   };
   refuseIfAny([
-    ...refuseFields({ ...input, retries: input.retries || null }, [...HTTP_FIELDS], 'a PYTHON tool'),
+    ...refuseFields({ ...input, retries: input.retries || null }, [...FOREIGN_FIELDS], 'a PYTHON tool'),
     ...checkSettings(settings),
     ...findContradictions(input.arguments ?? [], declared, before),
     ...compileArguments(declared).issues,

@@ -3,82 +3,108 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BuiltVersion } from '../../catalog/code-modules/code-module.js';
 import { tenantOf } from '../../catalog/code-modules/module-planner.js';
 import { findFunction, ModulesService } from '../../catalog/code-modules/modules.service.js';
-import type { PythonDefinition } from '../../catalog/tools/tool.js';
 import { toText } from '../../common/json.js';
+import { Conversations } from '../../conversations/conversations.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { dial } from '../../platform/egress/dial.js';
-import type { ReplyAllowance } from '../../platform/egress/reply-budget.js';
 import {
   type AnalyzedFunction,
   type CallResult,
-  type CallSuccess,
   Sandbox,
+  SESSION_DICTS,
   type SystemValues,
   systemValuesFor,
 } from '../../platform/sandbox/index.js';
-import { requireVariables } from '../../runs/call-values.js';
-import { type Action, Trace } from '../../runs/job.js';
-import type { RawResult } from '../../runs/results/read-result.js';
-import { RunFailure } from '../run-failure.js';
-import type { CallValues, Executor, ToolCall } from '../../runs/tool-call.js';
+import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
+import { requireVariables, RunFailure } from '../run-failure.js';
+import type { PythonDefinition } from './python-kind.js';
+import { type OpenDicts, SessionDicts } from './session-dicts.js';
+import { SystemValuesReader } from './system-values.js';
 
 const BUILD_POLL_MS = 150;
 const LOG_TAIL_CHARS = 1000;
+
+/** What a call needs before its function can start. */
+interface Gathered {
+  program: BuiltVersion;
+  system: SystemValues;
+  dicts?: OpenDicts;
+}
 
 @Injectable()
 export class PythonExecutor implements Executor<PythonDefinition> {
   constructor(
     private readonly modules: ModulesService,
     private readonly sandbox: Sandbox,
+    private readonly conversations: Conversations,
+    private readonly values: SystemValuesReader,
+    private readonly dicts: SessionDicts,
   ) {}
 
-  prepare(ctx: Context, call: ToolCall<PythonDefinition>, values: CallValues, trace: Trace): Action {
+  prepare({ request, variables }: Call<PythonDefinition>): Plan {
     requireVariables(
-      call.tool.definition.environment.flatMap(({ name, optional }) => (optional ? [] : name)),
-      values,
+      request.tool.definition.environment.flatMap(({ name, optional }) => (optional ? [] : name)),
+      variables,
     );
-    return {
-      hasSideEffects: true,
-      perform: (signal, allowance) => this.perform(ctx, call, values, trace, signal.native, allowance),
-    };
+    return { hasSideEffects: true };
   }
 
-  private async perform(
-    ctx: Context,
-    call: ToolCall<PythonDefinition>,
-    values: CallValues,
-    trace: Trace,
-    signal: AbortSignal,
-    allowance: ReplyAllowance,
-  ): Promise<RawResult> {
-    const { definition } = call.tool;
-    const { program, found } = await this.awaitBuild(ctx, definition, signal);
-    const needed = systemValuesFor(found.parameters.flatMap(({ name, system }) => (system ? name : [])));
-    const system =
-      needed.size === 0 ? {} : await (call.system?.read(needed, trace, signal) ?? outsideAgents(ctx));
-    const { allowList } = ctx.account;
+  async perform(call: Call<PythonDefinition>, _: Plan, limits: Limits): Promise<Outcome> {
+    let gathered: Gathered | undefined;
+    let result: CallResult;
+    try {
+      gathered = await this.gather(call, limits.signal.native);
+      result = await this.callFunction(call, gathered, limits);
+    } catch (error) {
+      if (gathered?.dicts) await this.dicts.close(call.ctx, gathered.dicts);
+      return { delivery: 'NOT_SENT', error };
+    }
+    const kept =
+      gathered.dicts && (await this.dicts.close(call.ctx, gathered.dicts, result.ok ? result.changed : {}));
+    return { ...toOutcome(result), ...(kept?.error ? { result: undefined } : {}), ...kept };
+  }
 
-    trace.attempts = 1;
-    const result = await this.sandbox.call(
+  private async gather(call: Call<PythonDefinition>, signal: AbortSignal): Promise<Gathered> {
+    const { ctx, request } = call;
+    const { program, found } = await this.awaitBuild(ctx, request.tool.definition, signal);
+    const needed = systemValuesFor(found.parameters.flatMap(({ name, system }) => (system ? name : [])));
+    if (needed.size === 0) return { program, system: {} };
+
+    const conversation = await this.conversations.findOf(ctx, request.origin);
+    const session = SESSION_DICTS.some((dict) => needed.has(dict)) ? conversation?.session : undefined;
+    const dicts = session && (await this.dicts.open(ctx, session, signal));
+    try {
+      return { program, dicts, system: await this.values.read(call, needed, conversation, dicts?.memory) };
+    } catch (error) {
+      if (dicts) await this.dicts.close(ctx, dicts);
+      throw error;
+    }
+  }
+
+  private callFunction(
+    call: Call<PythonDefinition>,
+    { program, system }: Gathered,
+    { signal, allowance }: Limits,
+  ): Promise<CallResult> {
+    const { ctx, request } = call;
+    const { allowList } = ctx.account;
+    const { sessionId } = request.origin;
+    return this.sandbox.call(
       {
         tenant: tenantOf(ctx),
-        owner: call.origin.sessionId ? `session ${call.origin.sessionId}` : `key ${ctx.key.id}`,
+        owner: sessionId ? `session ${sessionId}` : `key ${ctx.key.id}`,
         program,
-        file: definition.file,
-        function: definition.function,
-        arguments: Object.fromEntries(values.arguments),
-        environment: Object.fromEntries(values.variables),
+        file: request.tool.definition.file,
+        function: request.tool.definition.function,
+        arguments: Object.fromEntries(call.arguments),
+        environment: Object.fromEntries(call.variables),
         system,
         dial: (host, port) => dial(allowList, host, port),
         egressKey: allowList.key,
         awaitRoom: (bytes) => allowance.require(bytes),
       },
-      signal,
+      signal.native,
     );
-    const { changed, output, truncated } = requireSuccess(result, trace);
-    call.system?.keep(changed, trace);
-    if (!Buffer.isBuffer(output)) return { value: output, truncated };
-    return { body: { headers: { 'content-type': 'application/json' }, body: output, truncated } };
   }
 
   /** Waits only where no version that has the function is built yet. */
@@ -104,27 +130,29 @@ export class PythonExecutor implements Executor<PythonDefinition> {
   }
 }
 
-function outsideAgents({ account }: Context): SystemValues {
-  return { system_parameters: { tenant_id: account.id, agent_id: null, session_id: null, variables: {} } };
-}
-
-function requireSuccess(result: CallResult, trace: Trace): CallSuccess {
-  trace.stdout = result.stdout;
+function toOutcome(result: CallResult): Outcome {
+  const { stdout } = result;
   if (!result.ok) {
     const { code, message, traceback } = result.error;
-    // Only a worker that lived to tell gives a traceback.
+    const error = new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });
+    if (!result.started || code === 'invalid_arguments')
+      return { delivery: 'NOT_SENT', error, attempts: 1, stdout };
+    // A worker that was killed gives no traceback, and its function may have done part of its work.
     const wasCutShort = traceback === undefined || code === 'resource_limit';
-    trace.delivery =
-      !result.started || code === 'invalid_arguments' ? 'NOT_SENT' : wasCutShort ? 'UNKNOWN' : 'ANSWERED';
-    throw new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });
+    return { delivery: wasCutShort ? 'UNKNOWN' : 'ANSWERED', error, attempts: 1, stdout };
   }
-  const { output } = result;
-  Object.assign(trace, {
-    contentLength: Buffer.isBuffer(output) ? output.length : Buffer.byteLength(toText(output)),
+  const { output, truncated, events, stack } = result;
+  const isBytes = Buffer.isBuffer(output);
+  return {
     delivery: 'ANSWERED',
-    truncated: result.truncated,
-    events: result.events,
-    stack: result.stack,
-  });
-  return result;
+    result: isBytes
+      ? { body: { headers: { 'content-type': 'application/json' }, body: output, truncated } }
+      : { value: output, truncated },
+    attempts: 1,
+    contentLength: isBytes ? output.length : Buffer.byteLength(toText(output)),
+    truncated,
+    stdout,
+    events,
+    stack,
+  };
 }

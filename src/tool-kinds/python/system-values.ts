@@ -1,62 +1,51 @@
 import { Injectable } from '@nestjs/common';
 import { transitionsFrom } from '../../catalog/agents/workflow.js';
-import type { Tool } from '../../catalog/tools/tool.js';
 import type { Json, JsonObject } from '../../common/json.js';
-import { Leases } from '../../platform/database/leases.js';
-import { SESSION_DICTS, type SystemValueName, type SystemValues } from '../../platform/sandbox/index.js';
-import type { Origin } from '../../runs/job.js';
-import { RunFailure } from '../run-failure.js';
-import type { SystemSource } from '../../runs/tool-call.js';
-import { LogsService } from '../../run-store/logs.service.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { MessageStore } from '../../conversations/message-store.js';
-import { isTooLarge, SessionStore } from '../../conversations/session-store.js';
+import type { SystemValueName, SystemValues } from '../../platform/sandbox/index.js';
+import { LogsService } from '../../run-store/logs.service.js';
+import type { RunRequest } from '../../run-store/run-request.js';
+import { hasEnded } from '../../run-store/run-states.js';
+import type { Call } from '../executor.js';
 
 type Loaders = { [Name in SystemValueName]?: () => SystemValues[Name] | Promise<SystemValues[Name]> };
 
 /** Fills Python functions' system parameters from a conversation, loading only what a function asks for. */
 @Injectable()
-export class SessionValues {
+export class SystemValuesReader {
   constructor(
-    private readonly store: SessionStore,
     private readonly messageStore: MessageStore,
-    private readonly leases: Leases,
     private readonly logs: LogsService,
   ) {}
 
-  sourceFor(conversation: Conversation, tool: Tool, origin: Origin): SystemSource {
-    const { session } = conversation;
-    let memory: JsonObject = {};
-    return {
-      read: async (names, trace, signal) => {
-        if (session && SESSION_DICTS.some((dict) => names.has(dict))) {
-          // Held until the outcome is committed, so that no call works on dicts that another is changing.
-          trace.cleanUp = await this.leases.acquire(session.id, signal);
-          memory = await this.store.readMemory({}, session.id);
-        }
-        if (names.has('system_parameters'))
-          for (const name of conversation.wiring.secretBindings)
-            trace.masker.add(conversation.data.variables[name]);
-        const loaders = this.loaders(conversation, tool, origin);
-        const values: Record<string, unknown> = {};
-        for (const name of names) values[name] = memory[name] ?? (await loaders[name]?.());
-        return values;
-      },
-      keep: (changed, trace) => {
-        if (!session || Object.keys(changed).length === 0) return;
-        const next = { ...memory, ...changed };
-        if (isTooLarge(session.data, next)) {
-          throw new RunFailure(
-            'resource_limit',
-            "The function ran, but its changes were dropped: a session's state is limited to 1 MiB",
-          );
-        }
-        trace.onSuccess = (tx) => this.store.writeMemory(tx, session.id, next);
-      },
-    };
+  /** Outside an agent there is no conversation, and the parameters are empty. */
+  async read(
+    call: Call,
+    names: ReadonlySet<SystemValueName>,
+    conversation?: Conversation,
+    dicts: JsonObject = {},
+  ): Promise<SystemValues> {
+    if (!conversation)
+      return {
+        system_parameters: {
+          tenant_id: call.ctx.account.id,
+          agent_id: null,
+          session_id: null,
+          variables: {},
+        },
+      };
+    if (names.has('system_parameters'))
+      for (const name of conversation.wiring.secretBindings)
+        call.masker.add(conversation.data.variables[name]);
+    const loaders = this.loaders(conversation, call.request);
+    const values: Record<string, unknown> = {};
+    for (const name of names) values[name] = dicts[name] ?? (await loaders[name]?.());
+    return values;
   }
 
-  private loaders(conversation: Conversation, tool: Tool, origin: Origin): Loaders {
+  private loaders(conversation: Conversation, request: RunRequest): Loaders {
+    const { origin } = request;
     const { ctx, agent, session, data, position } = conversation;
     const { workflow, name, description, instructions, temperature, maxIterations, llm } = agent;
     const { state } = position;
@@ -78,7 +67,7 @@ export class SessionValues {
       flow_config: () => workflow,
       statemachine: () =>
         workflow.states.length > 1 ? { state, transitions: transitionsFrom(workflow, state) } : null,
-      env_parameters: () => visibleVariables(conversation, tool),
+      env_parameters: () => visibleVariables(request),
       data_model: () => data.dataModel,
       agent_config: () => ({
         id: agent.id,
@@ -114,7 +103,7 @@ export class SessionValues {
     if (!session) return [];
     for await (const runs of this.logs.scan(ctx, { sessionId: session.id })) {
       return runs
-        .filter(({ status }) => status !== 'RUNNING')
+        .filter(({ status }) => hasEnded(status))
         .map(({ id, toolName, trigger, status, input = null, output = null, error = null }) => ({
           id,
           toolName,
@@ -131,11 +120,11 @@ export class SessionValues {
 }
 
 /** All plain variables, and the secrets that the tool declares, which are the ones its run masks. */
-function visibleVariables({ environment }: Conversation, { definition }: Tool): Record<string, string> {
+function visibleVariables({ supplied = [], tool: { definition } }: RunRequest): Record<string, string> {
   const isDeclared = (name: string): boolean =>
     definition.environment.some((own) => own.name === name && own.source === 'AGENT');
   return Object.fromEntries(
-    environment.flatMap(({ name, value, secret }) =>
+    supplied.flatMap(({ name, value, secret }) =>
       value !== undefined && (!secret || isDeclared(name)) ? [[name, value]] : [],
     ),
   );

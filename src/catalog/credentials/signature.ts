@@ -1,8 +1,8 @@
-import type { SignIn } from '../../catalog/credentials/credential.js';
 import type { Header } from '../../templates/definition.js';
 import { secretsOfSignIn } from '../../templates/secret-names.js';
 import { MASK } from '../../templates/secret-places.js';
 import { basicAuthorization } from '../../templates/target.js';
+import type { SignIn } from './credential.js';
 
 /** What a credential adds to a request. */
 export interface Signature {

@@ -1,0 +1,60 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isJsonObject, stringifyJson } from '../../common/json.js';
+
+/** An HTTP reply to an MCP request. */
+export interface McpAnswer {
+  status: number;
+  type: string;
+  body: string;
+}
+
+export type RequestId = string | number;
+
+export const JSON_TYPE = 'application/json';
+export const STREAM_TYPE = 'text/event-stream';
+
+/** Refuses a whole HTTP request, in JSON-RPC's own words. */
+export class RpcRefusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: number,
+    message: string,
+    readonly data?: unknown,
+  ) {
+    super(message);
+  }
+
+  toAnswer(body: unknown): McpAnswer {
+    const { status, code, message, data } = this;
+    const id = isJsonObject(body) && isRequestId(body.id) ? body.id : null;
+    return {
+      status,
+      type: JSON_TYPE,
+      body: stringifyJson({ jsonrpc: '2.0', id, error: { code, message, data } }),
+    };
+  }
+}
+
+export function isRequestId(id: unknown): id is RequestId {
+  return typeof id === 'string' || Number.isInteger(id);
+}
+
+/** The forms of reply that the client takes. A request with no `Accept` takes any. */
+export function acceptedTypes({ accept = '*/*' }: IncomingHttpHeaders): string[] {
+  const given = accept.toLowerCase();
+  const types = [JSON_TYPE, STREAM_TYPE].filter((type) => given.includes(type));
+  // A stream is sent only to a client that names it.
+  if (given.includes('*/*') || given.includes('application/*')) types.push(JSON_TYPE);
+  if (types.length > 0) return types;
+  throw new RpcRefusal(406, -32000, `Not Acceptable: the client must accept ${JSON_TYPE} or ${STREAM_TYPE}`);
+}
+
+export function toEventStream(messages: string[]): string {
+  return messages.map((message) => `event: message\ndata: ${message}\n\n`).join('');
+}
+
+/** The messages of a reply in either form. Each is one line of JSON. */
+export function messagesOf({ type, body }: McpAnswer): string[] {
+  if (!type.startsWith(STREAM_TYPE)) return body ? [body] : [];
+  return body.split('\n').flatMap((line) => (line.startsWith('data: {') ? line.slice('data: '.length) : []));
+}

@@ -1,0 +1,136 @@
+import { Injectable } from '@nestjs/common';
+import { Any, IsNull } from 'typeorm';
+import type { Context } from '../../platform/auth/context.js';
+import type { Touched } from '../../platform/database/cache-shelf.js';
+import { CatalogCache } from '../../platform/database/catalog-cache.js';
+import { AgentsService } from '../agents/agents.service.js';
+import type { Skill, SkillTool } from '../skills/skill.js';
+import { SkillsService } from '../skills/skills.service.js';
+import { ToolsService } from '../tools/tools.service.js';
+import type { Connection } from './connection.js';
+import { ConnectionsService } from './connections.service.js';
+import { wire, type Wiring, type WiringRows } from './wiring.js';
+
+/** What an edit bears on: some tools and built-ins, and the skill that holds them, if one does. */
+export interface Reach {
+  entries: Pick<SkillTool, 'toolId' | 'builtIn'>[];
+  skillId?: number;
+}
+
+/** Reads agents together with what is connected to them. */
+@Injectable()
+export class WiringsService {
+  constructor(
+    private readonly cache: CatalogCache,
+    private readonly agents: AgentsService,
+    private readonly connections: ConnectionsService,
+    private readonly skills: SkillsService,
+    private readonly tools: ToolsService,
+  ) {}
+
+  get(ctx: Context, agentId: string): Promise<Wiring> {
+    const load = async (): Promise<Wiring> => {
+      const agent = await this.agents.get(ctx, agentId);
+      const connections = await this.connections.findOf(ctx, agentId);
+      return this.complete(ctx, { agent, connections, skills: new Map(), tools: new Map() });
+    };
+    return this.cache.get(ctx, `wiring ${agentId}`, load, (previous, touched) =>
+      this.refresh(ctx, previous, touched),
+    );
+  }
+
+  /** The part of an agent's wiring that holds every way in which these entries reach it. Checking an edit needs no more. */
+  async getPart(ctx: Context, agentId: string, { entries, skillId = 0 }: Reach): Promise<Wiring> {
+    const toolIds = entries.flatMap(({ toolId }) => toolId ?? []);
+    const holders = await this.skills.findUsing(ctx, toolIds);
+    const connections = await this.connections.findOf(ctx, agentId, [
+      { toolId: Any(toolIds) },
+      // No index says which skills hold a built-in.
+      entries.some(({ builtIn }) => builtIn)
+        ? { toolId: IsNull() }
+        : { skillId: Any([skillId, ...holders.map(({ id }) => id)]) },
+    ]);
+    return wire({
+      agent: await this.agents.get(ctx, agentId),
+      connections,
+      skills: await fill(
+        byId(holders),
+        connections.map((each) => each.skillId),
+        (ids) => this.skills.findByIds(ctx, ids),
+      ),
+      tools: await this.tools.mapByIds(ctx, toolIds),
+    });
+  }
+
+  /** Reads again only the rows that were written. */
+  private async refresh(ctx: Context, previous: Wiring, touched: Touched): Promise<Wiring> {
+    const { rows } = previous;
+    const agent = touched('agent').has(rows.agent.id)
+      ? await this.agents.get(ctx, rows.agent.id)
+      : rows.agent;
+    const connections = await this.refreshConnections(ctx, rows, toNumbers(touched('connection')));
+    const skills = without(rows.skills, toNumbers(touched('skill')));
+    const tools = without(rows.tools, toNumbers(touched('tool')));
+    const isSame =
+      agent === rows.agent &&
+      connections === rows.connections &&
+      skills === rows.skills &&
+      tools === rows.tools;
+    return isSame ? previous : this.complete(ctx, { agent, connections, skills, tools });
+  }
+
+  private async refreshConnections(
+    ctx: Context,
+    { agent, connections }: WiringRows,
+    ids: Set<number>,
+  ): Promise<Connection[]> {
+    if (ids.size === 0) return connections;
+    const written = await this.connections.findOf(ctx, agent.id, [{ id: Any([...ids]) }]);
+    const kept = connections.filter(({ id }) => !ids.has(id));
+    if (written.length === 0 && kept.length === connections.length) return connections;
+    return kept.concat(written).sort((a, b) => a.id - b.id);
+  }
+
+  /** Reads the skills and tools that the connections need and the rows lack. */
+  private async complete(ctx: Context, { agent, connections, ...known }: WiringRows): Promise<Wiring> {
+    const skillIds = connections.map(({ skillId }) => skillId);
+    const skills = await fill(known.skills, skillIds, (ids) => this.skills.findByIds(ctx, ids));
+    const users = [
+      ...connections,
+      ...skillIds.filter((id) => id !== null).flatMap((id) => skills.get(id)?.tools ?? []),
+    ];
+    const toolIds = users.map(({ toolId }) => toolId);
+    const tools = await fill(known.tools, toolIds, async (ids) =>
+      (await this.tools.mapByIds(ctx, ids)).values(),
+    );
+    return wire({ agent, connections, skills, tools });
+  }
+}
+
+async function fill<Row extends { id: number }>(
+  known: ReadonlyMap<number, Row>,
+  needed: (number | null)[],
+  load: (ids: number[]) => Promise<Iterable<Row>>,
+): Promise<ReadonlyMap<number, Row>> {
+  const missing = needed.filter((id): id is number => id !== null && !known.has(id));
+  if (missing.length === 0) return known;
+  const rows = new Map(known);
+  for (const row of await load([...new Set(missing)])) rows.set(row.id, row);
+  return rows;
+}
+
+/** Returns the same map if it holds none of the ids. */
+function without<Row>(rows: ReadonlyMap<number, Row>, ids: Set<number>): ReadonlyMap<number, Row> {
+  if (![...ids].some((id) => rows.has(id))) return rows;
+  const rest = new Map(rows);
+  for (const id of ids) rest.delete(id);
+  return rest;
+}
+
+function byId(skills: Skill[]): Map<number, Skill> {
+  return new Map(skills.map((skill) => [skill.id, skill]));
+}
+
+function toNumbers(ids: Set<string>): Set<number> {
+  return new Set([...ids].map(Number));
+}

@@ -1,0 +1,45 @@
+import type { Target } from './attachment.js';
+import { BUILT_IN_NAMES, BUILT_INS } from './built-ins.js';
+import { type CommonDefinition, DEFAULT_SETTINGS, type Definition, type ToolSettings } from './tool.js';
+
+export interface BuiltInDefinition extends CommonDefinition {
+  type: 'BUILT_IN';
+}
+
+export type AnyDefinition = Definition | BuiltInDefinition;
+
+/** What a run calls: a stored tool, or a built-in in the same shape. */
+export interface Callable<D extends AnyDefinition = AnyDefinition> extends ToolSettings {
+  id: number | null;
+  revision: number | null;
+  callName: string;
+  definition: D;
+}
+
+const BUILT_IN_TIMEOUT_MS = 120_000;
+
+const builtIns = new Map(
+  BUILT_IN_NAMES.map((name) => {
+    // The arguments inside `call_tool` are another tool's, and may hold its secrets.
+    const secretArguments = name === 'call_tool' ? ['arguments'] : [];
+    const { definition, ...blank } = missingTool(name);
+    const declared = { ...definition, arguments: BUILT_INS[name].arguments, secretArguments };
+    return [name, { ...blank, timeoutMs: BUILT_IN_TIMEOUT_MS, definition: declared }];
+  }),
+);
+
+export function toCallable(target: Target): Callable {
+  return typeof target === 'string' ? (builtIns.get(target) as Callable) : target;
+}
+
+/** Stands for a tool that does not exist, so that a call to it can be refused and logged like any other. */
+export function missingTool(name: string): Callable {
+  return {
+    ...DEFAULT_SETTINGS,
+    id: null,
+    revision: null,
+    name,
+    callName: name,
+    definition: { type: 'BUILT_IN', arguments: [], environment: [], secretArguments: [], warnings: [] },
+  };
+}

@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { WiringsService } from '../catalog/connections/wirings.service.js';
+import type { Context } from '../platform/auth/context.js';
+import { DomainError } from '../platform/errors/errors.js';
+import type { Origin } from '../run-store/run-request.js';
+import { Conversation, type InSession } from './conversation.js';
+import { SessionEndedError, SessionStore } from './session-store.js';
+
+/** Puts an agent and a session together. */
+@Injectable()
+export class Conversations {
+  constructor(
+    private readonly store: SessionStore,
+    private readonly wirings: WiringsService,
+  ) {}
+
+  /** An agent with no session. */
+  async reach(ctx: Context, agentId: string): Promise<Conversation> {
+    if (ctx.key.agentId !== null && ctx.key.agentId !== agentId) {
+      throw new DomainError('forbidden', 'This key is tied to another agent');
+    }
+    return new Conversation(ctx, await this.wirings.get(ctx, agentId));
+  }
+
+  /** A session, ended or not. */
+  async read(ctx: Context, id: string): Promise<InSession> {
+    const session = await this.store.get(ctx, id);
+    return new Conversation(ctx, await this.wirings.get(ctx, session.agentId), session) as InSession;
+  }
+
+  /** A session that may still be used. */
+  async resume(ctx: Context, id: string): Promise<InSession> {
+    const conversation = await this.read(ctx, id);
+    if (conversation.session.status === 'ENDED') throw new SessionEndedError(id);
+    await this.store.touch(ctx, conversation.session);
+    return conversation;
+  }
+
+  /** The conversation in which a run was asked for, in the state that it then had. A direct call has none. */
+  async findOf(ctx: Context, { agent, sessionId, state }: Origin): Promise<Conversation | undefined> {
+    if (!sessionId) return agent && this.reach(ctx, agent.id);
+    const now = await this.read(ctx, sessionId);
+    return state === undefined || state === now.session.state ? now : now.with({ ...now.session, state });
+  }
+}

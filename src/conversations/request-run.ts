@@ -1,0 +1,94 @@
+import type { Binding, Bindings } from '../catalog/tools/attachment.js';
+import { type Callable, toCallable } from '../catalog/tools/callable.js';
+import type { Json, JsonObject } from '../common/json.js';
+import type { Origin, Refusal, RunRequest } from '../run-store/run-request.js';
+import { Conversation } from './conversation.js';
+import type { Offer } from './menu.js';
+
+/** Who or what sets a run off, and with which arguments. */
+export interface Cause extends Pick<Origin, 'trigger' | 'toolCallId' | 'cancelKey'> {
+  arguments: Json | undefined;
+  refusal?: Refusal;
+}
+
+/** The request for a run of something that an agent has, with what the conversation gives it. */
+export function requestRun(
+  conversation: Conversation,
+  { target, parameters, connection }: Offer,
+  cause: Cause,
+): RunRequest {
+  const tool = toCallable(target);
+  const { bound, refusal } = bind(parameters, conversation);
+  const isSecret = (binding: Binding): boolean =>
+    'variable' in binding
+      ? conversation.wiring.secretBindings.has(binding.variable)
+      : binding.secret === true;
+  return {
+    tool,
+    origin: originOf(conversation, cause, connection?.id),
+    arguments: cause.arguments,
+    bound,
+    secretBound: Object.keys(parameters).filter((name) => isSecret(parameters[name] as Binding)),
+    supplied: conversation.environment,
+    credentials: conversation.data.credentials,
+    refusal: cause.refusal ?? refuseWithoutSession(tool, conversation) ?? refusal,
+  };
+}
+
+export function originOf(
+  { agent, session }: Conversation,
+  { trigger, toolCallId, cancelKey }: Cause,
+  connectionId?: number,
+): Origin {
+  return {
+    trigger,
+    agent: { id: agent.id, name: agent.name },
+    sessionId: session?.id,
+    state: session?.state,
+    connectionId,
+    toolCallId,
+    cancelKey,
+  };
+}
+
+function bind(
+  parameters: Bindings,
+  { session, data }: Conversation,
+): { bound: JsonObject; refusal?: Refusal } {
+  const bound: [string, Json][] = [];
+  for (const [name, binding] of Object.entries(parameters)) {
+    if ('value' in binding) {
+      bound.push([name, binding.value]);
+      continue;
+    }
+    const value = Object.hasOwn(data.variables, binding.variable) ? data.variables[binding.variable] : null;
+    // Running without the argument is no option: with no customer's id, "my orders" could become everyone's.
+    if (value === null || value === undefined || value === '')
+      return { bound: {}, refusal: missing(binding.variable, !session) };
+    bound.push([name, value]);
+  }
+  return { bound: Object.fromEntries(bound) };
+}
+
+function missing(variable: string, isStateless: boolean): Refusal {
+  return isStateless
+    ? {
+        code: 'tool_unavailable',
+        message: `This tool needs a session, since it reads the session variable "${variable}"`,
+      }
+    : {
+        code: 'missing_environment',
+        message: `The session variable "${variable}" is not set, and this tool needs it`,
+      };
+}
+
+function refuseWithoutSession(
+  { repeatLimit, allowDuplicateCalls }: Callable,
+  { session }: Conversation,
+): Refusal | undefined {
+  if (session || (repeatLimit === null && allowDuplicateCalls)) return undefined;
+  return {
+    code: 'tool_unavailable',
+    message: 'This tool needs a session, since its runs are limited per session',
+  };
+}

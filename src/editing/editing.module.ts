@@ -1,0 +1,31 @@
+import { Module } from '@nestjs/common';
+import { InsightsModule } from '../insights/insights.module.js';
+import { AgentEdits } from './agent-edits.service.js';
+import { DataUpgrade } from './data-upgrade.js';
+import { ImportService } from './import.service.js';
+import { ModuleBuilds } from './module-builds.js';
+import { ModuleEdits } from './module-edits.js';
+import { ModuleTools } from './module-tools.js';
+import { DocumentReader } from './openapi-import/document-reader.js';
+import { PackageUpkeep } from './package-upkeep.js';
+import { RemovalService } from './removal.service.js';
+import { ToolEdits } from './tool-edits.service.js';
+import { WiringChecks } from './wiring-checks.js';
+
+const PROVIDERS = [
+  WiringChecks,
+  ToolEdits,
+  AgentEdits,
+  ModuleTools,
+  ModuleBuilds,
+  ModuleEdits,
+  PackageUpkeep,
+  RemovalService,
+  DocumentReader,
+  ImportService,
+  DataUpgrade,
+];
+
+/** Writes that span features. */
+@Module({ imports: [InsightsModule], providers: PROVIDERS, exports: [InsightsModule, ...PROVIDERS] })
+export class EditingModule {}

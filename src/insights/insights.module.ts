@@ -1,0 +1,11 @@
+import { Module } from '@nestjs/common';
+import { SessionsModule } from '../sessions/sessions.module.js';
+import { ConnectionUsageService } from './connection-usage.service.js';
+import { DependentsService } from './dependents.service.js';
+import { ToolUsageService } from './tool-usage.service.js';
+
+const PROVIDERS = [DependentsService, ToolUsageService, ConnectionUsageService];
+
+/** Reads that span features. */
+@Module({ imports: [SessionsModule], providers: PROVIDERS, exports: [SessionsModule, ...PROVIDERS] })
+export class InsightsModule {}

@@ -1,0 +1,75 @@
+import type { AnyDefinition, Callable } from '../catalog/tools/callable.js';
+import type { Json, JsonObject } from '../common/json.js';
+import { cutText, toStorable } from '../common/text.js';
+import type { Context } from '../platform/auth/context.js';
+import type { StoredVariable } from '../platform/secrets/variables.js';
+import { hasEnded, type RunError, type RunTrigger } from './run-states.js';
+import type { RunRow } from './write-runs.sql.js';
+
+/** On whose behalf a run happens. */
+export interface Origin {
+  trigger: RunTrigger;
+  agent?: { id: string; name: string };
+  sessionId?: string;
+  /** The state of the workflow in which the run was asked for. The session may have left it since. */
+  state?: string;
+  connectionId?: number;
+  toolCallId?: string;
+  /** The name under which an MCP client may cancel the run. */
+  cancelKey?: string;
+  /** The idempotency claim of a request whose whole reply is this run. */
+  replyKey?: string;
+}
+
+/** All that it takes to make a run. It is plain data, so it can be stored and run by another process. */
+export interface RunRequest<D extends AnyDefinition = AnyDefinition> {
+  tool: Callable<D>;
+  origin: Origin;
+  /** As the caller gave them: an object, JSON text, or nothing. */
+  arguments: Json | undefined;
+  /** Arguments that a connection sets, and the caller cannot. */
+  bound?: JsonObject;
+  /** The bound arguments that were stored as secrets, whatever the tool now says. */
+  secretBound?: string[];
+  /** Lets `null` stand for a required argument. */
+  takesNull?: boolean;
+  /** Values for the variables whose source is `AGENT`. */
+  supplied?: StoredVariable[];
+  /** A credential's id, and the one to use in its place. */
+  credentials?: Record<string, number>;
+  /** Why the call may not run. It is logged all the same. */
+  refusal?: Refusal;
+}
+
+export type Refusal = Pick<RunError, 'code' | 'message'>;
+
+/** The columns of a run's row that its request decides. */
+export function rowOf(
+  ctx: Context,
+  { tool, origin }: RunRequest,
+  { id, startedAt }: Pick<RunRow, 'id' | 'startedAt'>,
+  { status, errorCode, durationMs, detail }: Pick<RunRow, 'status' | 'errorCode' | 'durationMs' | 'detail'>,
+): RunRow {
+  return {
+    accountId: ctx.account.id,
+    id,
+    startedAt,
+    toolId: tool.id,
+    // A model chooses the name of a tool that does not exist, and the id of its call.
+    toolName: tool.id ? tool.name : toStorable(cutText(tool.name, 256)),
+    toolCallId: origin.toolCallId ? toStorable(cutText(origin.toolCallId, 256)) : null,
+    toolRevision: tool.revision,
+    agentId: origin.agent?.id ?? null,
+    agentName: origin.agent?.name ?? null,
+    sessionId: origin.sessionId ?? null,
+    connectionId: origin.connectionId ?? null,
+    trigger: origin.trigger,
+    apiKeyId: ctx.key.id,
+    timeoutMs: tool.timeoutMs,
+    cancelKey: hasEnded(status) ? undefined : origin.cancelKey,
+    status,
+    errorCode,
+    durationMs,
+    detail,
+  };
+}

@@ -1,0 +1,54 @@
+import type { Delivery } from '../platform/egress/exchange.js';
+
+export const RUN_STATUSES = ['QUEUED', 'RUNNING', 'SUCCESS', 'ERROR', 'CANCELLED'] as const;
+export const TRIGGERS = [
+  'DIRECT',
+  'TEST',
+  'AGENT',
+  'STATE_ENTERED',
+  'STATE_EXITED',
+  'TRANSITION',
+  'SESSION_START',
+  'USER_MESSAGE',
+  'SESSION_END',
+] as const;
+export const RUN_ERROR_CODES = [
+  'invalid_arguments',
+  'missing_environment',
+  'tool_unavailable',
+  'repeat_limit',
+  'duplicate_call',
+  'egress_blocked',
+  'network_error',
+  'timeout',
+  'http_error',
+  'exception',
+  'resource_limit',
+  'sandbox_unavailable',
+  'cancelled',
+  'interrupted',
+] as const;
+
+export type RunStatus = (typeof RUN_STATUSES)[number];
+export type RunTrigger = (typeof TRIGGERS)[number];
+export type RunErrorCode = (typeof RUN_ERROR_CODES)[number];
+
+export type RunError = {
+  code: RunErrorCode;
+  message: string;
+  delivery: Delivery;
+  traceback?: string;
+};
+
+/** The lifecycle of a run: the statuses that may follow each one. The log refuses any other move. */
+export const NEXT: Record<RunStatus, readonly RunStatus[]> = {
+  QUEUED: ['RUNNING', 'ERROR', 'CANCELLED'],
+  RUNNING: ['SUCCESS', 'ERROR', 'CANCELLED'],
+  SUCCESS: [],
+  ERROR: [],
+  CANCELLED: [],
+};
+
+export function hasEnded(status: RunStatus): boolean {
+  return NEXT[status].length === 0;
+}

@@ -1,0 +1,47 @@
+import { JsonText, parseJson, stringifyJson } from '../../common/json.js';
+import type { LoggedRun } from '../../run-store/logs.service.js';
+import { fromLog, type Run } from '../run.js';
+
+/** A reply that is made from runs, in the parts from which it is made. */
+export interface Recipe {
+  /** Names the function that puts the parts together. */
+  shape: string;
+  /** What the reply holds beside its runs. */
+  facts: unknown;
+  runs: Run[];
+}
+
+/** The shape of a reply that is one run and nothing else. */
+export const ONE_RUN = 'run';
+
+/** What is stored of a run: all of it, or only what its row in the log lacks. */
+type Receipt = Partial<Run> & { id: string; outputJson?: string };
+
+export function writeRecipe({ shape, facts, runs }: Recipe): string {
+  return stringifyJson({ shape, facts, runs: runs.map(toReceipt) });
+}
+
+/** Returns nothing if a run that the recipe needs is no longer in the log. */
+export async function readRecipe(
+  text: string,
+  findRuns: (ids: string[]) => Promise<LoggedRun[]>,
+): Promise<Recipe | undefined> {
+  const { runs: receipts, ...recipe } = parseJson(text) as unknown as Omit<Recipe, 'runs'> & {
+    runs: Receipt[];
+  };
+  const logged = await findRuns(receipts.filter(({ status }) => !status).map(({ id }) => id));
+  const runs = receipts.flatMap(({ outputJson, ...receipt }): Run | Run[] => {
+    if (receipt.status) return { ...receipt, ...(outputJson && { output: new JsonText(outputJson) }) } as Run;
+    const row = logged.find(({ id }) => id === receipt.id);
+    return row ? { ...fromLog(row), ...receipt } : [];
+  });
+  return runs.length === receipts.length ? { ...recipe, runs } : undefined;
+}
+
+function toReceipt(run: Run): Receipt {
+  const { id, contentLength, isBinary, events, stack } = run;
+  if (run.isLoggedWhole) return { id, contentLength, isBinary: isBinary || undefined, events, stack };
+  const { output, issues, setOff, ...rest } = run;
+  // A large output is kept as text, so that a replay need not parse it.
+  return output instanceof JsonText ? { ...rest, outputJson: output.text } : { ...rest, output };
+}

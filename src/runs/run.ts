@@ -1,0 +1,78 @@
+import type { Issue } from '../common/issue.js';
+import type { Json } from '../common/json.js';
+import { NothingDoneError } from '../platform/errors/errors.js';
+import type { LoggedRun } from '../run-store/logs.service.js';
+import type { Sequence } from '../run-store/run-queue.js';
+import type { RunError, RunStatus, RunTrigger } from '../run-store/run-states.js';
+import { RunFailure } from '../tool-kinds/run-failure.js';
+import type { Output } from './results/read-result.js';
+
+/** A run as its caller gets it, masked. */
+export interface Run {
+  id: string;
+  toolId: number | null;
+  toolName: string;
+  trigger: RunTrigger;
+  status: RunStatus;
+  startedAt: string;
+  durationMs: number;
+  request?: Json;
+  httpStatus?: number;
+  responseHeaders?: Record<string, string>;
+  finalUrl?: string;
+  contentLength: number;
+  output: Output;
+  /** The output is `{contentType, base64}`. */
+  isBinary: boolean;
+  truncated: boolean;
+  masked: boolean;
+  events?: Json[];
+  stack?: Json[];
+  error?: RunError;
+  /** The problems behind `invalid_arguments` or `missing_environment`, one by one. */
+  issues?: Issue[];
+  /** Why the run counts for nothing, so that the same request may be made again. */
+  void?: VoidReason;
+  /** Whether the log has committed it with nothing cut or hidden, so that `fromLog` can give it again. */
+  isLoggedWhole: boolean;
+  /** Runs that it has queued. */
+  setOff?: Sequence;
+}
+
+/** `NOT_LOGGED`: the database failed before anything was sent. `HUNG_UP`: the caller left before a read ended. */
+export type VoidReason = 'NOT_LOGGED' | 'HUNG_UP';
+
+export const NOT_LOGGED = 'The call could not be logged, so nothing was sent. Try again';
+
+/** A failure after which the run counts for nothing. */
+export class VoidFailure extends RunFailure {
+  constructor(readonly reason: VoidReason) {
+    super(
+      reason === 'HUNG_UP' ? 'cancelled' : 'interrupted',
+      reason === 'HUNG_UP' ? 'The caller hung up' : NOT_LOGGED,
+    );
+  }
+}
+
+/** Turns runs of which none could be logged, so that none was sent, into a 503. */
+export function requireLogged(runs: Run[]): void {
+  if (runs.length > 0 && runs.every((run) => run.void === 'NOT_LOGGED'))
+    throw new NothingDoneError(NOT_LOGGED);
+}
+
+export function fromLog(logged: LoggedRun): Run {
+  const { id, toolId, toolName, trigger, status, request, httpStatus, responseHeaders, finalUrl, error } =
+    logged;
+  return {
+    ...{ id, toolId, toolName, trigger, status, request, httpStatus, responseHeaders, finalUrl, error },
+    startedAt: logged.startedAt.toISOString(),
+    durationMs: logged.durationMs ?? 0,
+    contentLength: 0,
+    output: logged.output ?? null,
+    isBinary: false,
+    truncated: logged.truncated ?? false,
+    masked: logged.masked ?? false,
+    // The row may yet change, if the run has not ended.
+    isLoggedWhole: false,
+  };
+}

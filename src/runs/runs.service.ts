@@ -1,0 +1,228 @@
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Callable } from '../catalog/tools/callable.js';
+import type { Json } from '../common/json.js';
+import { Limiter } from '../common/limiter.js';
+import type { Context } from '../platform/auth/context.js';
+import type { Delivery } from '../platform/egress/exchange.js';
+import { ReplyBudget } from '../platform/egress/reply-budget.js';
+import { log } from '../platform/observe/log.js';
+import { Metrics } from '../platform/observe/metrics.js';
+import { Cipher } from '../platform/secrets/cipher.js';
+import { Masker } from '../platform/secrets/masker.js';
+import { hideNamed } from '../platform/secrets/named-secrets.js';
+import { type Claim, freeClaim } from '../run-store/claims.js';
+import type { RunRequest } from '../run-store/run-request.js';
+import { type Effect, RunWriter, type WriteRefusal } from '../run-store/run-writer.js';
+import type { RunRow } from '../run-store/write-runs.sql.js';
+import type { Call, Outcome, Plan } from '../tool-kinds/executor.js';
+import { ToolKinds } from '../tool-kinds/registry.js';
+import { RunFailure } from '../tool-kinds/run-failure.js';
+import { ActiveRun, type Asked } from './active-run.js';
+import { checkCall, type Checked, claimsOf } from './check-call.js';
+import { IdempotencyService } from './replies/idempotency.service.js';
+import { NO_RESULT } from './results/read-result.js';
+import { ResultReader } from './results/result-reader.js';
+import { RunWatch } from './run-watch.js';
+import { type Run, VoidFailure } from './run.js';
+
+const CALLS_IN_FLIGHT = 2048;
+const CALLS_WAITING = 2048;
+// A caller may retry a read at once after hanging up, before the first try has given its claims back.
+const SECOND_LOOK_MS = 250;
+
+/** A request that has been checked, with the call that it leads to, or else the error that ends it. */
+type Prepared = { asked: Asked } & ({ call: Call; plan: Plan } | { error: unknown });
+
+interface Attempt {
+  outcome: Outcome;
+  /** The claims that the run took. It is absent if the log never had the run as started by this process. */
+  claims?: Claim[];
+}
+
+/** Takes every run through its lifecycle: check, start, perform, finish. */
+@Injectable()
+export class Runs implements OnApplicationShutdown {
+  private readonly limiter = new Limiter<number>(CALLS_IN_FLIGHT, CALLS_WAITING);
+  private unfinished = 0;
+
+  constructor(
+    private readonly kinds: ToolKinds,
+    private readonly writer: RunWriter,
+    private readonly watch: RunWatch,
+    private readonly results: ResultReader,
+    private readonly replies: IdempotencyService,
+    private readonly budget: ReplyBudget,
+    private readonly cipher: Cipher,
+    private readonly metrics: Metrics,
+  ) {
+    metrics.gauge('toolyard_runs_in_flight', 'Runs that have started and not ended.', () => this.unfinished);
+  }
+
+  /** Returns the run, whatever became of the call. */
+  run(ctx: Context, request: RunRequest): Promise<Run> {
+    return this.take(new ActiveRun(ctx, request, this.budget), false) as Promise<Run>;
+  }
+
+  /** Returns nothing if this process did not move the run: it is still queued, or someone else has it. */
+  runQueued(ctx: Context, request: RunRequest, id: string): Promise<Run | undefined> {
+    return this.take(new ActiveRun(ctx, request, this.budget, id), true);
+  }
+
+  /** The masked request that a call would send. Throws a `RunFailure` if the call would be refused. */
+  async preview(ctx: Context, request: RunRequest): Promise<Json> {
+    const prepared = await this.prepare(ctx, request, new Masker());
+    if ('error' in prepared) throw prepared.error;
+    return hideNamed(prepared.asked.request ?? null);
+  }
+
+  /** Waits for every run, those whose callers have left too. */
+  async onApplicationShutdown(): Promise<void> {
+    while (this.unfinished > 0) await sleep(20);
+  }
+
+  private async take(active: ActiveRun, isQueued: boolean): Promise<Run | undefined> {
+    this.unfinished++;
+    try {
+      const prepared = await this.prepare(active.ctx, active.request, active.masker);
+      const { outcome, claims } = await this.attempt(active, prepared, isQueued);
+      active.stopClock();
+      const { run, row } = await this.describe(active, prepared.asked, outcome);
+      const ended = await (isQueued && !claims
+        ? this.endUnstarted(run, row)
+        : this.finish(active, run, row, effectsOf(prepared, outcome, claims, run)));
+      if (ended) this.metrics.runs.observe({ error: run.error?.code ?? 'none' }, run.durationMs / 1000);
+      return ended;
+    } finally {
+      active.allowance.release();
+      this.unfinished--;
+    }
+  }
+
+  private async prepare(ctx: Context, request: RunRequest, masker: Masker): Promise<Prepared> {
+    let checked: Checked | undefined;
+    try {
+      const { input, call } = (checked = checkCall(ctx, request, masker));
+      if (call instanceof RunFailure) throw call;
+      const plan = await this.kinds.executorOf(request.tool.definition).prepare(call);
+      return { asked: { input: masker.json(input), request: masker.json(plan.shown ?? null) }, call, plan };
+    } catch (error) {
+      return { asked: { input: masker.json(checked?.input ?? null), request: null }, error };
+    }
+  }
+
+  private async attempt(active: ActiveRun, prepared: Prepared, isQueued: boolean): Promise<Attempt> {
+    if ('error' in prepared) return { outcome: { delivery: 'NOT_SENT', error: prepared.error } };
+    const { ctx, request, signal } = active;
+    const { asked, call, plan } = prepared;
+    if (!plan.hasSideEffects && !isQueued) ctx.onHangUp?.(() => active.stop(new VoidFailure('HUNG_UP')));
+    let leave: (() => void) | undefined;
+    let claims: Claim[] | undefined;
+    let delivery: Delivery = 'NOT_SENT';
+    try {
+      if (this.writer.isBackedUp) throw new VoidFailure('NOT_LOGGED');
+      leave = await this.limiter.acquire(ctx.account.id, signal);
+      const wanted = claimsOf(call, this.cipher);
+      // A plain read is safe to lose, so it saves a commit and is logged when it ends.
+      if (plan.hasSideEffects || wanted.length > 0 || isQueued)
+        claims = await this.start(active, prepared, wanted, isQueued);
+      signal.throwIfAborted();
+      delivery = 'UNKNOWN';
+      const performing = this.kinds.executorOf(request.tool.definition).perform(call, plan, active);
+      return { outcome: await this.watch.during(active, claims ? undefined : asked, performing), claims };
+    } catch (error) {
+      return { outcome: { delivery, error }, claims };
+    } finally {
+      leave?.();
+    }
+  }
+
+  /** Commits the run as `RUNNING`, together with its claims. */
+  private async start(
+    active: ActiveRun,
+    { asked, plan }: Prepared & { plan: Plan },
+    claims: Claim[],
+    isQueued: boolean,
+  ): Promise<Claim[]> {
+    const row = { ...active.toStartRow(asked), claims: claims.length > 0 ? claims : undefined };
+    const commit = (): Promise<WriteRefusal | undefined> =>
+      (isQueued ? this.writer.dequeue(row) : this.writer.start(row)).catch((err: unknown) => {
+        log.error({ err, runId: active.id }, 'The start of a run was not written');
+        throw new VoidFailure('NOT_LOGGED');
+      });
+    let refusal = await commit();
+    if (refusal && !plan.hasSideEffects && !isQueued) refusal = await sleep(SECOND_LOOK_MS).then(commit);
+    if (refusal) throw toRefusalFailure(refusal, active.request.tool);
+    return claims;
+  }
+
+  private async describe(
+    active: ActiveRun,
+    asked: Asked,
+    outcome: Outcome,
+  ): Promise<{ run: Run; row: RunRow }> {
+    const { ctx, request, signal, masker } = active;
+    const { error, delivery, result: raw } = outcome;
+    const failure =
+      error === undefined ? undefined : active.toFailure(signal.aborted ? signal.reason : error, delivery);
+    const filter = failure ? undefined : request.tool.responseFilter;
+    try {
+      const result = raw ? await this.results.read(ctx.account.id, raw, masker, filter) : NO_RESULT;
+      return active.describe(asked, outcome, result, failure);
+    } catch (unreadable) {
+      // The call has been made, so it gets its row even if its result cannot be masked or written out.
+      return active.describe(asked, outcome, NO_RESULT, active.toFailure(unreadable, delivery));
+    }
+  }
+
+  private async finish({ request }: ActiveRun, run: Run, row: RunRow, effects: Effect[]): Promise<Run> {
+    // Committed with the outcome, the reply to an idempotency key cannot be lost in between.
+    const replyKey = run.isLoggedWhole && !run.void ? request.origin.replyKey : undefined;
+    const write = replyKey ? { ...row, replyKey, reply: this.replies.sealRun(run) } : row;
+    if (!(await this.writer.finish(write, effects))) return { ...run, isLoggedWhole: false };
+    if (replyKey) this.replies.noteStored(replyKey);
+    return run;
+  }
+
+  /** A queued run that was refused ends straight from the queue. One that only the database kept from starting stays. */
+  private async endUnstarted(run: Run, row: RunRow): Promise<Run | undefined> {
+    if (run.void) return undefined;
+    try {
+      return (await this.writer.dequeue(row)) ? undefined : run;
+    } catch (err) {
+      log.error({ err, runId: run.id }, 'The refusal of a queued run was not written');
+      return undefined;
+    }
+  }
+}
+
+/** The executor's effects, and the claims that go back because nothing came of the run. */
+function effectsOf(
+  prepared: Prepared,
+  { effects = [] }: Outcome,
+  claims: Claim[] = [],
+  { error, void: reason }: Run,
+): Effect[] {
+  if (!error || 'error' in prepared) return effects;
+  if (error.delivery === 'NOT_SENT' || reason) return [...effects, ...claims.map(freeClaim)];
+  // A read that got no answer uses up a repeat, but asking again is no duplicate.
+  const isUnanswered = !prepared.plan.hasSideEffects && error.code !== 'http_error';
+  return [
+    ...effects,
+    ...claims.filter(({ refusal }) => isUnanswered && refusal === 'duplicate_call').map(freeClaim),
+  ];
+}
+
+function toRefusalFailure(refusal: WriteRefusal, { repeatLimit }: Callable): RunFailure {
+  switch (refusal) {
+    case 'duplicate_call':
+      return new RunFailure(refusal, 'This tool already ran with the same arguments in this session');
+    case 'repeat_limit':
+      return new RunFailure(
+        refusal,
+        `This tool may run only ${repeatLimit === 1 ? 'once' : `${repeatLimit} times`} in a session, and already has`,
+      );
+    case 'moved_on':
+      return new VoidFailure('NOT_LOGGED');
+  }
+}

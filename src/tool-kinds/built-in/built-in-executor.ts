@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import type { BuiltInName } from '../../catalog/tools/built-ins.js';
+import type { BuiltInDefinition } from '../../catalog/tools/callable.js';
+import type { Json } from '../../common/json.js';
+import { Conversation } from '../../conversations/conversation.js';
+import { Conversations } from '../../conversations/conversations.service.js';
+import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
+import { RunFailure } from '../run-failure.js';
+import { currentTime } from './current-time.js';
+import { ImageReader } from './image-reader.js';
+import { Navigation } from './navigation.js';
+
+type Perform = (
+  conversation: Conversation,
+  values: ReadonlyMap<string, Json>,
+  limits: Limits,
+) => Outcome | Promise<Outcome>;
+
+/** Runs the tools that Toolyard itself provides. Their arguments are declared in `catalog/tools/built-ins.ts`. */
+@Injectable()
+export class BuiltInExecutor implements Executor<BuiltInDefinition> {
+  private readonly performers: Record<BuiltInName, Perform>;
+
+  constructor(
+    private readonly conversations: Conversations,
+    navigation: Navigation,
+    images: ImageReader,
+  ) {
+    this.performers = {
+      open_skill: async (conversation, values) =>
+        giving(await navigation.openSkill(conversation, textOf(values, 'name'))),
+      search_skills: async (conversation, values) =>
+        giving(await navigation.searchSkills(conversation, textOf(values, 'query'))),
+      search_tools: async (conversation, values) =>
+        giving(
+          await navigation.searchTools(conversation, textOf(values, 'query'), Number(values.get('limit'))),
+        ),
+      // A well-formed one is unwrapped before it gets here, and runs as the tool that it names.
+      call_tool: () => {
+        throw new RunFailure('invalid_arguments', '"name" must be the name of another tool');
+      },
+      change_state: async (conversation, values) => {
+        const { session, setOff } = await navigation.changeState(conversation, textOf(values, 'transition'));
+        return { ...giving({ state: session.state }), setOff };
+      },
+      current_time: (_, values) => giving(currentTime(textOf(values, 'timeZone') || 'UTC')),
+      describe_image: (conversation, values, limits) =>
+        images.describe(conversation, textOf(values, 'url'), textOf(values, 'question'), limits),
+    };
+  }
+
+  prepare({ request }: Call<BuiltInDefinition>): Plan {
+    return { hasSideEffects: request.tool.name === 'change_state' };
+  }
+
+  async perform(
+    { ctx, request, arguments: values }: Call<BuiltInDefinition>,
+    _: Plan,
+    limits: Limits,
+  ): Promise<Outcome> {
+    try {
+      // Only an agent reaches a built-in, so there is a conversation.
+      const conversation = (await this.conversations.findOf(ctx, request.origin)) as Conversation;
+      return await this.performers[request.tool.name as BuiltInName](conversation, values, limits);
+    } catch (error) {
+      return { delivery: 'NOT_SENT', error };
+    }
+  }
+}
+
+export const BUILT_IN_PROVIDERS = [BuiltInExecutor, Navigation, ImageReader];
+
+function giving(value: Json): Outcome {
+  return { delivery: 'NOT_SENT', result: { value } };
+}
+
+function textOf(values: ReadonlyMap<string, Json>, name: string): string {
+  return (values.get(name) as string | undefined) ?? '';
+}

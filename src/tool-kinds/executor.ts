@@ -1,0 +1,71 @@
+import type { AnyDefinition } from '../catalog/tools/callable.js';
+import { Abort } from '../common/abort.js';
+import type { Json } from '../common/json.js';
+import type { Context } from '../platform/auth/context.js';
+import type { Delivery } from '../platform/egress/exchange.js';
+import { ReplyAllowance } from '../platform/egress/reply-budget.js';
+import { Masker } from '../platform/secrets/masker.js';
+import type { Sequence } from '../run-store/run-queue.js';
+import type { RunRequest } from '../run-store/run-request.js';
+import type { Effect } from '../run-store/run-writer.js';
+import type { Body } from '../platform/egress/decode-reply.js';
+
+/** Makes the calls of one kind of tool. The run's lifecycle does everything around them. */
+export interface Executor<D extends AnyDefinition, P extends Plan = Plan> {
+  /** Works out what the call would do, and sends nothing. Throws a `RunFailure` to refuse it. */
+  prepare(call: Call<D>): P | Promise<P>;
+  /** Makes the call. It returns a failure as part of the outcome, since only it knows how far the call got. */
+  perform(call: Call<D>, plan: P, limits: Limits): Promise<Outcome>;
+}
+
+/** A request whose arguments have been checked. */
+export interface Call<D extends AnyDefinition = AnyDefinition> {
+  ctx: Context;
+  request: RunRequest<D>;
+  arguments: Map<string, Json>;
+  variables: Map<string, string>;
+  /** The arguments and variables whose values are never shown. */
+  secretNames: Set<string>;
+  /** The names that a model knows arguments by, where those differ, each with its real name. */
+  aliases?: ReadonlyMap<string, string>;
+  /** An executor adds each further secret before it uses it, so that no way of failing can show one. */
+  masker: Masker;
+}
+
+/** What a call will do. Each kind adds what its `perform` needs. */
+export interface Plan {
+  /** Such a call is logged before it starts, and goes on if its caller hangs up. */
+  hasSideEffects: boolean;
+  /** The request as the log and a preview show it. */
+  shown?: Json;
+}
+
+export interface Limits {
+  /** Aborts when the run's time is up, or it is cancelled. */
+  signal: Abort;
+  allowance: ReplyAllowance;
+}
+
+/** What a call gave back, before it is parsed, filtered and masked. */
+export type RawResult = { body: Body } | { value: Json; truncated?: boolean };
+
+/** What came of a call. Nothing in it is masked yet. */
+export interface Outcome {
+  delivery: Delivery;
+  /** A `RunFailure`, or whatever else was thrown. */
+  error?: unknown;
+  result?: RawResult;
+  attempts?: number;
+  httpStatus?: number;
+  responseHeaders?: Record<string, string>;
+  contentLength?: number;
+  finalUrl?: string;
+  truncated?: boolean;
+  stdout?: string;
+  events?: Json[];
+  stack?: Json[];
+  /** Committed together with the outcome. */
+  effects?: Effect[];
+  /** Runs that the call has queued, which whoever asked for the call must see through. */
+  setOff?: Sequence;
+}

@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BadReplyError } from '../../platform/egress/content-codings.js';
+import { EgressBlockedError } from '../../platform/egress/dial.js';
+import { Egress } from '../../platform/egress/egress.js';
+import type { Delivery, OutboundRequest, Reply } from '../../platform/egress/exchange.js';
+import type { Call, Limits } from '../executor.js';
+import { toEgressFailure } from '../run-failure.js';
+import { noteSent } from './note-sent.js';
+
+const FIRST_DELAY_MS = 200;
+
+/** Sends one run's requests, with its retries, and knows how far they got. */
+export class Sender {
+  /** The exchange keeps it up to date. */
+  delivery: Delivery = 'NOT_SENT';
+  attempts = 0;
+  /** The status of a reply whose body could not be read. */
+  httpStatus?: number;
+
+  /** The deadline is on the monotonic clock. A wait that would pass it is not begun. */
+  constructor(
+    private readonly egress: Egress,
+    private readonly call: Call,
+    private readonly limits: Limits,
+    private readonly deadline: number,
+  ) {}
+
+  /** Sends until there is a reply worth keeping. Throws a `RunFailure` if there is none. */
+  async send(request: OutboundRequest): Promise<Reply> {
+    const { signal, allowance } = this.limits;
+    for (let retry = 0; ; retry++) {
+      const before = this.delivery;
+      const result = await this.sendOnce(request);
+      const mayRetry =
+        retry < this.call.request.tool.retries && !signal.aborted && this.isWorthRetrying(request, result);
+      const delayMs = mayRetry ? delayOf(result, retry) : Infinity;
+      if (performance.now() + delayMs >= this.deadline)
+        return 'error' in result ? this.fail(result.error) : result;
+
+      // A 429 turned the request away, so it leaves nothing in doubt.
+      if ('status' in result && result.status === 429) this.delivery = before;
+      // This reply is thrown away, so its memory is not held through the wait.
+      if ('body' in result) result.body = Buffer.alloc(0);
+      allowance.release();
+      await sleep(delayMs, undefined, { signal: signal.native });
+    }
+  }
+
+  private sendOnce(request: OutboundRequest): Promise<Reply | { error: unknown }> {
+    const { signal, allowance } = this.limits;
+    this.attempts++;
+    noteSent(this.call.masker, request);
+    return this.egress
+      .send(this.call.ctx.account.allowList, request, { signal, allowance, progress: this })
+      .catch((error: unknown) => ({ error }));
+  }
+
+  /** A POST or PATCH goes again only if it cannot have taken effect. */
+  private isWorthRetrying({ method }: OutboundRequest, result: Reply | { error: unknown }): boolean {
+    const isRepeatable = method !== 'POST' && method !== 'PATCH';
+    if ('error' in result)
+      return isConnectionFailure(result.error) && (isRepeatable || this.delivery === 'NOT_SENT');
+    if (result.status === 429) return isRepeatable || !result.finalUrl;
+    return isRepeatable && [502, 503, 504].includes(result.status);
+  }
+
+  private fail(error: unknown): never {
+    if (error instanceof BadReplyError) this.httpStatus = error.status;
+    throw toEgressFailure(error);
+  }
+}
+
+function isConnectionFailure(error: unknown): boolean {
+  return !(error instanceof EgressBlockedError || error instanceof BadReplyError);
+}
+
+function delayOf(result: Reply | { error: unknown }, retry: number): number {
+  const retryAfter = ('headers' in result && result.headers['retry-after']?.trim()) || '';
+  const askedMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return Math.max(askedMs || 0, FIRST_DELAY_MS * 2 ** retry * (0.5 + Math.random() / 2));
+}

@@ -1,0 +1,38 @@
+import type { CommonDefinition } from '../../catalog/tools/tool.js';
+import type { ToolKind } from '../tool-kind.js';
+import { PythonBuilder } from './python-builder.js';
+import { PythonExecutor } from './python-executor.js';
+import { SessionDicts } from './session-dicts.js';
+import { SystemValuesReader } from './system-values.js';
+
+export interface PythonDefinition extends CommonDefinition {
+  type: 'PYTHON';
+  moduleId: number;
+  file: string;
+  function: string;
+  /** The texts as the code last gave them. Where the tool's own differ, a person changed them. */
+  fromCode: { description: string; arguments: Record<string, string | undefined>; variables: string[] };
+}
+
+declare module '../../catalog/tools/tool.js' {
+  interface Definitions {
+    PYTHON: PythonDefinition;
+  }
+  interface KindFields {
+    moduleId: number;
+    file: string;
+    function: string;
+  }
+}
+
+/** A function of a module, run in the sandbox. */
+export const pythonKind: ToolKind<PythonDefinition> = {
+  required: [],
+  show: ({ moduleId, function: name, file }) => ({ moduleId, function: name, file }),
+  // Secrets are found in the code when its module is saved.
+  secretPlaces: () => new Map(),
+  impactOf: () => 'WRITES',
+  builder: PythonBuilder,
+  executor: PythonExecutor,
+  helpers: [SystemValuesReader, SessionDicts],
+};

@@ -1,0 +1,50 @@
+import { Injectable, type Type } from '@nestjs/common';
+import { ModuleRef } from '@nestjs/core';
+import type { AnyDefinition } from '../catalog/tools/callable.js';
+import type { Definition, Definitions, ToolType } from '../catalog/tools/tool.js';
+import { BUILT_IN_PROVIDERS, BuiltInExecutor } from './built-in/built-in-executor.js';
+import type { Executor } from './executor.js';
+import { httpKind } from './http/http-kind.js';
+import { pythonKind } from './python/python-kind.js';
+import type { Builder, ToolKind } from './tool-kind.js';
+
+// A new kind does not compile until it is listed here.
+const KINDS: { [T in ToolType]: ToolKind<Definitions[T]> } = {
+  API_CALL: httpKind,
+  PYTHON: pythonKind,
+};
+
+export const TOOL_TYPES = Object.keys(KINDS) as ToolType[];
+export const DEFAULT_TYPE: ToolType = 'API_CALL';
+
+export const KIND_PROVIDERS: Type[] = [
+  ...Object.values(KINDS).flatMap(({ builder, executor, helpers = [] }) => [builder, executor, ...helpers]),
+  ...BUILT_IN_PROVIDERS,
+];
+
+export function kindOf({ type }: { type: ToolType }): ToolKind<Definition> {
+  return KINDS[type];
+}
+
+/** Gives each kind's builder and executor. */
+@Injectable()
+export class ToolKinds {
+  private readonly executors = new Map<AnyDefinition['type'], Executor<AnyDefinition>>();
+
+  constructor(private readonly providers: ModuleRef) {}
+
+  builderOf(type: ToolType): Builder<Definition> {
+    return this.providers.get(kindOf({ type }).builder);
+  }
+
+  executorOf({ type }: AnyDefinition): Executor<AnyDefinition> {
+    let executor = this.executors.get(type);
+    if (!executor) {
+      executor = this.providers.get<Executor<AnyDefinition>>(
+        type === 'BUILT_IN' ? BuiltInExecutor : KINDS[type].executor,
+      );
+      this.executors.set(type, executor);
+    }
+    return executor;
+  }
+}

@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { ConversationsModule } from '../conversations/conversations.module.js';
+import { KIND_PROVIDERS, ToolKinds } from './registry.js';
+
+const PROVIDERS = [ToolKinds, ...KIND_PROVIDERS];
+
+/** How each kind of tool is checked and called. */
+@Module({
+  imports: [ConversationsModule],
+  providers: PROVIDERS,
+  exports: [ConversationsModule, ...PROVIDERS],
+})
+export class ToolKindsModule {}
