@@ -1,8 +1,9 @@
-import { beforeAll, expect, it } from '@jest/globals';
+import { beforeAll, describe, expect, it } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { describeWithPython } from './sandbox/python.js';
+import type { Schemas } from '../sdk/src/index.js';
+import { hasPython } from './sandbox/python.js';
 import { OAUTH_CLIENT, startOAuthServer } from './support/oauth-server.js';
 import { ADMIN_KEY, useService } from './support/service.js';
 import { call, type Tenant, text } from './support/tenant.js';
@@ -33,7 +34,7 @@ function whoMay({ method, path }: Route): string[] {
   return method === 'get' ? [...admins, 'EDITOR', 'VIEWER'] : [...admins, 'EDITOR'];
 }
 
-describeWithPython('every route', () => {
+describe('every route', () => {
   const service = useService({ TOOLYARD_LOG_LEVEL: 'debug' });
   const upstream = useUpstream();
   const keys: Record<string, string> = { nobody: '', operator: ADMIN_KEY };
@@ -76,6 +77,9 @@ describeWithPython('every route', () => {
         { name: 'SESSION_KEY' },
       ],
     });
+    // Without Python no module can be saved. Its routes still check the role before they look for one.
+    const createModule = (input: Schemas['CreateModule']) =>
+      hasPython ? client.modules.create(input) : { id: 1, tools: [] };
     const files = [
       {
         name: 'm.py',
@@ -83,7 +87,7 @@ describeWithPython('every route', () => {
           'import os\ndef f():\n    print(os.environ["PY_KEY"])\n    raise ValueError(os.environ["PY_KEY"])\n',
       },
     ];
-    const module = await client.modules.create({
+    const module = await createModule({
       name: 'm',
       files,
       tools: [{ function: 'f', environment: [{ name: 'PY_KEY', value: canary('python') }] }],
@@ -102,7 +106,7 @@ describeWithPython('every route', () => {
     const results = [await call(session, tool.callName, { given: canary('argument') })];
     for (const { callName } of [...signed, ...module.tools]) results.push(await call(session, callName));
     oauth.stop();
-    expect(results.map(({ run }) => run.masked)).toEqual(Array(6).fill(true));
+    expect(results.map(({ run }) => run.masked)).toEqual(Array(hasPython ? 6 : 5).fill(true));
     seen += JSON.stringify([results, await Promise.all(results.map(({ run }) => client.logs.get(run.id)))]);
 
     for (const role of ROLES)

@@ -2,6 +2,7 @@ import { afterAll, expect, it } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
 import type { Schemas, Toolyard } from '../sdk/src/index.js';
 import { eventually } from './support/eventually.js';
+import { failWrites, mend, REFUSED } from './support/failing-writes.js';
 import { type PrivatePostgres, startPrivatePostgres } from './support/private-postgres.js';
 import { describeOnPostgres, useInstallations } from './support/service.js';
 import { number, type Tenant } from './support/tenant.js';
@@ -87,10 +88,9 @@ it('SIGTERM lets the calls in flight end, and logs them', async () => {
 
 it('a row that cannot be stored fails alone, and its call is not sent', async () => {
   const installation = await install();
-  await (await installation.start()).stop();
-  await installation.sql(
-    `ALTER TABLE runs ADD CHECK (tool_name <> 'refused' AND (tool_name <> 'late' OR status = 'RUNNING'))`,
-  );
+  await failWrites(installation, REFUSED, {
+    runs: `NEW.tool_name = 'refused' OR (NEW.tool_name = 'late' AND NEW.status <> 'RUNNING')`,
+  });
   const tenant = await (await installation.start()).newTenant();
   const { url, requests } = upstream.endpoint();
   const tools = await Promise.all(
@@ -112,7 +112,14 @@ it('a row that cannot be stored fails alone, and its call is not sent', async ()
     details: { reason: 'not_sent' },
   });
   expect(requests.map(({ path }) => path).sort()).toEqual(['/fine', '/fine', '/late']);
-  expect((await tenant.client.logs.list({ status: 'SUCCESS' })).results).toHaveLength(2);
+
+  // The outcome of `late` was given to its caller, and must reach the log as soon as the database takes it.
+  const statusOf = async (index: number) => (await tenant.client.logs.get(runs[index]!.id)).status;
+  expect(await statusOf(3)).toBe('RUNNING');
+  await mend(tenant);
+  await eventually(async () =>
+    expect(await Promise.all([0, 1, 2, 3].map(statusOf))).toEqual(runs.map(({ status }) => status)),
+  );
 });
 
 it('an account that floods fills its own queue, while another is served', async () => {
@@ -149,7 +156,9 @@ describeOnPostgres('PostgreSQL', () => {
     const service = await (await install({ postgres: postgres.url })).start();
     const tenant = await service.newTenant();
     const held = upstream.holding();
-    const spanning = tenant.run({ method: 'POST', url: held.url });
+    const slow = await tenant.tool({ method: 'POST', url: held.url });
+    const send = () => tenant.client.tools.execute(slow.id, {}, { idempotencyKey: 'spanning' });
+    const spanning = send();
     const load = await startLoad(tenant);
     await load.more(200);
 
@@ -164,5 +173,6 @@ describeOnPostgres('PostgreSQL', () => {
     expect([...load.statuses]).toEqual([503]);
     await eventually(() => load.expectNothingLost(tenant.client));
     await eventually(async () => expect((await tenant.client.logs.get(id)).status).toBe('SUCCESS'));
+    expect([await eventually(send), held.requests.length]).toEqual([await spanning, 1]);
   });
 });

@@ -145,22 +145,6 @@ it('keeps no state without a session, and refuses what needs one', async () => {
   expect([requests, (await tenant.client.sessions.list()).results]).toEqual([[], []]);
 });
 
-it.each([
-  ['2025', ''],
-  [
-    '2026',
-    ',"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}',
-  ],
-])("keeps a long integer's digits in %s", async (era, meta) => {
-  const { tenant, agentId } = await given();
-  const headers =
-    era === '2026'
-      ? { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': 'find' }
-      : {};
-  const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"find","arguments":{"id":9007199254740993}${meta}}}`;
-  expect((await post(tenant, agentId, body).set(headers)).text).toContain('"/9007199254740993"');
-});
-
 it('refuses a foreign origin, and answers broken JSON in JSON-RPC', async () => {
   const { tenant, agentId } = await given();
   await post(tenant, agentId, { jsonrpc: '2.0', id: 1, method: 'ping' })

@@ -38,9 +38,12 @@ export class Rig {
   }
 
   /** With its defaults, but for the rate limit. */
-  async startToolyard(database: 'postgres' | 'embedded'): Promise<Service> {
+  async startToolyard(
+    database: 'postgres' | 'embedded',
+    main = packagePath('dist/src/main.js'),
+  ): Promise<Service> {
     const databaseUrl = database === 'postgres' ? await this.createDatabase() : undefined;
-    const server = await this.start(process.execPath, () => [packagePath('dist/src/main.js'), 'serve'], {
+    const server = await this.start(process.execPath, () => [main, 'serve'], {
       DATABASE_URL: databaseUrl ?? '',
       TOOLYARD_DATA_DIR: mkdtempSync(join(this.dir, 'data-')),
       TOOLYARD_ADMIN_KEY: API_KEY,

@@ -1,13 +1,16 @@
-// npm run bench [-- speed | scale | linear | replies | disk | python | search <folder> | import <file> | formats <folder>].
+// npm run bench [-- speed | release | scale | edits | keys | linear | replies | disk | python | search <folder> | import <file> | formats <folder>].
 // See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { disk } from './disk.js';
+import { edits } from './edits.js';
 import { formats } from './formats.js';
 import { importTime } from './import-time.js';
+import { keys } from './keys.js';
 import { largeReplies } from './large-replies.js';
 import { linear } from './linear.js';
 import { python } from './python.js';
+import { release } from './release.js';
 import { Rig } from './rig.js';
 import { scale } from './scale.js';
 import { search } from './search.js';
@@ -15,7 +18,10 @@ import { speed } from './speed.js';
 
 const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   speed,
+  release,
   scale,
+  edits,
+  keys,
   linear,
   replies: largeReplies,
   disk,

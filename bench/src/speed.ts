@@ -52,7 +52,7 @@ export async function speed(rig: Rig): Promise<void> {
   await reportInFlight(rig, upstream);
 }
 
-async function agentTargets(
+export async function agentTargets(
   service: Service,
   upstream: Server,
   toolId: number,

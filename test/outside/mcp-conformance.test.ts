@@ -86,7 +86,7 @@ describe.each(SUITES)('the official suite %s, for %s', (version, revision, scena
     const output = await run(service().installation.dir, command[0]!, args).catch(
       (error: Error) => error.message,
     );
-    expect(output).toMatch(/Passed: \d+\/\d+/);
+    expect(output).toMatch(/Passed: [1-9]\d*\/\d+/);
     const failed = [...output.matchAll(/\[(\S+) *\] \S*FAILURE/g)].map(([, check]) => check);
     expect(failed).toEqual(NOT_APPLICABLE[scenario] ?? []);
   });

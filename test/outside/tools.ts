@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { packagePath } from '../../src/platform/config/package.js';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const ROOT = packagePath('');
 
 /** Gives its output, or rejects with it. */
 export function run(cwd: string, command: string, args: string[], env: object = {}): Promise<string> {

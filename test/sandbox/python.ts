@@ -21,6 +21,9 @@ function findMissing(): string | undefined {
 
 const missing = findMissing();
 
+/** For a test that has more to check than Python. CI always checks that part too. */
+export const hasPython = !missing || Boolean(process.env.CI);
+
 /** `describe` for tests that need the sandbox. Without one they skip with the reason, or fail when CI is set. */
 export function describeWithPython(name: string, tests: () => void): void {
   if (!missing) return describe(name, tests);

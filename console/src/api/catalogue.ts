@@ -1,6 +1,7 @@
 // The reads that several pages and pickers share.
 import type { Schemas } from '@toolyard/sdk';
 import { type Read, useRead } from './hooks';
+import { isOpen } from '../logs/run-status';
 
 export const useTools = (): Read<Schemas['Tool'][]> =>
   useRead(['tools'], (client) => client.tools.list().all());
@@ -33,5 +34,5 @@ export const useAgentSetting = (id: string): Read<Schemas['AgentSetting']> =>
 
 export const useRun = (id: string): Read<Schemas['LogDetail']> =>
   useRead(['run', id], (client) => client.logs.get(id), {
-    refetchInterval: ({ state }) => (state.data?.status === 'RUNNING' ? 1000 : false),
+    refetchInterval: ({ state }) => (isOpen(state.data) ? 1000 : false),
   });

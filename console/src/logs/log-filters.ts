@@ -4,6 +4,7 @@ import { useRead } from '../api/hooks';
 import { byName, labelled, spelled } from '../forms/options';
 import type { Filter } from '../ui/filters';
 import { RUN_TRIGGERS } from './labels';
+import { RUN_STATUSES } from './run-status';
 
 const ERROR_CODES: Schemas['RunError']['code'][] = [
   'invalid_arguments',
@@ -25,7 +26,7 @@ const ERROR_CODES: Schemas['RunError']['code'][] = [
 export function useLogFilters(): Filter[] {
   const { data: connections } = useRead(['connections'], (client) => client.connections.list().all());
   return [
-    { name: 'status', label: 'Status', options: spelled(['SUCCESS', 'ERROR', 'RUNNING', 'CANCELLED']) },
+    { name: 'status', label: 'Status', options: spelled(RUN_STATUSES) },
     { name: 'toolId', label: 'Tool', options: byName(useTools().data) },
     { name: 'agentId', label: 'Agent', options: byName(useAgents().data) },
     { name: 'trigger', label: 'Trigger', options: labelled(RUN_TRIGGERS) },

@@ -18,6 +18,7 @@ import { Time } from '../ui/time';
 import { RUN_TRIGGERS } from './labels';
 import { useLogFilters } from './log-filters';
 import { RunDetail } from './run-detail';
+import { isOpen } from './run-status';
 
 type Entry = Schemas['LogEntry'];
 
@@ -70,8 +71,7 @@ export function LogsPage(): ReactNode {
     initialPageParam: '',
     getNextPageParam: ({ nextCursor }) => nextCursor,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) =>
-      state.data?.pages[0]?.results.some(({ status }) => status === 'RUNNING') ? 2000 : false,
+    refetchInterval: ({ state }) => (state.data?.pages[0]?.results.some(isOpen) ? 2000 : false),
   });
   const csv = useMutation({
     mutationFn: async () => download(await (await client.logs.export(query)).blob(), 'toolyard-logs.csv'),

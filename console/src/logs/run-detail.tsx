@@ -14,6 +14,7 @@ import { Loaded } from '../ui/loaded';
 import { Failure, Warnings } from '../ui/notices';
 import { Time } from '../ui/time';
 import { RUN_TRIGGERS } from './labels';
+import { isOpen } from './run-status';
 
 type Run = Schemas['LogDetail'];
 
@@ -88,7 +89,7 @@ function Links({ run: { id, toolId, sessionId, status } }: { run: Run }): ReactN
             Open session
           </Action>
         )}
-        {status === 'RUNNING' && (
+        {isOpen({ status }) && (
           <Action {...small} loading={cancel.isPending} onClick={() => cancel.mutate()}>
             Cancel run
           </Action>

@@ -1,6 +1,7 @@
 import { useIsMutating } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
 import { type Read, useRead } from '../api/hooks';
+import { isOpen } from '../logs/run-status';
 
 export type Entry = { at: string } & ({ message: Schemas['Message'] } | { run: Schemas['LogEntry'] });
 
@@ -32,9 +33,7 @@ export function useConversation(sessionId: string): Read<Conversation> {
     },
     {
       refetchInterval: ({ state }) =>
-        isBusy || state.data?.entries.some((entry) => 'run' in entry && entry.run.status === 'RUNNING')
-          ? 700
-          : false,
+        isBusy || state.data?.entries.some((entry) => 'run' in entry && isOpen(entry.run)) ? 700 : false,
     },
   );
 }

@@ -17,6 +17,7 @@ import { Failure, Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
 import type { ToolDraft } from './tool-draft';
 import { agentVariablesOf, inputsOf, toTestBody, type Trial } from './trial';
+import { kindOf } from './kinds';
 
 interface Props {
   draft: Draft<ToolDraft, Schemas['Tool']>;
@@ -28,7 +29,7 @@ interface Props {
 
 export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): ReactNode {
   const tool = draft.value;
-  const isHttp = tool.type === 'API_CALL';
+  const { isRequest, testHint } = kindOf(tool);
   const test = useWrite((client, id: number) => client.tools.test(id, toTestBody(tool, trial)));
   const isBusy = test.isPending || draft.isSaving;
   const run = (): void => {
@@ -41,7 +42,7 @@ export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): R
     if (test.isError) test.reset();
   };
   return (
-    <Section title="Try it" hint={isHttp ? 'A test sends a real request.' : 'A test runs the real function.'}>
+    <Section title="Try it" hint={testHint}>
       <form onSubmit={onSubmit(run)}>
         <Stack gap="sm">
           <Editable>
@@ -65,7 +66,7 @@ export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): R
               />
             ))}
           </Editable>
-          {isHttp && <Preview preview={preview} hasUrl={Boolean(tool.url)} />}
+          {isRequest && <Preview preview={preview} hasUrl={Boolean(tool.url)} />}
           <Action
             type="submit"
             variant="default"
@@ -78,7 +79,7 @@ export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): R
         </Stack>
       </form>
       <Failure error={test.error} />
-      {test.data && <TestResult result={test.data} isHttp={isHttp} />}
+      {test.data && <TestResult result={test.data} isRequest={isRequest} />}
     </Section>
   );
 }
@@ -105,12 +106,12 @@ function Preview({
 
 const scrollTo = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
 
-function TestResult({ result, isHttp }: { result: Schemas['TestResult']; isHttp: boolean }): ReactNode {
+function TestResult({ result, isRequest }: { result: Schemas['TestResult']; isRequest: boolean }): ReactNode {
   const { status, error, data, headers, contentLength, runId } = result;
   return (
     <Stack gap="xs" role="status" aria-label="Test result" ref={scrollTo}>
       <Group gap="xs">
-        <Status status={error ? 'ERROR' : 'SUCCESS'} label={isHttp ? `HTTP ${status}` : undefined} />
+        <Status status={error ? 'ERROR' : 'SUCCESS'} label={isRequest ? `HTTP ${status}` : undefined} />
         <Text c="dimmed" mr="auto">
           {duration(result.duration)} · {count(contentLength, 'byte')}
         </Text>

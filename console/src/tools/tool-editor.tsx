@@ -15,6 +15,7 @@ import { AboutFields, LimitFields } from './settings-fields';
 import { TestPanel } from './test-panel';
 import { NEW_HTTP_TOOL, toToolBody } from './tool-draft';
 import { handOver, type Trial, usePreview } from './trial';
+import { kindOf } from './kinds';
 
 export function NewToolPage(): ReactNode {
   return (
@@ -52,20 +53,20 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
     detailsOf(preview.error).issues?.filter(({ path }) => path.at(-1) !== 'name' && path.at(-1) !== 'key') ??
     [];
   const tool = { ...draft, issues: draft.issues.length > 0 ? draft.issues : live };
-  const isHttp = draft.value.type === 'API_CALL';
+  const { isRequest, hasFixedArguments } = kindOf(draft.value);
   return (
     <div className="with-aside">
       <PageForm draft={draft} submit={stored ? undefined : 'Create tool'}>
         <Section title="About">
           <AboutFields tool={tool} />
         </Section>
-        {isHttp && <RequestFields tool={tool} />}
-        <ArgumentFields field={at(tool, 'arguments')} isFromCode={!isHttp} />
+        {isRequest && <RequestFields tool={tool} />}
+        <ArgumentFields field={at(tool, 'arguments')} isFromCode={hasFixedArguments} />
         <Section title="Environment" hint="Values that the model never sees, such as keys and base URLs.">
           <Variables field={at(tool, 'environment')} hasSource />
         </Section>
         <Section title="Limits">
-          <LimitFields tool={tool} retries={isHttp ? tool : undefined} />
+          <LimitFields tool={tool} retries={isRequest ? tool : undefined} />
         </Section>
       </PageForm>
       <Stack>

@@ -3,14 +3,20 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { count, sentence } from './format';
 
-const COLORS: Record<string, string> = {
-  ACTIVE: 'green',
+const RUN_COLORS: Record<Schemas['LogDetail']['status'], string> = {
+  QUEUED: 'yellow',
+  RUNNING: 'blue',
   SUCCESS: 'green',
+  ERROR: 'red',
+  CANCELLED: 'gray',
+};
+
+const COLORS: Record<string, string> = {
+  ...RUN_COLORS,
+  ACTIVE: 'green',
   READY: 'green',
   PAUSED: 'yellow',
-  RUNNING: 'blue',
   INSTALLING: 'blue',
-  ERROR: 'red',
   FAILED: 'red',
 };
 

@@ -8728,7 +8728,7 @@ export interface operations {
       401: components['responses']['unauthorized'];
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
-      /** @description `Accept` must list both `application/json` and `text/event-stream`. */
+      /** @description `Accept` must allow `application/json` or `text/event-stream`. */
       406: {
         headers: {
           [name: string]: unknown;
@@ -8871,7 +8871,7 @@ export interface operations {
       401: components['responses']['unauthorized'];
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
-      /** @description `Accept` must list both `application/json` and `text/event-stream`. */
+      /** @description `Accept` must allow `application/json` or `text/event-stream`. */
       406: {
         headers: {
           [name: string]: unknown;

@@ -185,7 +185,7 @@ function describeMcp(operation: ApiOperation): void {
     202: { description: 'A notification was accepted.' },
     400: { description: 'The message is not valid.', content: failure },
     406: {
-      description: '`Accept` must list both `application/json` and `text/event-stream`.',
+      description: '`Accept` must allow `application/json` or `text/event-stream`.',
       content: failure,
     },
     415: { description: 'The body must be JSON.', content: failure },
