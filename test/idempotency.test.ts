@@ -72,9 +72,10 @@ describeWithPython('a Python tool', () => {
     const tenant = await service().newTenant();
     const files = [{ name: 'm.py', content: 'def f(stack):\n    stack.append({"next": "pay"})\n' }];
     const { tools } = await tenant.client.modules.create({ name: 'm', files, tools: [{ function: 'f' }] });
-    expect(await expectSameAgain(tenant, `tools/${tools[0]!.id}/execute`)).toContain(
-      '"stack":[{"next":"pay"}]',
-    );
+    const { id } = await tenant.client.sessions.create({ agentId: (await tenant.agent(tools)).id });
+    expect(
+      await expectSameAgain(tenant, `sessions/${id}/tool-calls`, { calls: [{ function: { name: 'f' } }] }),
+    ).toContain('"stack":[{"next":"pay"}]');
   });
 });
 

@@ -99,7 +99,7 @@ describe('after kill -9 during the first tool of a transition', () => {
       const service = await installation.start();
       const tenant = await service.newTenant();
       const content =
-        'def f(heap, statemachine):\n    heap["seen"] = statemachine["state"]\n    return heap\n';
+        'def f(heap, __statemachine):\n    heap["seen"] = __statemachine["state"]\n    return heap\n';
       const { tools } = await tenant.client.modules.create({
         name: 'm',
         files: [{ name: 'm.py', content }],

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../../src/platform/config/package.js';
 
-export const ROOT = packagePath('');
+// npm runs its scripts here. This file's own place would not do, since the benchmarks use a built copy of it.
+export const ROOT = process.cwd();
 
 /** Gives its output, or rejects with it. */
 export function run(cwd: string, command: string, args: string[], env: object = {}): Promise<string> {

@@ -1119,14 +1119,765 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
   schemas: {
-    ToolPage: {
+    Account: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow: string[];
+      /**
+       * @description The account's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description A stable identifier that no other account has.
+       * @example ns_5f1c0a9e7b3d2c44
+       */
+      namespace: string;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    AccountName: {
+      /**
+       * @description The account's id.
+       * @example 1
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Default
+       */
+      name: string;
+      /**
+       * @description A stable identifier that no other account has.
+       * @example ns_5f1c0a9e7b3d2c44
+       */
+      namespace: string;
+    };
+    AccountPage: {
       /** @description One page. */
-      results: components['schemas']['Tool'][];
+      results: components['schemas']['Account'][];
       /**
        * @description Pass it as `cursor` for the next page. Null on the last.
        * @example null
        */
       nextCursor: string | null;
+    };
+    Agent: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description: string;
+      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
+      environment: components['schemas']['Variable'][];
+      /** @description Its states. The default has one, `main`. */
+      workflow: components['schemas']['Workflow'];
+      /**
+       * Format: uuid
+       * @description The agent's id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      id: string;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    AgentName: {
+      /**
+       * Format: uuid
+       * @description The agent's id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      id: string;
+      /**
+       * @description Its name.
+       * @example Support
+       */
+      name: string;
+    };
+    AgentPage: {
+      /** @description One page. */
+      results: components['schemas']['Agent'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    AgentSetting: {
+      /**
+       * @description The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.
+       * @example [
+       *       7
+       *     ]
+       */
+      customToolIds: number[];
+      /**
+       * @description The start of the prompt.
+       * @example You help customers with their orders.
+       */
+      instructions: string;
+      /** @description For chat. Null leaves it to the provider. */
+      temperature: number | null;
+      /**
+       * @description How many times chat may call the model in one turn.
+       * @example 10
+       */
+      maxIterations: number;
+      /**
+       * @description The model for chat and `describe_image`.
+       * @example null
+       */
+      llm: components['schemas']['Llm'] | null;
+      /**
+       * @description The setting's own id.
+       * @example 1
+       */
+      id: number;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /** @description The tools of `customToolIds`. */
+      customTools: components['schemas']['CustomTool'][];
+      /**
+       * @description Fields of the request that asked for something and had no effect.
+       * @example []
+       */
+      warnings: string[];
+    };
+    Alert: {
+      /**
+       * @description An error blocks saving.
+       * @example WARNING
+       * @enum {string}
+       */
+      severity: 'ERROR' | 'WARNING';
+      /**
+       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
+       * @example missing_requirement
+       */
+      code: string;
+      /**
+       * @description What is wrong.
+       * @example yaml is imported, but PyYAML is not in the requirements
+       */
+      message: string;
+      /**
+       * @description The file.
+       * @example maths.py
+       */
+      file: string;
+      /**
+       * @description The line.
+       * @example 2
+       */
+      line: number;
+    };
+    Analysis: {
+      /** @description The public top-level functions. */
+      functions: components['schemas']['Function'][];
+      /** @description The variables that the code reads. */
+      environment: components['schemas']['ReadVariable'][];
+      /** @description Errors and warnings, by file and line. */
+      alerts: components['schemas']['Alert'][];
+    };
+    AnalyzeModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name?: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated?: boolean | null;
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+      /** @description All of its files. */
+      files: components['schemas']['File'][];
+    };
+    ApiKey: {
+      /**
+       * @description What the key is for.
+       * @example Production host
+       */
+      name: string;
+      /**
+       * @description What the key may do.
+       * @example RUNNER
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * Format: uuid
+       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
+       */
+      agentId: string | null;
+      /**
+       * @description The key's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description The key's last four characters.
+       * @example 9f3a
+       */
+      hint: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    ApiKeyPage: {
+      /** @description One page. */
+      results: components['schemas']['ApiKey'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    Argument: {
+      /**
+       * @description What `{name}` in a template refers to.
+       * @example contactId
+       */
+      name: string;
+      /**
+       * @description `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
+       * @example STRING
+       * @enum {string}
+       */
+      dataType: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'ANY' | 'DECIMAL';
+      /**
+       * @description Shown to the model.
+       * @example The contact's id in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description Whether a call must give it.
+       * @default true
+       */
+      required?: boolean | null;
+      /** @description Sent when a call leaves it out: text, read as `dataType`. A secret argument's is write-only. */
+      defaultValue?: string | null;
+      /** @description JSON Schema 2020-12 constraints, enforced on each call. */
+      schema?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Masks it, and makes its stored values write-only. By default true where it is named like a secret, or fills a place such as `Authorization`. */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a secret argument has a default. */
+      hasValue?: boolean | null;
+    };
+    Bind: {
+      /**
+       * @description The environment variable that fills the parameter.
+       * @example TWILIO_SID
+       */
+      environment?: string | null;
+      /** @description Or a fixed value. */
+      value?: unknown;
+    };
+    Binding: {
+      /** @description A fixed value. Write-only for a secret argument. */
+      value?: unknown;
+      /**
+       * @description The session variable that holds the value. A run fails where it is missing or empty.
+       * @example customerId
+       */
+      variable?: string | null;
+      /** @description Read-only. A secret value is stored, and sending this back keeps it. */
+      hasValue?: boolean | null;
+    };
+    Build: {
+      /**
+       * @description While a rebuild installs, or after it fails, the last good version serves.
+       * @example READY
+       * @enum {string}
+       */
+      status: 'INSTALLING' | 'READY' | 'FAILED';
+      /** @description pip's output, and the reason for a failure. */
+      log: string;
+    };
+    BuiltIn: {
+      /**
+       * @description What the model calls it.
+       * @example current_time
+       * @enum {string}
+       */
+      name:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image';
+      /**
+       * @description What it does.
+       * @example Get the current date and time.
+       */
+      description: string;
+      /**
+       * @description What it takes.
+       * @example []
+       */
+      arguments: components['schemas']['Argument'][];
+      /**
+       * @description Whether a connection brings it. The others are offered wherever something is by name or by search.
+       * @example true
+       */
+      connectable: boolean;
+      /** @description The agents that have it. */
+      enabledFor: components['schemas']['AgentName'][];
+    };
+    BuiltInPage: {
+      /** @description One page. */
+      results: components['schemas']['BuiltIn'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    Chat: {
+      /**
+       * @description What the user says. Leave it out to resume the last turn, as does the text of a last turn that got no answer.
+       * @example Where is my order?
+       */
+      message?: string | null;
+    };
+    ChatReply: {
+      /**
+       * @description What the model answered.
+       * @example It ships tomorrow.
+       */
+      reply: string;
+      /** @description The runs that this request made, in order. Those of an earlier attempt are in the log. */
+      runs: components['schemas']['Run'][];
+      /**
+       * @description How the turn ended. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit.
+       * @enum {string}
+       */
+      finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF';
+    };
+    Connection: {
+      /**
+       * Format: uuid
+       * @description The agent. It cannot change.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description The skill to connect. */
+      skillId: number | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger: components['schemas']['Trigger'] | null;
+      /**
+       * @description Arguments that the model neither sees nor can override, by name.
+       * @example {
+       *       "contactId": {
+       *         "variable": "customerId"
+       *       }
+       *     }
+       */
+      parameters: {
+        [key: string]: components['schemas']['Binding'];
+      };
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @example ALWAYS_ON
+       * @enum {string}
+       */
+      access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
+      /** @description For a skill: the states in which it counts. None means all. */
+      states: string[] | null;
+      /**
+       * @description The connection's id.
+       * @example 3
+       */
+      id: number;
+      /**
+       * @description The name of the tool, built-in or skill.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description The agent's name.
+       * @example Support
+       */
+      agentName: string;
+      /** @description Over the last 3 days. */
+      usage: components['schemas']['Usage'];
+      /**
+       * @description Variables and states that the agent lacks.
+       * @example []
+       */
+      warnings: string[];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    ConnectionPage: {
+      /** @description One page. */
+      results: components['schemas']['Connection'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    ConnectionUsage: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
+      /**
+       * @description The connection's id.
+       * @example 3
+       */
+      id: number;
+      /**
+       * Format: uuid
+       * @description Its agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description That agent's name.
+       * @example Support
+       */
+      agentName: string;
+      /** @description The skill through which the agent has the tool. */
+      skillId: number | null;
+      /** @description That skill's name. */
+      skillName: string | null;
+    };
+    CreateAccount: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow?: string[] | null;
+    };
+    CreateAgent: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description?: string | null;
+      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
+      environment?: components['schemas']['Variable'][] | null;
+      /** @description Its states. The default has one, `main`. */
+      workflow?: components['schemas']['Workflow'] | null;
+    };
+    CreateApiKey: {
+      /**
+       * @description What the key is for.
+       * @example Production host
+       */
+      name: string;
+      /**
+       * @description What the key may do.
+       * @example RUNNER
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * Format: uuid
+       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
+       */
+      agentId?: string | null;
+    };
+    CreateConnection: {
+      /**
+       * Format: uuid
+       * @description The agent. It cannot change.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
+       * @example 7
+       */
+      toolId?: number | null;
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description The skill to connect. */
+      skillId?: number | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger?: components['schemas']['Trigger'] | null;
+      /**
+       * @description Arguments that the model neither sees nor can override, by name.
+       * @example {
+       *       "contactId": {
+       *         "variable": "customerId"
+       *       }
+       *     }
+       */
+      parameters?: {
+        [key: string]: components['schemas']['Binding'];
+      } | null;
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @default ALWAYS_ON
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
+      /** @description For a skill: the states in which it counts. None means all. */
+      states?: string[] | null;
+    };
+    CreateCredential: {
+      /**
+       * @description Unique in the account.
+       * @example CRM
+       */
+      name: string;
+      /**
+       * @description It cannot change.
+       * @example BEARER
+       * @enum {string}
+       */
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      /**
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @example [
+       *       "https://crm.example.com"
+       *     ]
+       */
+      origins: string[];
+      /**
+       * @description `API_KEY`: where the key goes.
+       * @enum {string|null}
+       */
+      in?: 'HEADER' | 'QUERY' | null;
+      /** @description `API_KEY`: the name of the header or query parameter. */
+      key?: string | null;
+      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
+      username?: string | null;
+      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
+      tokenUrl?: string | null;
+      /** @description `OAUTH2`: the client id. */
+      clientId?: string | null;
+      /** @description `OAUTH2`: the scopes to ask for. */
+      scopes?: string[] | null;
+      /**
+       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
+       * @enum {string|null}
+       */
+      clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /**
+       * @description `BEARER`: the token. Write-only.
+       * @example a-token-from-the-crm
+       */
+      token?: string | null;
+      /** @description `API_KEY`: the key. Write-only. */
+      value?: string | null;
+      /** @description `BASIC`: the password. Write-only. */
+      password?: string | null;
+      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
+      clientSecret?: string | null;
+      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
+      refreshToken?: string | null;
+    };
+    CreateModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name: string;
+      /**
+       * @description Whether modules that depend on it import its files under its name.
+       * @default false
+       */
+      isolated?: boolean | null;
+      /** @description All of its files. */
+      files: components['schemas']['File'][];
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+    };
+    CreateSession: {
+      /**
+       * @description Values for connections' parameters, such as the signed-in customer's id.
+       * @example {
+       *       "customerId": "c_42"
+       *     }
+       */
+      variables?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Overrides the agent's environment. Write-only. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description For a credential's id, the id of the one to use in its place. */
+      credentials?: {
+        [key: string]: number;
+      } | null;
+      /** @description For Python tools' `flags_config`. */
+      flags?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description For Python tools' `__data_model`. */
+      dataModel?: unknown;
+      /** @description For Python tools' `automatic_operation`. */
+      automatic?: boolean | null;
+      /**
+       * Format: uuid
+       * @description The agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+    };
+    CreateSkill: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description?: string | null;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions?: string | null;
+      /** @description For finding it. */
+      tags?: string[] | null;
+      /**
+       * @description Its tools.
+       * @example [
+       *       {
+       *         "toolId": 7
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['SkillToolInput'][] | null;
     };
     CreateTool: {
       /**
@@ -1244,882 +1995,6 @@ export interface components {
        */
       maxResultChars?: number | null;
     };
-    Tool: {
-      /**
-       * @description It cannot change.
-       * @example API_CALL
-       * @enum {string}
-       */
-      type: 'API_CALL' | 'PYTHON';
-      /**
-       * @description What people call it. A Python tool's comes from its function.
-       * @example Fetch contact
-       */
-      name: string;
-      /**
-       * @description What it does, for the model.
-       * @example Look up one contact in the CRM.
-       */
-      description: string;
-      /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
-       * @example fetch_contact
-       */
-      callName: string;
-      /**
-       * @description Only an active tool is offered or executed. Any can be tested.
-       * @example ACTIVE
-       * @enum {string}
-       */
-      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
-      /**
-       * @description Created by use.
-       * @example [
-       *       "crm"
-       *     ]
-       */
-      tags: string[];
-      /**
-       * @description Required for an HTTP tool.
-       * @example GET
-       * @enum {string|null}
-       */
-      method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
-      /**
-       * @description A template. Required for an HTTP tool.
-       * @example https://crm.example.com/contacts/{contactId}
-       */
-      url: string | null;
-      /**
-       * @description Request headers.
-       * @example [
-       *       {
-       *         "key": "Authorization",
-       *         "value": "Bearer {apiKey}"
-       *       }
-       *     ]
-       */
-      headers: components['schemas']['Header'][];
-      /** @description Query parameters, after the URL's own. */
-      queryParams: components['schemas']['Parameter'][];
-      /** @description A template, escaped as `Content-Type` requires. */
-      body: string | null;
-      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
-      form: components['schemas']['Parameter'][] | null;
-      /** @description The credential that signs the request. */
-      credentialId: number | null;
-      /** @description For a Python tool: its module. */
-      moduleId: number | null;
-      /** @description For a Python tool: its function. */
-      function: string | null;
-      /** @description For a Python tool: the file, where several define the function. */
-      file: string | null;
-      /**
-       * @description What the caller supplies.
-       * @example [
-       *       {
-       *         "name": "contactId",
-       *         "dataType": "STRING"
-       *       }
-       *     ]
-       */
-      arguments: components['schemas']['Argument'][];
-      /**
-       * @description Values that the model never sees. Entries match the stored ones by name.
-       * @example [
-       *       {
-       *         "name": "apiKey",
-       *         "source": "AGENT",
-       *         "secret": true
-       *       }
-       *     ]
-       */
-      environment: components['schemas']['ToolVariable'][];
-      /** @description How often it may run in one session. */
-      repeatLimit: number | null;
-      /**
-       * @description Whether the same arguments may run twice in one session.
-       * @example true
-       */
-      allowDuplicateCalls: boolean;
-      /**
-       * @description The time for a call, waiting and retries included.
-       * @example 30000
-       */
-      timeoutMs: number;
-      /**
-       * @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.
-       * @example 0
-       */
-      retries: number;
-      /** @description A JMESPath expression applied to a successful JSON result. */
-      responseFilter: string | null;
-      /**
-       * @description The length at which the text for a model is cut.
-       * @example 50000
-       */
-      maxResultChars: number;
-      /**
-       * @description The tool's id.
-       * @example 7
-       */
-      id: number;
-      /**
-       * @description Likely mistakes that did not stop the save.
-       * @example []
-       */
-      warnings: string[];
-      /** @description The agents that have it, directly or through a skill. */
-      agents: components['schemas']['AgentName'][];
-      /** @description Over the last 3 days. */
-      usage: components['schemas']['Usage'];
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it last changed.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      updatedAt: string;
-    };
-    ToolMatches: {
-      /** @description The best match first. */
-      results: components['schemas']['Tool'][];
-    };
-    UpdateTool: {
-      /**
-       * @description It cannot change.
-       * @enum {string|null}
-       */
-      type?: 'API_CALL' | 'PYTHON' | null;
-      /**
-       * @description What people call it. A Python tool's comes from its function.
-       * @example Fetch contact
-       */
-      name?: string;
-      /**
-       * @description What it does, for the model.
-       * @example Look up one contact in the CRM.
-       */
-      description?: string | null;
-      /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
-       * @example fetch_contact
-       */
-      callName?: string | null;
-      /**
-       * @description Only an active tool is offered or executed. Any can be tested.
-       * @enum {string|null}
-       */
-      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
-      /**
-       * @description Created by use.
-       * @example [
-       *       "crm"
-       *     ]
-       */
-      tags?: string[] | null;
-      /**
-       * @description Required for an HTTP tool.
-       * @example GET
-       * @enum {string|null}
-       */
-      method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
-      /**
-       * @description A template. Required for an HTTP tool.
-       * @example https://crm.example.com/contacts/{contactId}
-       */
-      url?: string | null;
-      /**
-       * @description Request headers.
-       * @example [
-       *       {
-       *         "key": "Authorization",
-       *         "value": "Bearer {apiKey}"
-       *       }
-       *     ]
-       */
-      headers?: components['schemas']['Header'][] | null;
-      /** @description Query parameters, after the URL's own. */
-      queryParams?: components['schemas']['Parameter'][] | null;
-      /** @description A template, escaped as `Content-Type` requires. */
-      body?: string | null;
-      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
-      form?: components['schemas']['Parameter'][] | null;
-      /** @description The credential that signs the request. */
-      credentialId?: number | null;
-      /** @description For a Python tool: its module. */
-      moduleId?: number | null;
-      /** @description For a Python tool: its function. */
-      function?: string | null;
-      /** @description For a Python tool: the file, where several define the function. */
-      file?: string | null;
-      /**
-       * @description What the caller supplies.
-       * @example [
-       *       {
-       *         "name": "contactId",
-       *         "dataType": "STRING"
-       *       }
-       *     ]
-       */
-      arguments?: components['schemas']['Argument'][] | null;
-      /**
-       * @description Values that the model never sees. Entries match the stored ones by name.
-       * @example [
-       *       {
-       *         "name": "apiKey",
-       *         "source": "AGENT",
-       *         "secret": true
-       *       }
-       *     ]
-       */
-      environment?: components['schemas']['ToolVariable'][] | null;
-      /** @description How often it may run in one session. */
-      repeatLimit?: number | null;
-      /** @description Whether the same arguments may run twice in one session. */
-      allowDuplicateCalls?: boolean | null;
-      /** @description The time for a call, waiting and retries included. */
-      timeoutMs?: number | null;
-      /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
-      retries?: number | null;
-      /** @description A JMESPath expression applied to a successful JSON result. */
-      responseFilter?: string | null;
-      /** @description The length at which the text for a model is cut. */
-      maxResultChars?: number | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    Impact: {
-      /** @description What would lose it. */
-      dependents: components['schemas']['Dependent'][];
-    };
-    ToolUsage: {
-      /**
-       * @description How many runs there were.
-       * @example 42
-       */
-      runs: number;
-      /**
-       * @description How many of them ended in an error.
-       * @example 1
-       */
-      errors: number;
-      /**
-       * @description Over the period's latest 1,000 runs.
-       * @example 41.2
-       */
-      medianDurationMs: number | null;
-      /** @description By the hour for up to 7 days, and by the day (UTC) beyond. */
-      series: components['schemas']['UsagePoint'][];
-      /** @description By connection. */
-      connections: components['schemas']['ConnectionUsage'][];
-    };
-    TagPage: {
-      /** @description One page. */
-      results: components['schemas']['Tag'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    ImportTools: {
-      /** @description Swagger 2.0 or OpenAPI 3.0 or 3.1, as JSON or YAML text. Give this or `url`. */
-      document?: string | null;
-      /**
-       * @description Where to download the document. Beside `document`, the base of its relative references.
-       * @example https://api.example.com/openapi.json
-       */
-      url?: string | null;
-      /** @description Importing the same source again updates its tools. By default the document's title. */
-      source?: string | null;
-      /** @description In place of the document's servers. It may be a variable, such as `{BASE_URL}`. */
-      baseUrl?: string | null;
-      /** @description The credential for the tools. */
-      credentialId?: number | null;
-      /** @description Parameters, by name, that every operation takes from a variable or a value and not from the model. Left out, those of the last import hold. */
-      bind?: {
-        [key: string]: components['schemas']['Bind'];
-      } | null;
-      /** @description Only these operations, each by its `operationId` or as `GET /path`. */
-      operations?: string[] | null;
-      /** @description Only operations with one of these tags, and those of `operations`. */
-      tags?: string[] | null;
-      /** @description Report what would happen, and change nothing. */
-      dryRun?: boolean | null;
-    };
-    ImportReport: {
-      /**
-       * @description What a later import matches on.
-       * @example CRM API
-       */
-      source: string;
-      /** @description The tools. */
-      tools: components['schemas']['ImportedTool'][];
-      /** @description The operations that were left out. */
-      skipped: components['schemas']['Skipped'][];
-      /**
-       * @description Which credential to create, what was simplified, and which operations have vanished.
-       * @example []
-       */
-      warnings: string[];
-    };
-    ExecuteTool: {
-      /**
-       * @description The arguments: an object, or its JSON text.
-       * @example {
-       *       "contactId": "42"
-       *     }
-       */
-      arguments?: unknown;
-      /** @description Values for the variables whose source is `AGENT`. */
-      environment?: {
-        [key: string]: string;
-      } | null;
-    };
-    Run: {
-      /**
-       * @description The run's id in the log.
-       * @example run_01b9a7c3e680000001a1b2c3d4
-       */
-      id: string;
-      /**
-       * @description Null for a built-in or an unknown tool.
-       * @example 7
-       */
-      toolId: number | null;
-      /**
-       * @description The tool's name.
-       * @example Fetch contact
-       */
-      toolName: string;
-      /**
-       * @description What set it off.
-       * @example DIRECT
-       * @enum {string}
-       */
-      trigger:
-        | 'DIRECT'
-        | 'TEST'
-        | 'AGENT'
-        | 'STATE_ENTERED'
-        | 'STATE_EXITED'
-        | 'TRANSITION'
-        | 'SESSION_START'
-        | 'USER_MESSAGE'
-        | 'SESSION_END';
-      /**
-       * @description How it ended. A run that an event set off is `QUEUED` if it could not start yet, and then starts by itself.
-       * @example SUCCESS
-       * @enum {string}
-       */
-      status: 'QUEUED' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
-      /**
-       * @description The other side's status, where it answered.
-       * @example 200
-       */
-      httpStatus: number | null;
-      /** @description Where the request ended, masked. Present only if it was redirected. */
-      finalUrl?: string;
-      /**
-       * @description JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.
-       * @example {
-       *       "name": "Ada"
-       *     }
-       */
-      output: unknown;
-      /** @description Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB. */
-      truncated: boolean;
-      /** @description Whether a secret was masked in the result. */
-      masked: boolean;
-      /**
-       * @description Why it did not succeed.
-       * @example null
-       */
-      error: components['schemas']['RunError'] | null;
-      /** @description What a Python tool emitted through `__event_manager`. */
-      events?: unknown[];
-      /** @description What a Python tool appended to `stack`. */
-      stack?: unknown[];
-      /**
-       * Format: date-time
-       * @description When it started.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      startedAt: string;
-      /**
-       * @description How long it took.
-       * @example 41.2
-       */
-      durationMs: number;
-    };
-    TestTool: {
-      /**
-       * @description The arguments: an object, or its JSON text.
-       * @example {
-       *       "contactId": "42"
-       *     }
-       */
-      values?: unknown;
-      /** @description Values for the variables whose source is `AGENT`. */
-      environment?: {
-        [key: string]: string;
-      } | null;
-      /** @description Render the request, and send nothing. */
-      dryRun?: boolean | null;
-    };
-    TestResult: {
-      /**
-       * @description The other side's status. For a Python tool 200 or 500, and null in a dry run.
-       * @example 200
-       */
-      status: number | null;
-      /**
-       * @description The reply's headers, masked.
-       * @example {
-       *       "content-type": "application/json"
-       *     }
-       */
-      headers: {
-        [key: string]: string;
-      };
-      /**
-       * @description The reply's body, filtered and masked, or a Python tool's output.
-       * @example {
-       *       "name": "Ada"
-       *     }
-       */
-      data: unknown;
-      /**
-       * @description In milliseconds.
-       * @example 41.2
-       */
-      duration: number;
-      /**
-       * @description The body's size in bytes, after decompression.
-       * @example 14
-       */
-      contentLength: number;
-      /** @description The rendered request, masked. Null for a Python tool. */
-      request: components['schemas']['SentRequest'] | null;
-      /**
-       * @description Why it did not succeed.
-       * @example null
-       */
-      error: components['schemas']['RunError'] | null;
-      /** @description Where the request ended, masked. Present only if it was redirected. */
-      finalUrl?: string;
-      /** @description The values that were left out because the tool has no such argument. */
-      ignored?: string[];
-      /**
-       * @description Null in a dry run.
-       * @example run_01b9a7c3e680000001a1b2c3d4
-       */
-      runId: string | null;
-    };
-    PreviewTool: {
-      /**
-       * @description The arguments: an object, or its JSON text.
-       * @example {
-       *       "contactId": "42"
-       *     }
-       */
-      values?: unknown;
-      /** @description Values for the variables whose source is `AGENT`. */
-      environment?: {
-        [key: string]: string;
-      } | null;
-      /** @description A stored tool to start from, secrets included. */
-      toolId?: number | null;
-      /** @description The unsaved tool, or the unsaved changes to the stored one. */
-      tool: components['schemas']['UpdateTool'];
-    };
-    Preview: {
-      /** @description The request, masked. Null where these values would be refused. */
-      request: components['schemas']['SentRequest'] | null;
-      /**
-       * @description Why the values would be refused.
-       * @example []
-       */
-      issues: components['schemas']['Issue'][];
-      /**
-       * @description The warnings that a save would give.
-       * @example []
-       */
-      warnings: string[];
-    };
-    LogPage: {
-      /** @description One page. */
-      results: components['schemas']['LogEntry'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    LogDetail: {
-      /**
-       * @description The run's id.
-       * @example run_01b9a7c3e680000001a1b2c3d4
-       */
-      id: string;
-      /**
-       * Format: date-time
-       * @description When it started.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      startedAt: string;
-      /**
-       * @description Null for a built-in or an unknown tool.
-       * @example 7
-       */
-      toolId: number | null;
-      /**
-       * @description The tool's name at the time.
-       * @example Fetch contact
-       */
-      toolName: string;
-      /**
-       * @description The tool's revision at the time.
-       * @example 1
-       */
-      toolRevision: number | null;
-      /**
-       * Format: uuid
-       * @description The agent that it ran for.
-       */
-      agentId: string | null;
-      /** @description That agent's name at the time. */
-      agentName: string | null;
-      /** @description The session that it ran in. */
-      sessionId: string | null;
-      /** @description The connection that it ran through. */
-      connectionId: number | null;
-      /**
-       * @description What set it off.
-       * @example DIRECT
-       * @enum {string}
-       */
-      trigger:
-        | 'DIRECT'
-        | 'TEST'
-        | 'AGENT'
-        | 'STATE_ENTERED'
-        | 'STATE_EXITED'
-        | 'TRANSITION'
-        | 'SESSION_START'
-        | 'USER_MESSAGE'
-        | 'SESSION_END';
-      /** @description The model's own id for the call. */
-      toolCallId: string | null;
-      /**
-       * @description The key that made the request.
-       * @example 1
-       */
-      apiKeyId: number;
-      /**
-       * @description Where it stands.
-       * @example SUCCESS
-       * @enum {string}
-       */
-      status: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
-      /**
-       * @description Why it did not succeed.
-       * @example null
-       * @enum {string|null}
-       */
-      errorCode:
-        | 'invalid_arguments'
-        | 'missing_environment'
-        | 'tool_unavailable'
-        | 'repeat_limit'
-        | 'duplicate_call'
-        | 'egress_blocked'
-        | 'network_error'
-        | 'timeout'
-        | 'http_error'
-        | 'exception'
-        | 'resource_limit'
-        | 'sandbox_unavailable'
-        | 'cancelled'
-        | 'interrupted'
-        | null;
-      /**
-       * @description Null until it ends.
-       * @example 41.2
-       */
-      durationMs: number | null;
-      /**
-       * @description The arguments, masked.
-       * @example {
-       *       "contactId": "42"
-       *     }
-       */
-      input: unknown;
-      /** @description The rendered request, masked. */
-      request: components['schemas']['SentRequest'] | null;
-      /**
-       * @description The result, masked.
-       * @example {
-       *       "name": "Ada"
-       *     }
-       */
-      output: unknown;
-      /**
-       * @description Why it did not succeed.
-       * @example null
-       */
-      error: components['schemas']['RunError'] | null;
-      /** @description What a Python tool printed. */
-      stdout: string | null;
-      /**
-       * @description The other side's status, where it answered.
-       * @example 200
-       */
-      httpStatus: number | null;
-      /** @description Where the request ended, masked. Present only if it was redirected. */
-      finalUrl?: string;
-      /** @description The reply's headers, masked. */
-      responseHeaders: {
-        [key: string]: string;
-      } | null;
-      /**
-       * @description How many times the request was tried.
-       * @example 1
-       */
-      attempts: number;
-      /** @description Whether the result was cut at 10 MiB. */
-      truncated: boolean;
-      /** @description Whether a secret was masked in the result. */
-      masked: boolean;
-      /**
-       * @description The fields of which the log holds only the first 256 KiB, as text.
-       * @example []
-       */
-      cut: string[];
-    };
-    ModulePage: {
-      /** @description One page. */
-      results: components['schemas']['ModuleSummary'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateModule: {
-      /**
-       * @description Unique in the account.
-       * @example maths
-       */
-      name: string;
-      /**
-       * @description Whether modules that depend on it import its files under its name.
-       * @default false
-       */
-      isolated?: boolean | null;
-      /** @description All of its files. */
-      files: components['schemas']['File'][];
-      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
-      requirements?: string[] | null;
-      /** @description The modules that it imports. */
-      dependencyIds?: number[] | null;
-      /**
-       * @description Tools to create or update with it, all or nothing. Those left out stay.
-       * @example [
-       *       {
-       *         "function": "add"
-       *       }
-       *     ]
-       */
-      tools?: components['schemas']['ModuleTool'][] | null;
-    };
-    Module: {
-      /**
-       * @description The module's id.
-       * @example 4
-       */
-      id: number;
-      /**
-       * @description Its name.
-       * @example maths
-       */
-      name: string;
-      /** @description Whether modules that depend on it import its files under its name. */
-      isolated: boolean;
-      /** @description The modules that it imports. */
-      dependencyIds: number[];
-      /**
-       * @description How many files it has.
-       * @example 1
-       */
-      fileCount: number;
-      /**
-       * @description How many tools it has.
-       * @example 1
-       */
-      toolCount: number;
-      /** @description The install of its requirements. */
-      build: components['schemas']['Build'];
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it last changed.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      updatedAt: string;
-      /** @description Its files. */
-      files: components['schemas']['ModuleFile'][];
-      /** @description Its requirements, beside those of `requirements.txt`. */
-      requirements: string[];
-      /** @description Its tools. */
-      tools: components['schemas']['Tool'][];
-      /**
-       * @description Warnings about its code.
-       * @example []
-       */
-      alerts: components['schemas']['Alert'][];
-    };
-    AnalyzeModule: {
-      /**
-       * @description Unique in the account.
-       * @example maths
-       */
-      name?: string;
-      /** @description Whether modules that depend on it import its files under its name. */
-      isolated?: boolean | null;
-      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
-      requirements?: string[] | null;
-      /** @description The modules that it imports. */
-      dependencyIds?: number[] | null;
-      /**
-       * @description Tools to create or update with it, all or nothing. Those left out stay.
-       * @example [
-       *       {
-       *         "function": "add"
-       *       }
-       *     ]
-       */
-      tools?: components['schemas']['ModuleTool'][] | null;
-      /** @description All of its files. */
-      files: components['schemas']['File'][];
-    };
-    Analysis: {
-      /** @description The public top-level functions. */
-      functions: components['schemas']['Function'][];
-      /** @description The variables that the code reads. */
-      environment: components['schemas']['ReadVariable'][];
-      /** @description Errors and warnings, by file and line. */
-      alerts: components['schemas']['Alert'][];
-    };
-    UpdateModule: {
-      /**
-       * @description Unique in the account.
-       * @example maths
-       */
-      name?: string;
-      /** @description Whether modules that depend on it import its files under its name. */
-      isolated?: boolean | null;
-      /** @description All of its files. */
-      files?: components['schemas']['File'][];
-      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
-      requirements?: string[] | null;
-      /** @description The modules that it imports. */
-      dependencyIds?: number[] | null;
-      /**
-       * @description Tools to create or update with it, all or nothing. Those left out stay.
-       * @example [
-       *       {
-       *         "function": "add"
-       *       }
-       *     ]
-       */
-      tools?: components['schemas']['ModuleTool'][] | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    CredentialPage: {
-      /** @description One page. */
-      results: components['schemas']['Credential'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateCredential: {
-      /**
-       * @description Unique in the account.
-       * @example CRM
-       */
-      name: string;
-      /**
-       * @description It cannot change.
-       * @example BEARER
-       * @enum {string}
-       */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
-      /**
-       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
-       * @example [
-       *       "https://crm.example.com"
-       *     ]
-       */
-      origins: string[];
-      /**
-       * @description `API_KEY`: where the key goes.
-       * @enum {string|null}
-       */
-      in?: 'HEADER' | 'QUERY' | null;
-      /** @description `API_KEY`: the name of the header or query parameter. */
-      key?: string | null;
-      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
-      username?: string | null;
-      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
-      tokenUrl?: string | null;
-      /** @description `OAUTH2`: the client id. */
-      clientId?: string | null;
-      /** @description `OAUTH2`: the scopes to ask for. */
-      scopes?: string[] | null;
-      /**
-       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
-       * @enum {string|null}
-       */
-      clientAuthentication?: 'BASIC' | 'BODY' | null;
-      /**
-       * @description `BEARER`: the token. Write-only.
-       * @example a-token-from-the-crm
-       */
-      token?: string | null;
-      /** @description `API_KEY`: the key. Write-only. */
-      value?: string | null;
-      /** @description `BASIC`: the password. Write-only. */
-      password?: string | null;
-      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
-      clientSecret?: string | null;
-      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
-      refreshToken?: string | null;
-    };
     Credential: {
       /**
        * @description Unique in the account.
@@ -2189,1326 +2064,14 @@ export interface components {
        */
       updatedAt: string;
     };
-    UpdateCredential: {
-      /**
-       * @description Unique in the account.
-       * @example CRM
-       */
-      name?: string;
-      /**
-       * @description It cannot change.
-       * @example BEARER
-       * @enum {string}
-       */
-      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
-      /**
-       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
-       * @example [
-       *       "https://crm.example.com"
-       *     ]
-       */
-      origins?: string[];
-      /**
-       * @description `API_KEY`: where the key goes.
-       * @enum {string|null}
-       */
-      in?: 'HEADER' | 'QUERY' | null;
-      /** @description `API_KEY`: the name of the header or query parameter. */
-      key?: string | null;
-      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
-      username?: string | null;
-      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
-      tokenUrl?: string | null;
-      /** @description `OAUTH2`: the client id. */
-      clientId?: string | null;
-      /** @description `OAUTH2`: the scopes to ask for. */
-      scopes?: string[] | null;
-      /**
-       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
-       * @enum {string|null}
-       */
-      clientAuthentication?: 'BASIC' | 'BODY' | null;
-      /**
-       * @description `BEARER`: the token. Write-only.
-       * @example a-token-from-the-crm
-       */
-      token?: string | null;
-      /** @description `API_KEY`: the key. Write-only. */
-      value?: string | null;
-      /** @description `BASIC`: the password. Write-only. */
-      password?: string | null;
-      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
-      clientSecret?: string | null;
-      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
-      refreshToken?: string | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    SkillPage: {
+    CredentialPage: {
       /** @description One page. */
-      results: components['schemas']['Skill'][];
+      results: components['schemas']['Credential'][];
       /**
        * @description Pass it as `cursor` for the next page. Null on the last.
        * @example null
        */
       nextCursor: string | null;
-    };
-    CreateSkill: {
-      /**
-       * @description What the model opens it by. Unique in the account.
-       * @example returns
-       */
-      name: string;
-      /**
-       * @description When to use it. The model sees this before opening it.
-       * @example Handle a return or a refund.
-       */
-      description?: string | null;
-      /**
-       * @description Added to the prompt while the skill is active.
-       * @example Check the order before you refund it.
-       */
-      instructions?: string | null;
-      /** @description For finding it. */
-      tags?: string[] | null;
-      /**
-       * @description Its tools.
-       * @example [
-       *       {
-       *         "toolId": 7
-       *       }
-       *     ]
-       */
-      tools?: components['schemas']['SkillToolInput'][] | null;
-    };
-    Skill: {
-      /**
-       * @description What the model opens it by. Unique in the account.
-       * @example returns
-       */
-      name: string;
-      /**
-       * @description When to use it. The model sees this before opening it.
-       * @example Handle a return or a refund.
-       */
-      description: string;
-      /**
-       * @description Added to the prompt while the skill is active.
-       * @example Check the order before you refund it.
-       */
-      instructions: string;
-      /** @description For finding it. */
-      tags: string[];
-      /**
-       * @description The skill's id.
-       * @example 5
-       */
-      id: number;
-      /** @description Its tools. */
-      tools: components['schemas']['SkillTool'][];
-      /** @description The agents that have it. */
-      agents: components['schemas']['SkillAgent'][];
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it last changed.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      updatedAt: string;
-    };
-    UpdateSkill: {
-      /**
-       * @description What the model opens it by. Unique in the account.
-       * @example returns
-       */
-      name?: string;
-      /**
-       * @description When to use it. The model sees this before opening it.
-       * @example Handle a return or a refund.
-       */
-      description?: string | null;
-      /**
-       * @description Added to the prompt while the skill is active.
-       * @example Check the order before you refund it.
-       */
-      instructions?: string | null;
-      /** @description For finding it. */
-      tags?: string[] | null;
-      /**
-       * @description Its tools.
-       * @example [
-       *       {
-       *         "toolId": 7
-       *       }
-       *     ]
-       */
-      tools?: components['schemas']['SkillToolInput'][] | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    AgentPage: {
-      /** @description One page. */
-      results: components['schemas']['Agent'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateAgent: {
-      /**
-       * @description Unique in the account.
-       * @example Support
-       */
-      name: string;
-      /**
-       * @description For people.
-       * @example Answers questions about orders.
-       */
-      description?: string | null;
-      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
-      environment?: components['schemas']['Variable'][] | null;
-      /** @description Its states. The default has one, `main`. */
-      workflow?: components['schemas']['Workflow'] | null;
-    };
-    Agent: {
-      /**
-       * @description Unique in the account.
-       * @example Support
-       */
-      name: string;
-      /**
-       * @description For people.
-       * @example Answers questions about orders.
-       */
-      description: string;
-      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
-      environment: components['schemas']['Variable'][];
-      /** @description Its states. The default has one, `main`. */
-      workflow: components['schemas']['Workflow'];
-      /**
-       * Format: uuid
-       * @description The agent's id.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      id: string;
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it last changed.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      updatedAt: string;
-    };
-    UpdateAgent: {
-      /**
-       * @description Unique in the account.
-       * @example Support
-       */
-      name?: string;
-      /**
-       * @description For people.
-       * @example Answers questions about orders.
-       */
-      description?: string | null;
-      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
-      environment?: components['schemas']['Variable'][] | null;
-      /** @description Its states. The default has one, `main`. */
-      workflow?: components['schemas']['Workflow'] | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    AgentSetting: {
-      /**
-       * @description The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.
-       * @example [
-       *       7
-       *     ]
-       */
-      customToolIds: number[];
-      /**
-       * @description The start of the prompt.
-       * @example You help customers with their orders.
-       */
-      instructions: string;
-      /** @description For chat. Null leaves it to the provider. */
-      temperature: number | null;
-      /**
-       * @description How many times chat may call the model in one turn.
-       * @example 10
-       */
-      maxIterations: number;
-      /**
-       * @description The model for chat and `describe_image`.
-       * @example null
-       */
-      llm: components['schemas']['Llm'] | null;
-      /**
-       * @description The setting's own id.
-       * @example 1
-       */
-      id: number;
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /** @description The tools of `customToolIds`. */
-      customTools: components['schemas']['CustomTool'][];
-      /**
-       * @description Fields of the request that asked for something and had no effect.
-       * @example []
-       */
-      warnings: string[];
-    };
-    UpdateAgentSetting: {
-      /**
-       * @description The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.
-       * @example [
-       *       7
-       *     ]
-       */
-      customToolIds?: number[] | null;
-      /**
-       * @description The start of the prompt.
-       * @example You help customers with their orders.
-       */
-      instructions?: string | null;
-      /** @description For chat. Null leaves it to the provider. */
-      temperature?: number | null;
-      /** @description How many times chat may call the model in one turn. */
-      maxIterations?: number | null;
-      /**
-       * @description The model for chat and `describe_image`.
-       * @example null
-       */
-      llm?: components['schemas']['Llm'] | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-      /** @description Accepted for Frontline's clients, and not used. */
-      aiModelId?: unknown;
-      /** @description Accepted for Frontline's clients, and not used. */
-      agentType?: unknown;
-      /** @description Accepted for Frontline's clients, and not used. */
-      connectedAccountConfigs?: unknown;
-      /** @description Accepted for Frontline's clients, and not used. */
-      systemToolsConfig?: unknown;
-      /** @description Accepted for Frontline's clients, and not used. */
-      selectedRecordTypes?: unknown;
-    };
-    ConnectionPage: {
-      /** @description One page. */
-      results: components['schemas']['Connection'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateConnection: {
-      /**
-       * Format: uuid
-       * @description The agent. It cannot change.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      agentId: string;
-      /**
-       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
-       * @example 7
-       */
-      toolId?: number | null;
-      /**
-       * @description The built-in to connect.
-       * @enum {string|null}
-       */
-      builtIn?:
-        | 'open_skill'
-        | 'search_skills'
-        | 'search_tools'
-        | 'call_tool'
-        | 'change_state'
-        | 'current_time'
-        | 'describe_image'
-        | null;
-      /** @description The skill to connect. */
-      skillId?: number | null;
-      /** @description When a tool runs. By default, when the model calls it. */
-      trigger?: components['schemas']['Trigger'] | null;
-      /**
-       * @description Arguments that the model neither sees nor can override, by name.
-       * @example {
-       *       "contactId": {
-       *         "variable": "customerId"
-       *       }
-       *     }
-       */
-      parameters?: {
-        [key: string]: components['schemas']['Binding'];
-      } | null;
-      /**
-       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
-       * @default ALWAYS_ON
-       * @enum {string|null}
-       */
-      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
-      /** @description For a skill: the states in which it counts. None means all. */
-      states?: string[] | null;
-    };
-    Connection: {
-      /**
-       * Format: uuid
-       * @description The agent. It cannot change.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      agentId: string;
-      /**
-       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
-       * @example 7
-       */
-      toolId: number | null;
-      /**
-       * @description The built-in to connect.
-       * @enum {string|null}
-       */
-      builtIn:
-        | 'open_skill'
-        | 'search_skills'
-        | 'search_tools'
-        | 'call_tool'
-        | 'change_state'
-        | 'current_time'
-        | 'describe_image'
-        | null;
-      /** @description The skill to connect. */
-      skillId: number | null;
-      /** @description When a tool runs. By default, when the model calls it. */
-      trigger: components['schemas']['Trigger'] | null;
-      /**
-       * @description Arguments that the model neither sees nor can override, by name.
-       * @example {
-       *       "contactId": {
-       *         "variable": "customerId"
-       *       }
-       *     }
-       */
-      parameters: {
-        [key: string]: components['schemas']['Binding'];
-      };
-      /**
-       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
-       * @example ALWAYS_ON
-       * @enum {string}
-       */
-      access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
-      /** @description For a skill: the states in which it counts. None means all. */
-      states: string[] | null;
-      /**
-       * @description The connection's id.
-       * @example 3
-       */
-      id: number;
-      /**
-       * @description The name of the tool, built-in or skill.
-       * @example Fetch contact
-       */
-      name: string;
-      /**
-       * @description The agent's name.
-       * @example Support
-       */
-      agentName: string;
-      /** @description Over the last 3 days. */
-      usage: components['schemas']['Usage'];
-      /**
-       * @description Variables and states that the agent lacks.
-       * @example []
-       */
-      warnings: string[];
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it last changed.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      updatedAt: string;
-    };
-    UpdateConnection: {
-      /**
-       * Format: uuid
-       * @description The agent. It cannot change.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      agentId?: string;
-      /**
-       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
-       * @example 7
-       */
-      toolId?: number | null;
-      /**
-       * @description The built-in to connect.
-       * @enum {string|null}
-       */
-      builtIn?:
-        | 'open_skill'
-        | 'search_skills'
-        | 'search_tools'
-        | 'call_tool'
-        | 'change_state'
-        | 'current_time'
-        | 'describe_image'
-        | null;
-      /** @description The skill to connect. */
-      skillId?: number | null;
-      /** @description When a tool runs. By default, when the model calls it. */
-      trigger?: components['schemas']['Trigger'] | null;
-      /**
-       * @description Arguments that the model neither sees nor can override, by name.
-       * @example {
-       *       "contactId": {
-       *         "variable": "customerId"
-       *       }
-       *     }
-       */
-      parameters?: {
-        [key: string]: components['schemas']['Binding'];
-      } | null;
-      /**
-       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
-       * @enum {string|null}
-       */
-      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
-      /** @description For a skill: the states in which it counts. None means all. */
-      states?: string[] | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    BuiltInPage: {
-      /** @description One page. */
-      results: components['schemas']['BuiltIn'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    SessionPage: {
-      /** @description One page. */
-      results: components['schemas']['SessionSummary'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateSession: {
-      /**
-       * @description Values for connections' parameters, such as the signed-in customer's id.
-       * @example {
-       *       "customerId": "c_42"
-       *     }
-       */
-      variables?: {
-        [key: string]: unknown;
-      } | null;
-      /** @description Overrides the agent's environment. Write-only. */
-      environment?: {
-        [key: string]: string;
-      } | null;
-      /** @description For a credential's id, the id of the one to use in its place. */
-      credentials?: {
-        [key: string]: number;
-      } | null;
-      /** @description For Python tools' `flags_config`. */
-      flags?: {
-        [key: string]: unknown;
-      } | null;
-      /** @description For Python tools' `__data_model`. */
-      dataModel?: unknown;
-      /** @description For Python tools' `automatic_operation`. */
-      automatic?: boolean | null;
-      /**
-       * Format: uuid
-       * @description The agent.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      agentId: string;
-    };
-    StartedSession: {
-      /**
-       * @description The workflow state that the session is in.
-       * @example main
-       */
-      state: string;
-      /**
-       * @description The tools that ran by themselves, in order.
-       * @example []
-       */
-      runs: components['schemas']['Run'][];
-      /**
-       * @description The session's id.
-       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
-       */
-      id: string;
-    };
-    Session: {
-      /**
-       * @description The session's id.
-       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
-       */
-      id: string;
-      /**
-       * Format: uuid
-       * @description Its agent.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      agentId: string;
-      /**
-       * @description An ended session can only be read.
-       * @enum {string}
-       */
-      status: 'ACTIVE' | 'ENDED';
-      /**
-       * @description The workflow state that it is in.
-       * @example main
-       */
-      state: string;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it was last used, to the minute.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      activeAt: string;
-      /**
-       * @description Values for connections' parameters, such as the signed-in customer's id.
-       * @example {
-       *       "customerId": "c_42"
-       *     }
-       */
-      variables: {
-        [key: string]: unknown;
-      };
-      /** @description For a credential's id, the id of the one to use in its place. */
-      credentials: {
-        [key: string]: number;
-      };
-      /** @description For Python tools' `flags_config`. */
-      flags: {
-        [key: string]: unknown;
-      };
-      /** @description For Python tools' `__data_model`. */
-      dataModel: unknown;
-      /** @description For Python tools' `automatic_operation`. */
-      automatic: boolean;
-      /**
-       * @description The names of the skills that the model has opened.
-       * @example [
-       *       "returns"
-       *     ]
-       */
-      openSkills: string[];
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /** @description The latest 1,000 messages, oldest first. */
-      messages: components['schemas']['Message'][];
-    };
-    UpdateSession: {
-      /**
-       * @description Values for connections' parameters, such as the signed-in customer's id.
-       * @example {
-       *       "customerId": "c_42"
-       *     }
-       */
-      variables?: {
-        [key: string]: unknown;
-      } | null;
-      /** @description Overrides the agent's environment. Write-only. */
-      environment?: {
-        [key: string]: string;
-      } | null;
-      /** @description For a credential's id, the id of the one to use in its place. */
-      credentials?: {
-        [key: string]: number;
-      } | null;
-      /** @description For Python tools' `flags_config`. */
-      flags?: {
-        [key: string]: unknown;
-      } | null;
-      /** @description For Python tools' `__data_model`. */
-      dataModel?: unknown;
-      /** @description For Python tools' `automatic_operation`. */
-      automatic?: boolean | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    SessionTools: {
-      /**
-       * @description The prompt: the agent's instructions, its active skills', and the skills that it can open.
-       * @example You help customers with their orders.
-       */
-      instructions: string;
-      /**
-       * @description Goes into the provider's request unchanged.
-       * @example [
-       *       {
-       *         "type": "function",
-       *         "function": {
-       *           "name": "list_orders",
-       *           "description": "The customer's orders.",
-       *           "parameters": {
-       *             "type": "object",
-       *             "properties": {}
-       *           }
-       *         }
-       *       }
-       *     ]
-       */
-      tools: {
-        [key: string]: unknown;
-      }[];
-    };
-    ToolCalls: {
-      /**
-       * @description The provider whose shapes to use.
-       * @default openai
-       * @enum {string|null}
-       */
-      format?: 'openai' | 'openai-responses' | 'anthropic' | 'gemini' | 'mcp' | null;
-      /**
-       * @description Up to 64 tool calls, as the model returned them. Its text and reasoning items are passed over.
-       * @example [
-       *       {
-       *         "id": "call_1",
-       *         "type": "function",
-       *         "function": {
-       *           "name": "list_orders",
-       *           "arguments": "{}"
-       *         }
-       *       }
-       *     ]
-       */
-      calls: {
-        [key: string]: unknown;
-      }[];
-    };
-    ToolResults: {
-      /**
-       * @description Append these to the model's history unchanged.
-       * @example [
-       *       {
-       *         "role": "tool",
-       *         "tool_call_id": "call_1",
-       *         "content": "[]"
-       *       }
-       *     ]
-       */
-      messages: {
-        [key: string]: unknown;
-      }[];
-      /** @description One for each call, in order, then any that a change of state set off. */
-      runs: components['schemas']['Run'][];
-      /** @description Whether to read the tools and instructions again. */
-      toolsChanged: boolean;
-    };
-    SessionEvent: {
-      /**
-       * @description What happened.
-       * @example USER_MESSAGE
-       * @enum {string}
-       */
-      type: 'USER_MESSAGE' | 'AGENT_MESSAGE' | 'TRANSITION' | 'SESSION_END';
-      /**
-       * @description For a message: its text.
-       * @example Where is my order?
-       */
-      text?: string | null;
-      /** @description For `AGENT_MESSAGE`: the agent spoke first, which starts a turn. */
-      proactive?: boolean | null;
-      /** @description For `TRANSITION`: its name. */
-      transition?: string | null;
-    };
-    State: {
-      /**
-       * @description The workflow state that the session is in.
-       * @example main
-       */
-      state: string;
-      /**
-       * @description The tools that ran by themselves, in order.
-       * @example []
-       */
-      runs: components['schemas']['Run'][];
-    };
-    Chat: {
-      /**
-       * @description What the user says. Leave it out to resume the last turn, as does the text of a last turn that got no answer.
-       * @example Where is my order?
-       */
-      message?: string | null;
-    };
-    ChatReply: {
-      /**
-       * @description What the model answered.
-       * @example It ships tomorrow.
-       */
-      reply: string;
-      /** @description The runs that this request made, in order. Those of an earlier attempt are in the log. */
-      runs: components['schemas']['Run'][];
-      /**
-       * @description How the turn ended. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit.
-       * @enum {string}
-       */
-      finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF';
-    };
-    Me: {
-      /**
-       * @description Always true.
-       * @example true
-       */
-      ok: boolean;
-      /** @description Who is calling. */
-      data: components['schemas']['Identity'];
-    };
-    ApiKeyPage: {
-      /** @description One page. */
-      results: components['schemas']['ApiKey'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateApiKey: {
-      /**
-       * @description What the key is for.
-       * @example Production host
-       */
-      name: string;
-      /**
-       * @description What the key may do.
-       * @example RUNNER
-       * @enum {string}
-       */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
-      /**
-       * Format: uuid
-       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
-       */
-      agentId?: string | null;
-    };
-    IssuedApiKey: {
-      /**
-       * @description What the key is for.
-       * @example Production host
-       */
-      name: string;
-      /**
-       * @description What the key may do.
-       * @example RUNNER
-       * @enum {string}
-       */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
-      /**
-       * Format: uuid
-       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
-       */
-      agentId: string | null;
-      /**
-       * @description The key's id.
-       * @example 2
-       */
-      id: number;
-      /**
-       * @description The key's last four characters.
-       * @example 9f3a
-       */
-      hint: string;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * @description The key itself. It is shown only here.
-       * @example ty_(shown once)
-       */
-      key: string;
-    };
-    AccountPage: {
-      /** @description One page. */
-      results: components['schemas']['Account'][];
-      /**
-       * @description Pass it as `cursor` for the next page. Null on the last.
-       * @example null
-       */
-      nextCursor: string | null;
-    };
-    CreateAccount: {
-      /**
-       * @description The account's name.
-       * @example Logistics team
-       */
-      name: string;
-      /**
-       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
-       * @example [
-       *       "crm.internal:8443"
-       *     ]
-       */
-      egressAllow?: string[] | null;
-    };
-    NewAccount: {
-      /**
-       * @description The account's name.
-       * @example Logistics team
-       */
-      name: string;
-      /**
-       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
-       * @example [
-       *       "crm.internal:8443"
-       *     ]
-       */
-      egressAllow: string[];
-      /**
-       * @description The account's id.
-       * @example 2
-       */
-      id: number;
-      /**
-       * @description A stable identifier that no other account has.
-       * @example ns_5f1c0a9e7b3d2c44
-       */
-      namespace: string;
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * @description The account's first admin key. It is shown only here.
-       * @example ty_(shown once)
-       */
-      apiKey: string;
-    };
-    Account: {
-      /**
-       * @description The account's name.
-       * @example Logistics team
-       */
-      name: string;
-      /**
-       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
-       * @example [
-       *       "crm.internal:8443"
-       *     ]
-       */
-      egressAllow: string[];
-      /**
-       * @description The account's id.
-       * @example 2
-       */
-      id: number;
-      /**
-       * @description A stable identifier that no other account has.
-       * @example ns_5f1c0a9e7b3d2c44
-       */
-      namespace: string;
-      /**
-       * @description Counts its edits. It is also the `ETag`.
-       * @example 1
-       */
-      revision: number;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-    };
-    UpdateAccount: {
-      /**
-       * @description The account's name.
-       * @example Logistics team
-       */
-      name?: string;
-      /**
-       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
-       * @example [
-       *       "crm.internal:8443"
-       *     ]
-       */
-      egressAllow?: string[] | null;
-      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
-      revision?: number | null;
-    };
-    Health: {
-      /**
-       * @description Always `ok`.
-       * @example ok
-       * @enum {string}
-       */
-      status: 'ok';
-    };
-    ErrorReply: {
-      /** @description Always false. */
-      ok: boolean;
-      /** @description What went wrong. */
-      error: components['schemas']['ErrorBody'];
-    };
-    Dependent: {
-      /**
-       * @description `agent`, `skill`, `tool` or `module`.
-       * @example agent
-       */
-      type: string;
-      /**
-       * @description Its id.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      id: string | number;
-      /**
-       * @description Its name.
-       * @example Support
-       */
-      name: string;
-    };
-    Issue: {
-      /**
-       * @description Where in the input the problem lies.
-       * @example [
-       *       "name"
-       *     ]
-       */
-      path: (string | number)[];
-      /**
-       * @description What is wrong.
-       * @example name is required
-       */
-      message: string;
-      /**
-       * @description The kind of problem.
-       * @example required
-       */
-      code: string;
-    };
-    ErrorDetails: {
-      /** @description Every problem with the input. */
-      issues?: components['schemas']['Issue'][];
-      /** @description What stands in the way. */
-      dependents?: components['schemas']['Dependent'][];
-      /** @description The run that the request made. */
-      runId?: string;
-      /** @description A narrower cause, such as a run's error code, `stale`, `in_progress`, `interrupted` or `not_sent`. */
-      reason?: string;
-      /** @description For a stale write: the revision that is stored. */
-      revision?: number;
-    };
-    ErrorBody: {
-      /**
-       * @description A stable code.
-       * @enum {string}
-       */
-      code:
-        | 'bad_request'
-        | 'unauthorized'
-        | 'forbidden'
-        | 'not_found'
-        | 'conflict'
-        | 'precondition_failed'
-        | 'payload_too_large'
-        | 'idempotency_mismatch'
-        | 'rate_limited'
-        | 'internal_error'
-        | 'upstream_error'
-        | 'unavailable';
-      /** @description The cause, in words. */
-      message: string;
-      /** @description More, where there is more. */
-      details?: components['schemas']['ErrorDetails'];
-      /** @description Also in the `X-Request-Id` header and the server log. */
-      requestId: string;
-    };
-    Header: {
-      /**
-       * @description Its name, which may repeat.
-       * @example Authorization
-       */
-      key: string;
-      /**
-       * @description A template for its value.
-       * @example Bearer {apiKey}
-       */
-      value: string;
-    };
-    Parameter: {
-      /**
-       * @description Its name, which may repeat.
-       * @example fields
-       */
-      key: string;
-      /**
-       * @description A template for its value.
-       * @example name,email
-       */
-      value: string;
-      /**
-       * @description How an array or object is written, as in OpenAPI.
-       * @enum {string|null}
-       */
-      style?: 'form' | 'spaceDelimited' | 'pipeDelimited' | 'deepObject' | null;
-      /** @description Whether each item is a parameter of its own, as in OpenAPI. */
-      explode?: boolean | null;
-    };
-    Argument: {
-      /**
-       * @description What `{name}` in a template refers to.
-       * @example contactId
-       */
-      name: string;
-      /**
-       * @description `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
-       * @example STRING
-       * @enum {string}
-       */
-      dataType: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'ANY' | 'DECIMAL';
-      /**
-       * @description Shown to the model.
-       * @example The contact's id in the CRM.
-       */
-      description?: string | null;
-      /**
-       * @description Whether a call must give it.
-       * @default true
-       */
-      required?: boolean | null;
-      /** @description Sent when a call leaves it out: text, read as `dataType`. A secret argument's is write-only. */
-      defaultValue?: string | null;
-      /** @description JSON Schema 2020-12 constraints, enforced on each call. */
-      schema?: {
-        [key: string]: unknown;
-      } | null;
-      /** @description Masks it, and makes its stored values write-only. By default true where it is named like a secret, or fills a place such as `Authorization`. */
-      secret?: boolean | null;
-      /** @description Read-only. Whether a secret argument has a default. */
-      hasValue?: boolean | null;
-    };
-    ToolVariable: {
-      /**
-       * @description What `{name}` in a template, or `os.environ`, refers to.
-       * @example apiKey
-       */
-      name: string;
-      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
-      value?: string | null;
-      /**
-       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
-       * @example true
-       */
-      secret?: boolean | null;
-      /** @description Read-only. Whether a value is stored. */
-      hasValue?: boolean | null;
-      /**
-       * @description `TOOL` holds its own value. `AGENT` takes it from the agent, the session or the call. By default `TOOL` where a value is given.
-       * @example AGENT
-       * @enum {string|null}
-       */
-      source?: 'TOOL' | 'AGENT' | null;
-      /** @description Read-only. Whether the Python code reads it with a default. */
-      optional?: boolean | null;
-    };
-    AgentName: {
-      /**
-       * Format: uuid
-       * @description The agent's id.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
-       */
-      id: string;
-      /**
-       * @description Its name.
-       * @example Support
-       */
-      name: string;
-    };
-    Usage: {
-      /**
-       * @description How many runs there were.
-       * @example 42
-       */
-      runs: number;
-      /**
-       * @description How many of them ended in an error.
-       * @example 1
-       */
-      errors: number;
-    };
-    RunError: {
-      /**
-       * @description A stable code.
-       * @example http_error
-       * @enum {string}
-       */
-      code:
-        | 'invalid_arguments'
-        | 'missing_environment'
-        | 'tool_unavailable'
-        | 'repeat_limit'
-        | 'duplicate_call'
-        | 'egress_blocked'
-        | 'network_error'
-        | 'timeout'
-        | 'http_error'
-        | 'exception'
-        | 'resource_limit'
-        | 'sandbox_unavailable'
-        | 'cancelled'
-        | 'interrupted';
-      /**
-       * @description The cause, in words that a model can act on.
-       * @example HTTP 422
-       */
-      message: string;
-      /**
-       * @description How far the call got. With `UNKNOWN` it may have taken effect.
-       * @example ANSWERED
-       * @enum {string}
-       */
-      delivery: 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
-      /** @description For a Python exception. */
-      traceback?: string;
-    };
-    SentRequest: {
-      /**
-       * @description The method.
-       * @example GET
-       */
-      method: string;
-      /**
-       * @description The whole URL.
-       * @example https://crm.example.com/contacts/42
-       */
-      url: string;
-      /**
-       * @description The configured headers, by name.
-       * @example {
-       *       "Authorization": "Bearer ***"
-       *     }
-       */
-      headers: unknown;
-      /** @description The body. */
-      body: string | null;
-    };
-    Transition: {
-      /**
-       * @description What an event or the model calls it.
-       * @example verified
-       */
-      name: string;
-      /**
-       * @description The state that it leaves.
-       * @example greeting
-       */
-      from: string;
-      /**
-       * @description The state that it enters.
-       * @example helping
-       */
-      to: string;
-    };
-    Variable: {
-      /**
-       * @description What `{name}` in a template, or `os.environ`, refers to.
-       * @example apiKey
-       */
-      name: string;
-      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
-      value?: string | null;
-      /**
-       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
-       * @example true
-       */
-      secret?: boolean | null;
-      /** @description Read-only. Whether a value is stored. */
-      hasValue?: boolean | null;
-    };
-    Workflow: {
-      /**
-       * @description Where a session starts.
-       * @example greeting
-       */
-      initialState: string;
-      /**
-       * @description The names of the states.
-       * @example [
-       *       "greeting",
-       *       "helping"
-       *     ]
-       */
-      states: string[];
-      /** @description The ways from one state to another. */
-      transitions?: components['schemas']['Transition'][] | null;
-    };
-    Llm: {
-      /**
-       * @description Whose API it speaks.
-       * @example OPENAI
-       * @enum {string}
-       */
-      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
-      /**
-       * @description The provider's name for the model.
-       * @example gpt-5-mini
-       */
-      model: string;
-      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
-      baseUrl?: string | null;
-      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
-      credentialId?: number | null;
     };
     CustomTool: {
       /**
@@ -3537,105 +2100,165 @@ export interface components {
        */
       type: 'API_CALL' | 'PYTHON';
     };
-    SessionSummary: {
+    Dependent: {
       /**
-       * @description The session's id.
-       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
+       * @description `agent`, `skill`, `tool` or `module`.
+       * @example agent
        */
-      id: string;
+      type: string;
       /**
-       * Format: uuid
-       * @description Its agent.
+       * @description Its id.
        * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
        */
-      agentId: string;
-      /**
-       * @description An ended session can only be read.
-       * @enum {string}
-       */
-      status: 'ACTIVE' | 'ENDED';
-      /**
-       * @description The workflow state that it is in.
-       * @example main
-       */
-      state: string;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it was last used, to the minute.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      activeAt: string;
-    };
-    Message: {
-      /**
-       * @description Who wrote it.
-       * @enum {string}
-       */
-      role: 'user' | 'assistant';
-      /**
-       * @description What they wrote.
-       * @example Where is my order?
-       */
-      text: string;
-      /** @description Whether the agent spoke first. */
-      proactive: boolean;
-      /**
-       * @description How a chat turn ended, or null for any other message. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit. `FAILED`: see `error`.
-       * @enum {string|null}
-       */
-      finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF' | 'FAILED' | null;
-      /**
-       * @description Why the turn failed, where `finishReason` is `FAILED`.
-       * @example null
-       */
-      error: string | null;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-    };
-    AccountName: {
-      /**
-       * @description The account's id.
-       * @example 1
-       */
-      id: number;
+      id: string | number;
       /**
        * @description Its name.
-       * @example Default
+       * @example Support
+       */
+      name: string;
+    };
+    ErrorBody: {
+      /**
+       * @description A stable code.
+       * @enum {string}
+       */
+      code:
+        | 'bad_request'
+        | 'unauthorized'
+        | 'forbidden'
+        | 'not_found'
+        | 'conflict'
+        | 'precondition_failed'
+        | 'payload_too_large'
+        | 'idempotency_mismatch'
+        | 'rate_limited'
+        | 'internal_error'
+        | 'upstream_error'
+        | 'unavailable';
+      /** @description The cause, in words. */
+      message: string;
+      /** @description More, where there is more. */
+      details?: components['schemas']['ErrorDetails'];
+      /** @description Also in the `X-Request-Id` header and the server log. */
+      requestId: string;
+    };
+    ErrorDetails: {
+      /** @description Every problem with the input. */
+      issues?: components['schemas']['Issue'][];
+      /** @description What stands in the way. */
+      dependents?: components['schemas']['Dependent'][];
+      /** @description The run that the request made. */
+      runId?: string;
+      /** @description A narrower cause, such as a run's error code, `stale`, `in_progress`, `interrupted` or `not_sent`. */
+      reason?: string;
+      /** @description For a stale write: the revision that is stored. */
+      revision?: number;
+    };
+    ErrorReply: {
+      /** @description Always false. */
+      ok: boolean;
+      /** @description What went wrong. */
+      error: components['schemas']['ErrorBody'];
+    };
+    ExecuteTool: {
+      /**
+       * @description The arguments: an object, or its JSON text.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      arguments?: unknown;
+      /** @description Values for the variables whose source is `AGENT`. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+    };
+    File: {
+      /**
+       * @description Its path inside the module. `.py` files are code, others are data, and `requirements.txt` adds to `requirements`.
+       * @example maths.py
        */
       name: string;
       /**
-       * @description A stable identifier that no other account has.
-       * @example ns_5f1c0a9e7b3d2c44
+       * @description Its text.
+       * @example def add(a: int, b: int) -> int:
+       *         """Add two numbers."""
+       *         return a + b
        */
-      namespace: string;
+      content: string;
     };
-    KeyName: {
-      /**
-       * @description The key's id.
-       * @example 1
-       */
-      id: number;
+    Function: {
       /**
        * @description Its name.
-       * @example Admin
+       * @example add
        */
       name: string;
       /**
-       * @description Its role.
-       * @example ADMIN
+       * @description Its file.
+       * @example maths.py
+       */
+      file: string;
+      /**
+       * @description Its line.
+       * @example 1
+       */
+      line: number;
+      /**
+       * @description From its docstring.
+       * @example Add two numbers.
+       */
+      description: string;
+      /** @description Its parameters. */
+      parameters: components['schemas']['FunctionParameter'][];
+      /** @description The variables that a call of it may read. */
+      environment: components['schemas']['ReadVariable'][];
+    };
+    FunctionParameter: {
+      /**
+       * @description Its name.
+       * @example a
+       */
+      name: string;
+      /**
+       * @description JSON Schema, from its hint.
+       * @example {
+       *       "type": "integer"
+       *     }
+       */
+      schema: {
+        [key: string]: unknown;
+      };
+      /**
+       * @description Whether it has neither a default nor an `Optional` hint.
+       * @example true
+       */
+      required: boolean;
+      /** @description From the docstring. */
+      description: string;
+      /** @description Whether the platform fills it, unseen by the model. */
+      system: boolean;
+      /** @description Its default, where that is a plain value. */
+      default?: unknown;
+    };
+    Header: {
+      /**
+       * @description Its name, which may repeat.
+       * @example Authorization
+       */
+      key: string;
+      /**
+       * @description A template for its value.
+       * @example Bearer {apiKey}
+       */
+      value: string;
+    };
+    Health: {
+      /**
+       * @description Always `ok`.
+       * @example ok
        * @enum {string}
        */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      status: 'ok';
     };
     Identity: {
       /** @description The account that the key belongs to. */
@@ -3648,114 +2271,50 @@ export interface components {
       /** @description The key. */
       key: components['schemas']['KeyName'];
     };
-    ApiKey: {
-      /**
-       * @description What the key is for.
-       * @example Production host
-       */
-      name: string;
-      /**
-       * @description What the key may do.
-       * @example RUNNER
-       * @enum {string}
-       */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
-      /**
-       * Format: uuid
-       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
-       */
-      agentId: string | null;
-      /**
-       * @description The key's id.
-       * @example 2
-       */
-      id: number;
-      /**
-       * @description The key's last four characters.
-       * @example 9f3a
-       */
-      hint: string;
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
+    Impact: {
+      /** @description What would lose it. */
+      dependents: components['schemas']['Dependent'][];
     };
-    Trigger: {
+    ImportReport: {
       /**
-       * @description The kind of trigger.
-       * @example IN_STATE
-       * @enum {string}
+       * @description What a later import matches on.
+       * @example CRM API
        */
-      type: 'IN_STATE' | 'ON_TRANSITION' | 'ON_EVENT';
+      source: string;
+      /** @description The tools. */
+      tools: components['schemas']['ImportedTool'][];
+      /** @description The operations that were left out. */
+      skipped: components['schemas']['Skipped'][];
       /**
-       * @description `IN_STATE`: when the model calls it, or by itself as a state is entered or left.
-       * @example DURING_CONVERSATION
-       * @enum {string|null}
-       */
-      when?: 'DURING_CONVERSATION' | 'STATE_ENTERED' | 'STATE_EXITED' | null;
-      /** @description `IN_STATE`: the states in which it holds. None means all. */
-      states?: string[] | null;
-      /** @description `ON_TRANSITION`: the transition's name. */
-      transition?: string | null;
-      /**
-       * @description `ON_EVENT`: the event.
-       * @enum {string|null}
-       */
-      event?: 'SESSION_START' | 'USER_MESSAGE' | 'SESSION_END' | null;
-    };
-    Binding: {
-      /** @description A fixed value. Write-only for a secret argument. */
-      value?: unknown;
-      /**
-       * @description The session variable that holds the value. A run fails where it is missing or empty.
-       * @example customerId
-       */
-      variable?: string | null;
-      /** @description Read-only. A secret value is stored, and sending this back keeps it. */
-      hasValue?: boolean | null;
-    };
-    BuiltIn: {
-      /**
-       * @description What the model calls it.
-       * @example current_time
-       * @enum {string}
-       */
-      name:
-        | 'open_skill'
-        | 'search_skills'
-        | 'search_tools'
-        | 'call_tool'
-        | 'change_state'
-        | 'current_time'
-        | 'describe_image';
-      /**
-       * @description What it does.
-       * @example Get the current date and time.
-       */
-      description: string;
-      /**
-       * @description What it takes.
+       * @description Which credential to create, what was simplified, and which operations have vanished.
        * @example []
        */
-      arguments: components['schemas']['Argument'][];
-      /**
-       * @description Whether a connection brings it. The others are offered wherever something is by name or by search.
-       * @example true
-       */
-      connectable: boolean;
-      /** @description The agents that have it. */
-      enabledFor: components['schemas']['AgentName'][];
+      warnings: string[];
     };
-    Bind: {
+    ImportTools: {
+      /** @description Swagger 2.0 or OpenAPI 3.0 or 3.1, as JSON or YAML text. Give this or `url`. */
+      document?: string | null;
       /**
-       * @description The environment variable that fills the parameter.
-       * @example TWILIO_SID
+       * @description Where to download the document. Beside `document`, the base of its relative references.
+       * @example https://api.example.com/openapi.json
        */
-      environment?: string | null;
-      /** @description Or a fixed value. */
-      value?: unknown;
+      url?: string | null;
+      /** @description Importing the same source again updates its tools. By default the document's title. */
+      source?: string | null;
+      /** @description In place of the document's servers. It may be a variable, such as `{BASE_URL}`. */
+      baseUrl?: string | null;
+      /** @description The credential for the tools. */
+      credentialId?: number | null;
+      /** @description Parameters, by name, that every operation takes from a variable or a value and not from the model. Left out, those of the last import hold. */
+      bind?: {
+        [key: string]: components['schemas']['Bind'];
+      } | null;
+      /** @description Only these operations, each by its `operationId` or as `GET /path`. */
+      operations?: string[] | null;
+      /** @description Only operations with one of these tags, and those of `operations`. */
+      tags?: string[] | null;
+      /** @description Report what would happen, and change nothing. */
+      dryRun?: boolean | null;
     };
     ImportedTool: {
       /**
@@ -3914,17 +2473,239 @@ export interface components {
        */
       change: 'CREATED' | 'UPDATED' | 'UNCHANGED';
     };
-    Skipped: {
+    Issue: {
       /**
-       * @description The operation.
-       * @example POST /files
+       * @description Where in the input the problem lies.
+       * @example [
+       *       "name"
+       *     ]
        */
-      operation: string;
+      path: (string | number)[];
       /**
-       * @description Why it did not become a tool.
-       * @example It needs a file upload
+       * @description What is wrong.
+       * @example name is required
        */
-      reason: string;
+      message: string;
+      /**
+       * @description The kind of problem.
+       * @example required
+       */
+      code: string;
+    };
+    IssuedApiKey: {
+      /**
+       * @description What the key is for.
+       * @example Production host
+       */
+      name: string;
+      /**
+       * @description What the key may do.
+       * @example RUNNER
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * Format: uuid
+       * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
+       */
+      agentId: string | null;
+      /**
+       * @description The key's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description The key's last four characters.
+       * @example 9f3a
+       */
+      hint: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * @description The key itself. It is shown only here.
+       * @example ty_(shown once)
+       */
+      key: string;
+    };
+    KeyName: {
+      /**
+       * @description The key's id.
+       * @example 1
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Admin
+       */
+      name: string;
+      /**
+       * @description Its role.
+       * @example ADMIN
+       * @enum {string}
+       */
+      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+    };
+    Llm: {
+      /**
+       * @description Whose API it speaks.
+       * @example OPENAI
+       * @enum {string}
+       */
+      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
+      /**
+       * @description The provider's name for the model.
+       * @example gpt-5-mini
+       */
+      model: string;
+      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
+      baseUrl?: string | null;
+      /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
+      credentialId?: number | null;
+    };
+    LogDetail: {
+      /**
+       * @description The run's id.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      id: string;
+      /**
+       * Format: date-time
+       * @description When it started.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      startedAt: string;
+      /**
+       * @description Null for a built-in or an unknown tool.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The tool's name at the time.
+       * @example Fetch contact
+       */
+      toolName: string;
+      /**
+       * @description The tool's revision at the time.
+       * @example 1
+       */
+      toolRevision: number | null;
+      /**
+       * Format: uuid
+       * @description The agent that it ran for.
+       */
+      agentId: string | null;
+      /** @description That agent's name at the time. */
+      agentName: string | null;
+      /** @description The session that it ran in. */
+      sessionId: string | null;
+      /** @description The connection that it ran through. */
+      connectionId: number | null;
+      /**
+       * @description What set it off.
+       * @example DIRECT
+       * @enum {string}
+       */
+      trigger:
+        | 'DIRECT'
+        | 'TEST'
+        | 'AGENT'
+        | 'STATE_ENTERED'
+        | 'STATE_EXITED'
+        | 'TRANSITION'
+        | 'SESSION_START'
+        | 'USER_MESSAGE'
+        | 'SESSION_END';
+      /** @description The model's own id for the call. */
+      toolCallId: string | null;
+      /**
+       * @description The key that made the request.
+       * @example 1
+       */
+      apiKeyId: number;
+      /**
+       * @description Where it stands.
+       * @example SUCCESS
+       * @enum {string}
+       */
+      status: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       * @enum {string|null}
+       */
+      errorCode:
+        | 'invalid_arguments'
+        | 'missing_environment'
+        | 'tool_unavailable'
+        | 'repeat_limit'
+        | 'duplicate_call'
+        | 'egress_blocked'
+        | 'network_error'
+        | 'timeout'
+        | 'http_error'
+        | 'exception'
+        | 'resource_limit'
+        | 'sandbox_unavailable'
+        | 'cancelled'
+        | 'interrupted'
+        | null;
+      /**
+       * @description Null until it ends.
+       * @example 41.2
+       */
+      durationMs: number | null;
+      /**
+       * @description The arguments, masked.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      input: unknown;
+      /** @description The rendered request, masked. */
+      request: components['schemas']['SentRequest'] | null;
+      /**
+       * @description The result, masked.
+       * @example {
+       *       "name": "Ada"
+       *     }
+       */
+      output: unknown;
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       */
+      error: components['schemas']['RunError'] | null;
+      /** @description What a Python tool printed. */
+      stdout: string | null;
+      /**
+       * @description The other side's status, where it answered.
+       * @example 200
+       */
+      httpStatus: number | null;
+      /** @description Where the request ended, masked. Present only if it was redirected. */
+      finalUrl?: string;
+      /** @description The reply's headers, masked. */
+      responseHeaders: {
+        [key: string]: string;
+      } | null;
+      /**
+       * @description How many times the request was tried.
+       * @example 1
+       */
+      attempts: number;
+      /** @description Whether the result was cut at 10 MiB. */
+      truncated: boolean;
+      /** @description Whether a secret was masked in the result. */
+      masked: boolean;
+      /**
+       * @description The fields of which the log holds only the first 256 KiB, as text.
+       * @example []
+       */
+      cut: string[];
     };
     LogEntry: {
       /**
@@ -4019,7 +2800,111 @@ export interface components {
        */
       durationMs: number | null;
     };
-    File: {
+    LogPage: {
+      /** @description One page. */
+      results: components['schemas']['LogEntry'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    Me: {
+      /**
+       * @description Always true.
+       * @example true
+       */
+      ok: boolean;
+      /** @description Who is calling. */
+      data: components['schemas']['Identity'];
+    };
+    Message: {
+      /**
+       * @description Who wrote it.
+       * @enum {string}
+       */
+      role: 'user' | 'assistant';
+      /**
+       * @description What they wrote.
+       * @example Where is my order?
+       */
+      text: string;
+      /** @description Whether the agent spoke first. */
+      proactive: boolean;
+      /**
+       * @description How a chat turn ended, or null for any other message. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit. `FAILED`: see `error`.
+       * @enum {string|null}
+       */
+      finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF' | 'FAILED' | null;
+      /**
+       * @description Why the turn failed, where `finishReason` is `FAILED`.
+       * @example null
+       */
+      error: string | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    Module: {
+      /**
+       * @description The module's id.
+       * @example 4
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example maths
+       */
+      name: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated: boolean;
+      /** @description The modules that it imports. */
+      dependencyIds: number[];
+      /**
+       * @description How many files it has.
+       * @example 1
+       */
+      fileCount: number;
+      /**
+       * @description How many tools it has.
+       * @example 1
+       */
+      toolCount: number;
+      /** @description The install of its requirements. */
+      build: components['schemas']['Build'];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+      /** @description Its files. */
+      files: components['schemas']['ModuleFile'][];
+      /** @description Its requirements, beside those of `requirements.txt`. */
+      requirements: string[];
+      /** @description Its tools. */
+      tools: components['schemas']['Tool'][];
+      /**
+       * @description Warnings about its code.
+       * @example []
+       */
+      alerts: components['schemas']['Alert'][];
+    };
+    ModuleFile: {
       /**
        * @description Its path inside the module. `.py` files are code, others are data, and `requirements.txt` adds to `requirements`.
        * @example maths.py
@@ -4032,6 +2917,79 @@ export interface components {
        *         return a + b
        */
       content: string;
+      /**
+       * @description Whether it is Python.
+       * @enum {string}
+       */
+      type: 'CODE' | 'DATA';
+      /** @description The tools whose function it defines. */
+      usedByTools: components['schemas']['ToolName'][];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    ModulePage: {
+      /** @description One page. */
+      results: components['schemas']['ModuleSummary'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    ModuleSummary: {
+      /**
+       * @description The module's id.
+       * @example 4
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example maths
+       */
+      name: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated: boolean;
+      /** @description The modules that it imports. */
+      dependencyIds: number[];
+      /**
+       * @description How many files it has.
+       * @example 1
+       */
+      fileCount: number;
+      /**
+       * @description How many tools it has.
+       * @example 1
+       */
+      toolCount: number;
+      /** @description The install of its requirements. */
+      build: components['schemas']['Build'];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
     };
     ModuleTool: {
       /**
@@ -4142,43 +3100,426 @@ export interface components {
       /** @description One of the module's tools to update. By default the one that has this function, if any does. */
       id?: number | null;
     };
-    Build: {
+    NewAccount: {
       /**
-       * @description While a rebuild installs, or after it fails, the last good version serves.
-       * @example READY
-       * @enum {string}
+       * @description The account's name.
+       * @example Logistics team
        */
-      status: 'INSTALLING' | 'READY' | 'FAILED';
-      /** @description pip's output, and the reason for a failure. */
-      log: string;
-    };
-    ModuleSummary: {
+      name: string;
       /**
-       * @description The module's id.
-       * @example 4
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow: string[];
+      /**
+       * @description The account's id.
+       * @example 2
        */
       id: number;
       /**
+       * @description A stable identifier that no other account has.
+       * @example ns_5f1c0a9e7b3d2c44
+       */
+      namespace: string;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * @description The account's first admin key. It is shown only here.
+       * @example ty_(shown once)
+       */
+      apiKey: string;
+    };
+    Parameter: {
+      /**
+       * @description Its name, which may repeat.
+       * @example fields
+       */
+      key: string;
+      /**
+       * @description A template for its value.
+       * @example name,email
+       */
+      value: string;
+      /**
+       * @description How an array or object is written, as in OpenAPI.
+       * @enum {string|null}
+       */
+      style?: 'form' | 'spaceDelimited' | 'pipeDelimited' | 'deepObject' | null;
+      /** @description Whether each item is a parameter of its own, as in OpenAPI. */
+      explode?: boolean | null;
+    };
+    Preview: {
+      /** @description The request, masked. Null where these values would be refused. */
+      request: components['schemas']['SentRequest'] | null;
+      /**
+       * @description Why the values would be refused.
+       * @example []
+       */
+      issues: components['schemas']['Issue'][];
+      /**
+       * @description The warnings that a save would give.
+       * @example []
+       */
+      warnings: string[];
+    };
+    PreviewTool: {
+      /**
+       * @description The arguments: an object, or its JSON text.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      values?: unknown;
+      /** @description Values for the variables whose source is `AGENT`. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description A stored tool to start from, secrets included. */
+      toolId?: number | null;
+      /** @description The unsaved tool, or the unsaved changes to the stored one. */
+      tool: components['schemas']['UpdateTool'];
+    };
+    ReadVariable: {
+      /**
        * @description Its name.
-       * @example maths
+       * @example SHOP_TOKEN
        */
       name: string;
-      /** @description Whether modules that depend on it import its files under its name. */
-      isolated: boolean;
-      /** @description The modules that it imports. */
-      dependencyIds: number[];
       /**
-       * @description How many files it has.
+       * @description Whether its name makes it a secret.
+       * @example true
+       */
+      secret: boolean;
+      /** @description Present where the code reads it with a default. */
+      optional?: boolean;
+    };
+    Run: {
+      /**
+       * @description The run's id in the log.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      id: string;
+      /**
+       * @description Null for a built-in or an unknown tool.
+       * @example 7
+       */
+      toolId: number | null;
+      /**
+       * @description The tool's name.
+       * @example Fetch contact
+       */
+      toolName: string;
+      /**
+       * @description What set it off.
+       * @example DIRECT
+       * @enum {string}
+       */
+      trigger:
+        | 'DIRECT'
+        | 'TEST'
+        | 'AGENT'
+        | 'STATE_ENTERED'
+        | 'STATE_EXITED'
+        | 'TRANSITION'
+        | 'SESSION_START'
+        | 'USER_MESSAGE'
+        | 'SESSION_END';
+      /**
+       * @description How it ended. A run that an event set off is `QUEUED` if it could not start yet, and then starts by itself.
+       * @example SUCCESS
+       * @enum {string}
+       */
+      status: 'QUEUED' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      /**
+       * @description The other side's status, where it answered.
+       * @example 200
+       */
+      httpStatus: number | null;
+      /** @description Where the request ended, masked. Present only if it was redirected. */
+      finalUrl?: string;
+      /**
+       * @description JSON as a value, other text as a string, nothing as null, and binary as `{contentType, base64}`.
+       * @example {
+       *       "name": "Ada"
+       *     }
+       */
+      output: unknown;
+      /** @description Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB. */
+      truncated: boolean;
+      /** @description Whether a secret was masked in the result. */
+      masked: boolean;
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       */
+      error: components['schemas']['RunError'] | null;
+      /** @description What a Python tool emitted through `__event_manager`. */
+      events?: unknown[];
+      /** @description What a Python tool appended to `stack`. */
+      stack?: unknown[];
+      /**
+       * Format: date-time
+       * @description When it started.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      startedAt: string;
+      /**
+       * @description How long it took.
+       * @example 41.2
+       */
+      durationMs: number;
+    };
+    RunError: {
+      /**
+       * @description A stable code.
+       * @example http_error
+       * @enum {string}
+       */
+      code:
+        | 'invalid_arguments'
+        | 'missing_environment'
+        | 'tool_unavailable'
+        | 'repeat_limit'
+        | 'duplicate_call'
+        | 'egress_blocked'
+        | 'network_error'
+        | 'timeout'
+        | 'http_error'
+        | 'exception'
+        | 'resource_limit'
+        | 'sandbox_unavailable'
+        | 'cancelled'
+        | 'interrupted';
+      /**
+       * @description The cause, in words that a model can act on.
+       * @example HTTP 422
+       */
+      message: string;
+      /**
+       * @description How far the call got. With `UNKNOWN` it may have taken effect.
+       * @example ANSWERED
+       * @enum {string}
+       */
+      delivery: 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
+      /** @description For a Python exception. */
+      traceback?: string;
+    };
+    SentRequest: {
+      /**
+       * @description The method.
+       * @example GET
+       */
+      method: string;
+      /**
+       * @description The whole URL.
+       * @example https://crm.example.com/contacts/42
+       */
+      url: string;
+      /**
+       * @description The configured headers, by name.
+       * @example {
+       *       "Authorization": "Bearer ***"
+       *     }
+       */
+      headers: unknown;
+      /** @description The body. */
+      body: string | null;
+    };
+    Session: {
+      /**
+       * @description The session's id.
+       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
+       */
+      id: string;
+      /**
+       * Format: uuid
+       * @description Its agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description An ended session can only be read.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'ENDED';
+      /**
+       * @description The workflow state that it is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it was last used, to the minute.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      activeAt: string;
+      /**
+       * @description Values for connections' parameters, such as the signed-in customer's id.
+       * @example {
+       *       "customerId": "c_42"
+       *     }
+       */
+      variables: {
+        [key: string]: unknown;
+      };
+      /** @description For a credential's id, the id of the one to use in its place. */
+      credentials: {
+        [key: string]: number;
+      };
+      /** @description For Python tools' `flags_config`. */
+      flags: {
+        [key: string]: unknown;
+      };
+      /** @description For Python tools' `__data_model`. */
+      dataModel: unknown;
+      /** @description For Python tools' `automatic_operation`. */
+      automatic: boolean;
+      /**
+       * @description The names of the skills that the model has opened.
+       * @example [
+       *       "returns"
+       *     ]
+       */
+      openSkills: string[];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
        * @example 1
        */
-      fileCount: number;
+      revision: number;
+      /** @description The latest 1,000 messages, oldest first. */
+      messages: components['schemas']['Message'][];
+    };
+    SessionEvent: {
       /**
-       * @description How many tools it has.
-       * @example 1
+       * @description What happened.
+       * @example USER_MESSAGE
+       * @enum {string}
        */
-      toolCount: number;
-      /** @description The install of its requirements. */
-      build: components['schemas']['Build'];
+      type: 'USER_MESSAGE' | 'AGENT_MESSAGE' | 'TRANSITION' | 'SESSION_END';
+      /**
+       * @description For a message: its text.
+       * @example Where is my order?
+       */
+      text?: string | null;
+      /** @description For `AGENT_MESSAGE`: the agent spoke first, which starts a turn. */
+      proactive?: boolean | null;
+      /** @description For `TRANSITION`: its name. */
+      transition?: string | null;
+    };
+    SessionPage: {
+      /** @description One page. */
+      results: components['schemas']['SessionSummary'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    SessionSummary: {
+      /**
+       * @description The session's id.
+       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
+       */
+      id: string;
+      /**
+       * Format: uuid
+       * @description Its agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description An ended session can only be read.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'ENDED';
+      /**
+       * @description The workflow state that it is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it was last used, to the minute.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      activeAt: string;
+    };
+    SessionTools: {
+      /**
+       * @description The prompt: the agent's instructions, its active skills', and the skills that it can open.
+       * @example You help customers with their orders.
+       */
+      instructions: string;
+      /**
+       * @description Goes into the provider's request unchanged.
+       * @example [
+       *       {
+       *         "type": "function",
+       *         "function": {
+       *           "name": "list_orders",
+       *           "description": "The customer's orders.",
+       *           "parameters": {
+       *             "type": "object",
+       *             "properties": {}
+       *           }
+       *         }
+       *       }
+       *     ]
+       */
+      tools: {
+        [key: string]: unknown;
+      }[];
+    };
+    Skill: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description: string;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions: string;
+      /** @description For finding it. */
+      tags: string[];
+      /**
+       * @description The skill's id.
+       * @example 5
+       */
+      id: number;
+      /** @description Its tools. */
+      tools: components['schemas']['SkillTool'][];
+      /** @description The agents that have it. */
+      agents: components['schemas']['SkillAgent'][];
       /**
        * @description Counts its edits. It is also the `ETag`.
        * @example 1
@@ -4197,171 +3538,40 @@ export interface components {
        */
       updatedAt: string;
     };
-    ToolName: {
+    SkillAgent: {
       /**
-       * @description The tool's id.
-       * @example 7
+       * Format: uuid
+       * @description The agent's id.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
        */
-      id: number;
+      id: string;
       /**
        * @description Its name.
-       * @example add
-       */
-      name: string;
-    };
-    ModuleFile: {
-      /**
-       * @description Its path inside the module. `.py` files are code, others are data, and `requirements.txt` adds to `requirements`.
-       * @example maths.py
+       * @example Support
        */
       name: string;
       /**
-       * @description Its text.
-       * @example def add(a: int, b: int) -> int:
-       *         """Add two numbers."""
-       *         return a + b
+       * @description The connection to that agent.
+       * @example 4
        */
-      content: string;
+      connectionId: number;
       /**
-       * @description Whether it is Python.
+       * @description How the model reaches the skill.
+       * @example BY_NAME
        * @enum {string}
        */
-      type: 'CODE' | 'DATA';
-      /** @description The tools whose function it defines. */
-      usedByTools: components['schemas']['ToolName'][];
-      /**
-       * Format: date-time
-       * @description When it was created.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      createdAt: string;
-      /**
-       * Format: date-time
-       * @description When it last changed.
-       * @example 2030-01-31T09:00:00.000Z
-       */
-      updatedAt: string;
+      access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
+      /** @description The states in which it counts. Null means all. */
+      states: string[] | null;
     };
-    Alert: {
+    SkillPage: {
+      /** @description One page. */
+      results: components['schemas']['Skill'][];
       /**
-       * @description An error blocks saving.
-       * @example WARNING
-       * @enum {string}
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
        */
-      severity: 'ERROR' | 'WARNING';
-      /**
-       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
-       * @example missing_requirement
-       */
-      code: string;
-      /**
-       * @description What is wrong.
-       * @example yaml is imported, but PyYAML is not in the requirements
-       */
-      message: string;
-      /**
-       * @description The file.
-       * @example maths.py
-       */
-      file: string;
-      /**
-       * @description The line.
-       * @example 2
-       */
-      line: number;
-    };
-    FunctionParameter: {
-      /**
-       * @description Its name.
-       * @example a
-       */
-      name: string;
-      /**
-       * @description JSON Schema, from its hint.
-       * @example {
-       *       "type": "integer"
-       *     }
-       */
-      schema: {
-        [key: string]: unknown;
-      };
-      /**
-       * @description Whether it has neither a default nor an `Optional` hint.
-       * @example true
-       */
-      required: boolean;
-      /** @description From the docstring. */
-      description: string;
-      /** @description Whether the platform fills it, unseen by the model. */
-      system: boolean;
-      /** @description Its default, where that is a plain value. */
-      default?: unknown;
-    };
-    ReadVariable: {
-      /**
-       * @description Its name.
-       * @example SHOP_TOKEN
-       */
-      name: string;
-      /**
-       * @description Whether its name makes it a secret.
-       * @example true
-       */
-      secret: boolean;
-      /** @description Present where the code reads it with a default. */
-      optional?: boolean;
-    };
-    Function: {
-      /**
-       * @description Its name.
-       * @example add
-       */
-      name: string;
-      /**
-       * @description Its file.
-       * @example maths.py
-       */
-      file: string;
-      /**
-       * @description Its line.
-       * @example 1
-       */
-      line: number;
-      /**
-       * @description From its docstring.
-       * @example Add two numbers.
-       */
-      description: string;
-      /** @description Its parameters. */
-      parameters: components['schemas']['FunctionParameter'][];
-      /** @description The variables that a call of it may read. */
-      environment: components['schemas']['ReadVariable'][];
-    };
-    SkillToolInput: {
-      /**
-       * @description The tool. Give either this or `builtIn`.
-       * @example 7
-       */
-      toolId?: number | null;
-      /**
-       * @description The built-in.
-       * @enum {string|null}
-       */
-      builtIn?:
-        | 'open_skill'
-        | 'search_skills'
-        | 'search_tools'
-        | 'call_tool'
-        | 'change_state'
-        | 'current_time'
-        | 'describe_image'
-        | null;
-      /** @description `IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it. */
-      triggers?: components['schemas']['Trigger'][] | null;
-      /** @description Arguments that the model neither sees nor can override, by name. */
-      parameters?: {
-        [key: string]: components['schemas']['Binding'];
-      } | null;
+      nextCursor: string | null;
     };
     SkillTool: {
       /**
@@ -4396,31 +3606,72 @@ export interface components {
       /** @description Its runs through this skill over the last 3 days. */
       usage: components['schemas']['Usage'];
     };
-    SkillAgent: {
+    SkillToolInput: {
       /**
-       * Format: uuid
-       * @description The agent's id.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       * @description The tool. Give either this or `builtIn`.
+       * @example 7
+       */
+      toolId?: number | null;
+      /**
+       * @description The built-in.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description `IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it. */
+      triggers?: components['schemas']['Trigger'][] | null;
+      /** @description Arguments that the model neither sees nor can override, by name. */
+      parameters?: {
+        [key: string]: components['schemas']['Binding'];
+      } | null;
+    };
+    Skipped: {
+      /**
+       * @description The operation.
+       * @example POST /files
+       */
+      operation: string;
+      /**
+       * @description Why it did not become a tool.
+       * @example It needs a file upload
+       */
+      reason: string;
+    };
+    StartedSession: {
+      /**
+       * @description The workflow state that the session is in.
+       * @example main
+       */
+      state: string;
+      /**
+       * @description The tools that ran by themselves, in order.
+       * @example []
+       */
+      runs: components['schemas']['Run'][];
+      /**
+       * @description The session's id.
+       * @example ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44
        */
       id: string;
+    };
+    State: {
       /**
-       * @description Its name.
-       * @example Support
+       * @description The workflow state that the session is in.
+       * @example main
        */
-      name: string;
+      state: string;
       /**
-       * @description The connection to that agent.
-       * @example 4
+       * @description The tools that ran by themselves, in order.
+       * @example []
        */
-      connectionId: number;
-      /**
-       * @description How the model reaches the skill.
-       * @example BY_NAME
-       * @enum {string}
-       */
-      access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
-      /** @description The states in which it counts. Null means all. */
-      states: string[] | null;
+      runs: components['schemas']['Run'][];
     };
     Tag: {
       /**
@@ -4433,6 +3684,754 @@ export interface components {
        * @example 3
        */
       toolCount: number;
+    };
+    TagPage: {
+      /** @description One page. */
+      results: components['schemas']['Tag'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    TestResult: {
+      /**
+       * @description The other side's status. For a Python tool 200 or 500, and null in a dry run.
+       * @example 200
+       */
+      status: number | null;
+      /**
+       * @description The reply's headers, masked.
+       * @example {
+       *       "content-type": "application/json"
+       *     }
+       */
+      headers: {
+        [key: string]: string;
+      };
+      /**
+       * @description The reply's body, filtered and masked, or a Python tool's output.
+       * @example {
+       *       "name": "Ada"
+       *     }
+       */
+      data: unknown;
+      /**
+       * @description In milliseconds.
+       * @example 41.2
+       */
+      duration: number;
+      /**
+       * @description The body's size in bytes, after decompression.
+       * @example 14
+       */
+      contentLength: number;
+      /** @description The rendered request, masked. Null for a Python tool. */
+      request: components['schemas']['SentRequest'] | null;
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       */
+      error: components['schemas']['RunError'] | null;
+      /** @description Where the request ended, masked. Present only if it was redirected. */
+      finalUrl?: string;
+      /** @description The values that were left out because the tool has no such argument. */
+      ignored?: string[];
+      /**
+       * @description Null in a dry run.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      runId: string | null;
+    };
+    TestTool: {
+      /**
+       * @description The arguments: an object, or its JSON text.
+       * @example {
+       *       "contactId": "42"
+       *     }
+       */
+      values?: unknown;
+      /** @description Values for the variables whose source is `AGENT`. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description Render the request, and send nothing. */
+      dryRun?: boolean | null;
+    };
+    Tool: {
+      /**
+       * @description It cannot change.
+       * @example API_CALL
+       * @enum {string}
+       */
+      type: 'API_CALL' | 'PYTHON';
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description: string;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName: string;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @example ACTIVE
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags: string[];
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers: components['schemas']['Header'][];
+      /** @description Query parameters, after the URL's own. */
+      queryParams: components['schemas']['Parameter'][];
+      /** @description A template, escaped as `Content-Type` requires. */
+      body: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId: number | null;
+      /** @description For a Python tool: its function. */
+      function: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments: components['schemas']['Argument'][];
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment: components['schemas']['ToolVariable'][];
+      /** @description How often it may run in one session. */
+      repeatLimit: number | null;
+      /**
+       * @description Whether the same arguments may run twice in one session.
+       * @example true
+       */
+      allowDuplicateCalls: boolean;
+      /**
+       * @description The time for a call, waiting and retries included.
+       * @example 30000
+       */
+      timeoutMs: number;
+      /**
+       * @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.
+       * @example 0
+       */
+      retries: number;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter: string | null;
+      /**
+       * @description The length at which the text for a model is cut.
+       * @example 50000
+       */
+      maxResultChars: number;
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Likely mistakes that did not stop the save.
+       * @example []
+       */
+      warnings: string[];
+      /** @description The agents that have it, directly or through a skill. */
+      agents: components['schemas']['AgentName'][];
+      /** @description Over the last 3 days. */
+      usage: components['schemas']['Usage'];
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    ToolCalls: {
+      /**
+       * @description The provider whose shapes to use.
+       * @default openai
+       * @enum {string|null}
+       */
+      format?: 'openai' | 'openai-responses' | 'anthropic' | 'gemini' | 'mcp' | null;
+      /**
+       * @description Up to 64 tool calls, as the model returned them. Its text and reasoning items are passed over.
+       * @example [
+       *       {
+       *         "id": "call_1",
+       *         "type": "function",
+       *         "function": {
+       *           "name": "list_orders",
+       *           "arguments": "{}"
+       *         }
+       *       }
+       *     ]
+       */
+      calls: {
+        [key: string]: unknown;
+      }[];
+    };
+    ToolMatches: {
+      /** @description The best match first. */
+      results: components['schemas']['Tool'][];
+    };
+    ToolName: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example add
+       */
+      name: string;
+    };
+    ToolPage: {
+      /** @description One page. */
+      results: components['schemas']['Tool'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    ToolResults: {
+      /**
+       * @description Append these to the model's history unchanged.
+       * @example [
+       *       {
+       *         "role": "tool",
+       *         "tool_call_id": "call_1",
+       *         "content": "[]"
+       *       }
+       *     ]
+       */
+      messages: {
+        [key: string]: unknown;
+      }[];
+      /** @description One for each call, in order, then any that a change of state set off. */
+      runs: components['schemas']['Run'][];
+      /** @description Whether to read the tools and instructions again. */
+      toolsChanged: boolean;
+    };
+    ToolUsage: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
+      /**
+       * @description Over the period's latest 1,000 runs.
+       * @example 41.2
+       */
+      medianDurationMs: number | null;
+      /** @description By the hour for up to 7 days, and by the day (UTC) beyond. */
+      series: components['schemas']['UsagePoint'][];
+      /** @description By connection. */
+      connections: components['schemas']['ConnectionUsage'][];
+    };
+    ToolVariable: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
+       * @example true
+       */
+      secret?: boolean | null;
+      /** @description Read-only. Whether a value is stored. */
+      hasValue?: boolean | null;
+      /**
+       * @description `TOOL` holds its own value. `AGENT` takes it from the agent, the session or the call. By default `TOOL` where a value is given.
+       * @example AGENT
+       * @enum {string|null}
+       */
+      source?: 'TOOL' | 'AGENT' | null;
+      /** @description Read-only. Whether the Python code reads it with a default. */
+      optional?: boolean | null;
+    };
+    Transition: {
+      /**
+       * @description What an event or the model calls it.
+       * @example verified
+       */
+      name: string;
+      /**
+       * @description The state that it leaves.
+       * @example greeting
+       */
+      from: string;
+      /**
+       * @description The state that it enters.
+       * @example helping
+       */
+      to: string;
+    };
+    Trigger: {
+      /**
+       * @description The kind of trigger.
+       * @example IN_STATE
+       * @enum {string}
+       */
+      type: 'IN_STATE' | 'ON_TRANSITION' | 'ON_EVENT';
+      /**
+       * @description `IN_STATE`: when the model calls it, or by itself as a state is entered or left.
+       * @example DURING_CONVERSATION
+       * @enum {string|null}
+       */
+      when?: 'DURING_CONVERSATION' | 'STATE_ENTERED' | 'STATE_EXITED' | null;
+      /** @description `IN_STATE`: the states in which it holds. None means all. */
+      states?: string[] | null;
+      /** @description `ON_TRANSITION`: the transition's name. */
+      transition?: string | null;
+      /**
+       * @description `ON_EVENT`: the event.
+       * @enum {string|null}
+       */
+      event?: 'SESSION_START' | 'USER_MESSAGE' | 'SESSION_END' | null;
+    };
+    UpdateAccount: {
+      /**
+       * @description The account's name.
+       * @example Logistics team
+       */
+      name?: string;
+      /**
+       * @description Non-public destinations that its tools may call: `host`, `host:port` or CIDR.
+       * @example [
+       *       "crm.internal:8443"
+       *     ]
+       */
+      egressAllow?: string[] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateAgent: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name?: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description?: string | null;
+      /** @description Values for its tools' variables with source `AGENT`. Entries match the stored ones by name. */
+      environment?: components['schemas']['Variable'][] | null;
+      /** @description Its states. The default has one, `main`. */
+      workflow?: components['schemas']['Workflow'] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateAgentSetting: {
+      /**
+       * @description The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.
+       * @example [
+       *       7
+       *     ]
+       */
+      customToolIds?: number[] | null;
+      /**
+       * @description The start of the prompt.
+       * @example You help customers with their orders.
+       */
+      instructions?: string | null;
+      /** @description For chat. Null leaves it to the provider. */
+      temperature?: number | null;
+      /** @description How many times chat may call the model in one turn. */
+      maxIterations?: number | null;
+      /**
+       * @description The model for chat and `describe_image`.
+       * @example null
+       */
+      llm?: components['schemas']['Llm'] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+      /** @description Accepted for Frontline's clients, and not used. */
+      aiModelId?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      agentType?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      connectedAccountConfigs?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      systemToolsConfig?: unknown;
+      /** @description Accepted for Frontline's clients, and not used. */
+      selectedRecordTypes?: unknown;
+    };
+    UpdateConnection: {
+      /**
+       * Format: uuid
+       * @description The agent. It cannot change.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId?: string;
+      /**
+       * @description The tool to connect. Give exactly one of `toolId`, `builtIn` and `skillId`.
+       * @example 7
+       */
+      toolId?: number | null;
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description The skill to connect. */
+      skillId?: number | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger?: components['schemas']['Trigger'] | null;
+      /**
+       * @description Arguments that the model neither sees nor can override, by name.
+       * @example {
+       *       "contactId": {
+       *         "variable": "customerId"
+       *       }
+       *     }
+       */
+      parameters?: {
+        [key: string]: components['schemas']['Binding'];
+      } | null;
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
+      /** @description For a skill: the states in which it counts. None means all. */
+      states?: string[] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateCredential: {
+      /**
+       * @description Unique in the account.
+       * @example CRM
+       */
+      name?: string;
+      /**
+       * @description It cannot change.
+       * @example BEARER
+       * @enum {string}
+       */
+      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      /**
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @example [
+       *       "https://crm.example.com"
+       *     ]
+       */
+      origins?: string[];
+      /**
+       * @description `API_KEY`: where the key goes.
+       * @enum {string|null}
+       */
+      in?: 'HEADER' | 'QUERY' | null;
+      /** @description `API_KEY`: the name of the header or query parameter. */
+      key?: string | null;
+      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
+      username?: string | null;
+      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
+      tokenUrl?: string | null;
+      /** @description `OAUTH2`: the client id. */
+      clientId?: string | null;
+      /** @description `OAUTH2`: the scopes to ask for. */
+      scopes?: string[] | null;
+      /**
+       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
+       * @enum {string|null}
+       */
+      clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /**
+       * @description `BEARER`: the token. Write-only.
+       * @example a-token-from-the-crm
+       */
+      token?: string | null;
+      /** @description `API_KEY`: the key. Write-only. */
+      value?: string | null;
+      /** @description `BASIC`: the password. Write-only. */
+      password?: string | null;
+      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
+      clientSecret?: string | null;
+      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
+      refreshToken?: string | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name?: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated?: boolean | null;
+      /** @description All of its files. */
+      files?: components['schemas']['File'][];
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateSession: {
+      /**
+       * @description Values for connections' parameters, such as the signed-in customer's id.
+       * @example {
+       *       "customerId": "c_42"
+       *     }
+       */
+      variables?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Overrides the agent's environment. Write-only. */
+      environment?: {
+        [key: string]: string;
+      } | null;
+      /** @description For a credential's id, the id of the one to use in its place. */
+      credentials?: {
+        [key: string]: number;
+      } | null;
+      /** @description For Python tools' `flags_config`. */
+      flags?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description For Python tools' `__data_model`. */
+      dataModel?: unknown;
+      /** @description For Python tools' `automatic_operation`. */
+      automatic?: boolean | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateSkill: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name?: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description?: string | null;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions?: string | null;
+      /** @description For finding it. */
+      tags?: string[] | null;
+      /**
+       * @description Its tools.
+       * @example [
+       *       {
+       *         "toolId": 7
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['SkillToolInput'][] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateTool: {
+      /**
+       * @description It cannot change.
+       * @enum {string|null}
+       */
+      type?: 'API_CALL' | 'PYTHON' | null;
+      /**
+       * @description What people call it. A Python tool's comes from its function.
+       * @example Fetch contact
+       */
+      name?: string;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @example fetch_contact
+       */
+      callName?: string | null;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @enum {string|null}
+       */
+      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags?: string[] | null;
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url?: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers?: components['schemas']['Header'][] | null;
+      /** @description Query parameters, after the URL's own. */
+      queryParams?: components['schemas']['Parameter'][] | null;
+      /** @description A template, escaped as `Content-Type` requires. */
+      body?: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form?: components['schemas']['Parameter'][] | null;
+      /** @description The credential that signs the request. */
+      credentialId?: number | null;
+      /** @description For a Python tool: its module. */
+      moduleId?: number | null;
+      /** @description For a Python tool: its function. */
+      function?: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file?: string | null;
+      /**
+       * @description What the caller supplies.
+       * @example [
+       *       {
+       *         "name": "contactId",
+       *         "dataType": "STRING"
+       *       }
+       *     ]
+       */
+      arguments?: components['schemas']['Argument'][] | null;
+      /**
+       * @description Values that the model never sees. Entries match the stored ones by name.
+       * @example [
+       *       {
+       *         "name": "apiKey",
+       *         "source": "AGENT",
+       *         "secret": true
+       *       }
+       *     ]
+       */
+      environment?: components['schemas']['ToolVariable'][] | null;
+      /** @description How often it may run in one session. */
+      repeatLimit?: number | null;
+      /** @description Whether the same arguments may run twice in one session. */
+      allowDuplicateCalls?: boolean | null;
+      /** @description The time for a call, waiting and retries included. */
+      timeoutMs?: number | null;
+      /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
+      retries?: number | null;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter?: string | null;
+      /** @description The length at which the text for a model is cut. */
+      maxResultChars?: number | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    Usage: {
+      /**
+       * @description How many runs there were.
+       * @example 42
+       */
+      runs: number;
+      /**
+       * @description How many of them ended in an error.
+       * @example 1
+       */
+      errors: number;
     };
     UsagePoint: {
       /**
@@ -4452,37 +4451,38 @@ export interface components {
        */
       start: string;
     };
-    ConnectionUsage: {
+    Variable: {
       /**
-       * @description How many runs there were.
-       * @example 42
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
        */
-      runs: number;
+      name: string;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
       /**
-       * @description How many of them ended in an error.
-       * @example 1
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
+       * @example true
        */
-      errors: number;
+      secret?: boolean | null;
+      /** @description Read-only. Whether a value is stored. */
+      hasValue?: boolean | null;
+    };
+    Workflow: {
       /**
-       * @description The connection's id.
-       * @example 3
+       * @description Where a session starts.
+       * @example greeting
        */
-      id: number;
+      initialState: string;
       /**
-       * Format: uuid
-       * @description Its agent.
-       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       * @description The names of the states.
+       * @example [
+       *       "greeting",
+       *       "helping"
+       *     ]
        */
-      agentId: string;
-      /**
-       * @description That agent's name.
-       * @example Support
-       */
-      agentName: string;
-      /** @description The skill through which the agent has the tool. */
-      skillId: number | null;
-      /** @description That skill's name. */
-      skillName: string | null;
+      states: string[];
+      /** @description The ways from one state to another. */
+      transitions?: components['schemas']['Transition'][] | null;
     };
   };
   responses: {

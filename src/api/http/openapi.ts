@@ -100,6 +100,10 @@ export function createOpenApi(app: INestApplication): ApiDocument {
     JSON.stringify(generated).replace(/(["/][A-Z]\w+)Dto(?=")/g, '$1'),
     unwrap,
   ) as ApiDocument;
+  // By name, so that the order in which files are loaded does not change the contract.
+  document.components.schemas = Object.fromEntries(
+    Object.entries(document.components.schemas).sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
   const used = new Set<ErrorCode>();
   for (const methods of Object.values(document.paths)) {
     for (const [method, operation] of Object.entries(methods)) {

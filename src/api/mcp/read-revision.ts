@@ -4,7 +4,8 @@ import {
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/server';
 import type { IncomingHttpHeaders } from 'node:http';
-import { RpcRefusal } from './json-rpc.js';
+import { isJsonObject } from '../../common/json.js';
+import { isRequestId, RpcRefusal } from './json-rpc.js';
 
 const MODERN_REVISION = '2026-07-28';
 const HEADER_MISMATCH = -32020;
@@ -14,6 +15,10 @@ const BASE64_NAME = /^=\?base64\?([\w+/=]*)\?=$/;
 export function readEra(given: IncomingHttpHeaders, body: unknown): 'legacy' | 'modern' {
   const headers = given as Record<string, string | undefined>;
   const revision = headers['mcp-protocol-version'];
+  // The SDK's classifier costs a tenth of a call, and has nothing to decide about one message with no envelope.
+  if (isBareRequest(body) && (revision === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(revision)))
+    return 'legacy';
+
   const mcpMethodHeader = headers['mcp-method'];
   const route = classifyInboundRequest({
     httpMethod: 'POST',
@@ -35,6 +40,16 @@ export function readEra(given: IncomingHttpHeaders, body: unknown): 'legacy' | '
   if (decodeName(headers['mcp-name'] as string) !== route.message.params?.name)
     throw new RpcRefusal(400, HEADER_MISMATCH, 'Bad Request: the Mcp-Name header differs from params.name');
   return 'modern';
+}
+
+function isBareRequest(body: unknown): boolean {
+  return (
+    isJsonObject(body) &&
+    body.jsonrpc === '2.0' &&
+    isRequestId(body.id) &&
+    isJsonObject(body.params) &&
+    body.params._meta === undefined
+  );
 }
 
 function requireSupported(requested: string, supported: string[]): void {

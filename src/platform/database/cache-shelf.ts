@@ -1,5 +1,3 @@
-import { LRUCache } from 'lru-cache';
-
 /** The ids of the rows of one noun that were written since a cached value was made. */
 export type Touched = (noun: string) => Set<string>;
 
@@ -23,14 +21,14 @@ const MAX_TOUCHED = 20_000;
 /** One account's cached values, and the revision at which each row was last written. */
 export class Shelf {
   latest?: Pick<Change, 'revision' | 'stamp'>;
-  private entries = newEntries();
+  private readonly entries = new Map<string, Entry>();
   private readonly touchedAt = new Map<string, number>();
 
   /** Takes the account's changes, oldest first, beginning with the one that was `latest` when they were asked for. */
   learn(changes: Change[]): void {
     const [first, ...newer] = changes;
     if (first?.stamp !== this.latest?.stamp || this.touchedAt.size > MAX_TOUCHED) {
-      this.entries = newEntries();
+      this.entries.clear();
       this.touchedAt.clear();
     }
     for (const { revision, touched } of newer) for (const key of touched) this.touchedAt.set(key, revision);
@@ -47,9 +45,10 @@ export class Shelf {
     const touched = entry && refresh && this.touchedSince(entry.revision);
     const value = touched ? previous.then((old) => refresh(old, touched), load) : load();
     const { entries } = this;
+    if (!entry && entries.size >= MAX_ENTRIES) entries.clear();
     entries.set(key, { value, revision });
     // A failure is not kept, so what another replica has just created is found at once.
-    value.catch(() => entries.peek(key)?.value === value && entries.delete(key));
+    value.catch(() => entries.get(key)?.value === value && entries.delete(key));
     return value;
   }
 
@@ -59,9 +58,4 @@ export class Shelf {
     return (noun) =>
       new Set(keys.filter((key) => key.startsWith(`${noun} `)).map((key) => key.slice(noun.length + 1)));
   }
-}
-
-function newEntries(): LRUCache<string, Entry> {
-  // `max` would allocate every slot at once, for each account.
-  return new LRUCache({ maxSize: MAX_ENTRIES, sizeCalculation: () => 1 });
 }
