@@ -6,6 +6,7 @@ import { randomBytes } from 'node:crypto';
 import { ReplyBudget } from '../platform/egress/reply-budget.js';
 import { Metrics } from '../platform/observe/metrics.js';
 import { allowAnyOrigin } from './http/cors.js';
+import { DtoPipe } from './http/dto-pipe.js';
 import { ErrorFilter, sendError } from './http/error-filter.js';
 import { sendEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
@@ -14,7 +15,6 @@ import { MAX_BODY_BYTES, useExactJson } from './http/json-body.js';
 import { useModuleUploads } from './http/module-upload.js';
 import { observeRequests } from './http/observe-requests.js';
 import { servePages } from './http/pages.js';
-import { DtoPipe } from './http/read-dto.js';
 
 export async function createApp(module: DynamicModule): Promise<NestFastifyApplication> {
   const processTag = randomBytes(5).toString('hex');

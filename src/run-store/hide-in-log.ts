@@ -1,11 +1,4 @@
-import {
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  mapJson,
-  stringifyJson,
-  toText,
-} from '../common/json.js';
+import { isJsonObject, type Json, type JsonObject, mapJson, stringifyJson, toText } from '../common/json.js';
 import { MIN_SEARCHED_CHARS } from '../platform/secrets/find-secrets.js';
 import { Masker } from '../platform/secrets/masker.js';
 import { hideNamed, secretsWithin } from '../platform/secrets/named-secrets.js';

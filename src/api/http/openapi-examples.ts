@@ -1,7 +1,4 @@
-export interface Schema {
-  'x-schema'?: Schema;
-  [keyword: string]: unknown;
-}
+export type Schema = Record<string, unknown>;
 
 /** An example made of the fields' own: those that are required, and those that have one. */
 export function exampleOf(schema: Schema, schemas: Record<string, Schema>): unknown {

@@ -4,7 +4,6 @@ import { PERMISSIONS } from '../../platform/auth/context.js';
 import { VERSION } from '../../platform/config/package.js';
 import { ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
 import { ErrorReplyDto } from '../rest/common.dto.js';
-import { nestedDtos } from './fields.js';
 import { exampleOf, type Schema } from './openapi-examples.js';
 import type { RoutePolicy } from './operation.js';
 
@@ -17,7 +16,7 @@ interface Content {
 
 interface ApiOperation {
   description: string;
-  parameters: { name: string; in: string; description?: string; schema: Schema; 'x-schema'?: Schema }[];
+  parameters: { name: string; in: string; description?: string; schema: Schema }[];
   requestBody?: Content;
   responses: Record<string, Content | { $ref: string }>;
   security?: object[];
@@ -93,7 +92,7 @@ export function createOpenApi(app: INestApplication): ApiDocument {
     );
   for (const [name, description] of Object.entries(TAGS)) builder.addTag(name, description);
   const generated = SwaggerModule.createDocument(app, builder.build(), {
-    extraModels: [ErrorReplyDto, ...nestedDtos()],
+    extraModels: [ErrorReplyDto],
   });
 
   const document = JSON.parse(
@@ -116,19 +115,31 @@ export function createOpenApi(app: INestApplication): ApiDocument {
   return document;
 }
 
-/** Puts each field's own schema in place of the one that the decorator made up. */
+/** Puts the schema of each field of `fields.ts` in place of the one that Swagger derived, which cannot say "any value". */
 function unwrap(_key: string, value: Schema | null): unknown {
-  const own = value?.['x-schema'];
-  if (!own || !value.in) return own ?? value;
-  const { name, required } = value;
-  const { description, ...schema } = own;
+  const shape = value?.['x-shape'] as Schema | undefined;
+  if (!value || !shape) return value;
+  const { name, required, description } = value;
+  // Swagger moves some of a parameter's keywords into its schema.
+  const {
+    default: fallback,
+    example,
+    examples = example === undefined ? undefined : [example],
+  } = { ...value, ...(value.schema as Schema) };
   // A query string has no null.
-  if (Array.isArray(schema.type))
-    Object.assign(schema, {
-      type: schema.type[0] as string,
-      enum: (schema.enum as unknown[] | undefined)?.slice(0, -1),
-    });
-  return { name, in: value.in, required, description, schema };
+  if (value.in)
+    return { name, in: value.in, required, description, schema: { ...shape, default: fallback, examples } };
+  return { ...(value['x-null'] ? orNull(shape) : shape), description, default: fallback, examples };
+}
+
+function orNull(schema: Schema): Schema {
+  if (schema.$ref) return { anyOf: [schema, { type: 'null' }] };
+  if (!schema.type) return schema;
+  return {
+    ...schema,
+    type: [schema.type, 'null'],
+    enum: schema.enum && [...(schema.enum as unknown[]), null],
+  };
 }
 
 /** Adds what every operation of its kind has, and gives its error codes. */

@@ -1,11 +1,16 @@
-import { applyDecorators, createParamDecorator, type ExecutionContext, HttpCode } from '@nestjs/common';
+import {
+  applyDecorators,
+  createParamDecorator,
+  type ExecutionContext,
+  HttpCode,
+  type Type,
+} from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Context, Permission } from '../../platform/auth/context.js';
 import { DomainError, type ErrorCode } from '../../platform/errors/errors.js';
 import { RunsReply } from '../rest/runs-replies.js';
-import type { DtoClass } from './fields.js';
 
 export const API_PREFIX = '/public/v1';
 
@@ -40,7 +45,7 @@ interface OperationOptions extends RoutePolicy {
   summary: string;
   description: string;
   /** A class, a media type other than JSON, or nothing for a 204. */
-  returns?: DtoClass | string;
+  returns?: Type | string;
   creates?: boolean;
   /** Beyond those that its key, body and path imply. */
   errors?: ErrorCode[];

@@ -1,8 +1,9 @@
 import type { AccountEntity } from '../../platform/auth/account.entity.js';
 import type { ApiKeyEntity } from '../../platform/auth/api-key.entity.js';
 import { type Role, ROLES } from '../../platform/auth/context.js';
-import { AcceptsEcho, ChangesOf, field, StoredOf } from '../http/fields.js';
-import { Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/kinds.js';
+import { AcceptsEcho } from '../http/dto-pipe.js';
+import { Choice, Field, Flag, Id, Name, Nested, Text, Uuid } from '../http/fields.js';
+import { ChangesOf, StoredOf } from '../http/mapped-types.js';
 import { CreatedAt, PageOf, ReadRevision, Revision } from './common.dto.js';
 
 const A_KEY = 'ty_(shown once)';
@@ -22,7 +23,7 @@ class KeyNameDto {
 
 class IdentityDto {
   @Nested(AccountNameDto, 'The account that the key belongs to.') account!: AccountNameDto;
-  @field({ schema: { type: 'null' } }, 'Always null: keys belong to no person.', { example: null })
+  @Field({ schema: { type: 'null' } }, 'Always null: keys belong to no person.', { example: null })
   user!: null;
   @Nested(KeyNameDto, 'The key.') key!: KeyNameDto;
 }

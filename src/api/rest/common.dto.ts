@@ -1,8 +1,8 @@
+import type { Type } from '@nestjs/common';
 import { type Context, may } from '../../platform/auth/context.js';
 import { ERROR_STATUS } from '../../platform/errors/errors.js';
 import { hideTyped } from '../../templates/secret-places.js';
-import { type DtoClass, field } from '../http/fields.js';
-import { Choice, Flag, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { Choice, Field, Flag, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
 
 export const ANY_LENGTH = Infinity;
 export const AN_AGENT_ID = '0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11';
@@ -36,9 +36,7 @@ export class ForceQuery {
   force?: boolean;
 }
 
-export function PageOf<T extends object>(
-  item: DtoClass<T>,
-): DtoClass<{ results: T[]; nextCursor: string | null }> {
+export function PageOf<T extends object>(item: Type<T>): Type<{ results: T[]; nextCursor: string | null }> {
   class Page {
     @Nested(item, 'One page.', { list: ANY_LENGTH }) results!: T[];
     @Text('Pass it as `cursor` for the next page. Null on the last.', { nullable: true, example: null })
@@ -61,7 +59,7 @@ const keyOrIndex = { schema: { type: ['string', 'integer'] } };
 
 export class DependentDto {
   @Text('`agent`, `skill`, `tool` or `module`.', { example: 'agent' }) type!: string;
-  @field(keyOrIndex, 'Its id.', { example: AN_AGENT_ID }) id!: number | string;
+  @Field(keyOrIndex, 'Its id.', { example: AN_AGENT_ID }) id!: number | string;
   @Text('Its name.', { example: 'Support' }) name!: string;
 }
 
@@ -70,7 +68,7 @@ export class ImpactDto {
 }
 
 export class IssueDto {
-  @field(keyOrIndex, 'Where in the input the problem lies.', { list: ANY_LENGTH, example: ['name'] }) path!: (
+  @Field(keyOrIndex, 'Where in the input the problem lies.', { list: ANY_LENGTH, example: ['name'] }) path!: (
     string | number
   )[];
   @Text('What is wrong.', { example: 'name is required' }) message!: string;

@@ -1,12 +1,12 @@
-import { ACCESS, type Access } from '../../catalog/connections/connection.js';
-import type { Target } from '../../catalog/tools/attachment.js';
-import { showBindings } from '../../catalog/tools/attachment.js';
+import { type Access, ACCESS } from '../../catalog/connections/connection.js';
+import { showBindings, type Target } from '../../catalog/tools/attachment.js';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.js';
 import { EVENTS, MOMENTS, TRIGGER_TYPES, type TriggerInput } from '../../catalog/tools/trigger.js';
 import type { Json } from '../../common/json.js';
 import type { UsedConnection } from '../../insights/connection-usage.service.js';
-import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
-import { AnyJson, Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/kinds.js';
+import { AcceptsEcho } from '../http/dto-pipe.js';
+import { AnyJson, Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/fields.js';
+import { ChangesOf, StoredOf } from '../http/mapped-types.js';
 import {
   AgentNameDto,
   AN_AGENT_ID,

@@ -1,14 +1,15 @@
-import type { Credential } from '../../catalog/credentials/credential.js';
 import {
   CLIENT_AUTHENTICATIONS,
+  type Credential,
   CREDENTIAL_TYPES,
   type CredentialType,
   KEY_PLACES,
   secretFieldsOf,
 } from '../../catalog/credentials/credential.js';
 import type { Context } from '../../platform/auth/context.js';
-import { AcceptsEcho, ChangesOf } from '../http/fields.js';
-import { Choice, Flag, Id, Name, Text } from '../http/kinds.js';
+import { AcceptsEcho } from '../http/dto-pipe.js';
+import { Choice, Flag, Id, Name, Text } from '../http/fields.js';
+import { ChangesOf } from '../http/mapped-types.js';
 import { CreatedAt, PageOf, ReadRevision, Revision, showTyped, UpdatedAt } from './common.dto.js';
 
 const optional = true;

@@ -1,9 +1,9 @@
 import type { Json } from '../../common/json.js';
+import { IMPORT_CHANGES, type ImportReport, type ImportRequest } from '../../editing/import.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { InvalidError } from '../../platform/errors/errors.js';
-import { IMPORT_CHANGES, type ImportReport, type ImportRequest } from '../../editing/import.service.js';
-import { StoredOf } from '../http/fields.js';
-import { AnyJson, Choice, Flag, Id, Name, Nested, Text } from '../http/kinds.js';
+import { AnyJson, Choice, Flag, Id, Name, Nested, Text } from '../http/fields.js';
+import { StoredOf } from '../http/mapped-types.js';
 import { ANY_LENGTH } from './common.dto.js';
 import { ToolDto, toToolDto } from './tools.dto.js';
 

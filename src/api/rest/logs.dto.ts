@@ -1,3 +1,4 @@
+import { IntersectionType } from '@nestjs/swagger';
 import type { Json } from '../../common/json.js';
 import type { LoggedRun } from '../../run-store/logs.service.js';
 import {
@@ -8,8 +9,7 @@ import {
   type RunTrigger,
   TRIGGERS,
 } from '../../run-store/run-states.js';
-import { JoinOf } from '../http/fields.js';
-import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';
 import { A_RUN_ID, FINAL_URL, RunErrorDto, SentRequestDto } from './runs.dto.js';
 
@@ -32,7 +32,7 @@ export class LogFilterQuery {
   @Choice(RUN_ERROR_CODES, 'Only runs that ended with this error.', { optional }) errorCode?: RunErrorCode;
 }
 
-export class LogQuery extends JoinOf(LogFilterQuery, PageQuery) {}
+export class LogQuery extends IntersectionType(LogFilterQuery, PageQuery) {}
 
 export class LogEntryDto {
   @Text("The run's id.", { example: A_RUN_ID }) id!: string;

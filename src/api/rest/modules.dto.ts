@@ -2,12 +2,13 @@ import { BUILD_STATUSES, type BuildStatus } from '../../catalog/code-modules/cod
 import { isCode } from '../../catalog/code-modules/module-source.js';
 import type { CodeModule } from '../../catalog/code-modules/modules.service.js';
 import type { Json, JsonObject } from '../../common/json.js';
+import type { FullModule } from '../../editing/module-edits.js';
 import type { Context } from '../../platform/auth/context.js';
 import type { Alert, Analysis } from '../../platform/sandbox/index.js';
 import { looksSecret } from '../../platform/secrets/variables.js';
-import type { FullModule } from '../../editing/module-edits.js';
-import { AcceptsEcho, ChangesOf, StoredOf } from '../http/fields.js';
-import { AnyJson, AnyObject, Choice, Flag, Id, Int, Name, Nested, Text } from '../http/kinds.js';
+import { AcceptsEcho } from '../http/dto-pipe.js';
+import { AnyJson, AnyObject, Choice, Flag, Id, Int, Name, Nested, Text } from '../http/fields.js';
+import { ChangesOf, StoredOf } from '../http/mapped-types.js';
 import { ANY_LENGTH, CreatedAt, PageOf, ReadRevision, Revision, UpdatedAt } from './common.dto.js';
 import { CreateToolDto, ToolDto, toToolDto } from './tools.dto.js';
 

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Database } from '../../platform/database/database.js';
 import { DomainError } from '../../platform/errors/errors.js';
 import { Metrics } from '../../platform/observe/metrics.js';
-import { Choice } from '../http/kinds.js';
+import { Choice } from '../http/fields.js';
 import { Operation } from '../http/operation.js';
 
 class HealthDto {

@@ -11,7 +11,7 @@ import {
 import { newOutputQuota } from '../../runs/output-quota.js';
 import type { Output } from '../../runs/results/read-result.js';
 import type { Run } from '../../runs/run.js';
-import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/kinds.js';
+import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
 import { UpdateToolDto } from './tools.dto.js';
 

@@ -1,3 +1,4 @@
+import { IntersectionType } from '@nestjs/swagger';
 import type { Json, JsonObject } from '../../common/json.js';
 import type { InSession } from '../../conversations/conversation.js';
 import type { SessionEvent } from '../../conversations/session-events.js';
@@ -9,8 +10,9 @@ import {
   SESSION_STATUSES,
 } from '../../conversations/session.js';
 import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
-import { AcceptsEcho, ChangesOf, JoinOf, StoredOf } from '../http/fields.js';
-import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { AcceptsEcho } from '../http/dto-pipe.js';
+import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/fields.js';
+import { ChangesOf, StoredOf } from '../http/mapped-types.js';
 import {
   A_TIME,
   AN_AGENT_ID,
@@ -106,7 +108,10 @@ function toMessageDto({ role, text, proactive, finishReason, error, createdAt }:
   return { role, text, proactive, finishReason: finishReason ?? null, error: error ?? null, createdAt };
 }
 
-export class SessionDto extends JoinOf(SessionSummaryDto, StoredOf(SessionDataDto, ['environment'])) {
+export class SessionDto extends IntersectionType(
+  SessionSummaryDto,
+  StoredOf(SessionDataDto, ['environment']),
+) {
   @Text('The names of the skills that the model has opened.', { list: ANY_LENGTH, example: ['returns'] })
   openSkills!: string[];
   @Revision() revision!: number;

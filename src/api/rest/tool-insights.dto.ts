@@ -1,6 +1,6 @@
 import { TOOL_STATUSES, type ToolStatus, type ToolType } from '../../catalog/tools/tool.js';
 import { TOOL_TYPES } from '../../tool-kinds/registry.js';
-import { Choice, Decimal, Id, Int, Nested, Text, Time, Uuid } from '../http/kinds.js';
+import { Choice, Decimal, Id, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { A_TIME, AN_AGENT_ID, ANY_LENGTH, PageOf, PageQuery, UsageDto } from './common.dto.js';
 import { ToolDto } from './tools.dto.js';
 

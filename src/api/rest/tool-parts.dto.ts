@@ -7,7 +7,7 @@ import {
   type Style,
   STYLES,
 } from '../../templates/definition.js';
-import { AnyObject, Choice, Flag, Name, Spelled, Text, type TextOptions } from '../http/kinds.js';
+import { AnyObject, Choice, Flag, Name, Spelled, Text, type TextOptions } from '../http/fields.js';
 
 const NAME: TextOptions = { pattern: [/^[^{}"']+$/, 'free of braces and quotes'] };
 const optional = true;
