@@ -71,9 +71,10 @@ export async function latencyMs(target: Target, count = 500): Promise<number> {
 export async function interleave<Name extends string, T>(
   subjects: Record<Name, T>,
   measure: (subject: T) => Promise<number>,
+  rounds = ROUNDS,
 ): Promise<Record<Name, number>> {
   const samples = new Map<string, number[]>();
-  for (let round = 0; round <= ROUNDS; round++) {
+  for (let round = 0; round <= rounds; round++) {
     for (const [name, subject] of Object.entries<T>(subjects)) {
       samples.set(name, [...(samples.get(name) ?? []), await measure(subject)]);
     }

@@ -3,6 +3,7 @@ import type { Rig, Server } from './rig.js';
 import { agentTargets } from './speed.js';
 import { buildRelease, RELEASES } from '../../test/upgrade/releases.js';
 
+const TURNS = 31;
 const PATHS = { rest: 'REST `execute`', mcp: 'MCP `tools/call`, stateless' };
 
 /** Calls a second, beside the latest release. */
@@ -14,7 +15,10 @@ export async function release(rig: Rig): Promise<void> {
     await targetsOf(rig, upstream, await buildRelease(commit)),
   ];
   for (const path of ['rest', 'mcp'] as const) {
-    const rate = await interleave({ now: now[path], released: released[path] }, callsPerSecond);
+    // Many short turns, since the machine's speed drifts by more than the difference that is looked for.
+    const subjects = { now: now[path], released: released[path] };
+    for (const target of Object.values(subjects)) await callsPerSecond(target);
+    const rate = await interleave(subjects, (target) => callsPerSecond(target, 64, 1), TURNS);
     report(
       PATHS[path],
       `0.9× \`${commit}\``,
