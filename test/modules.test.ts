@@ -233,6 +233,25 @@ describeWithPython('a module', () => {
     expect((await client.tools.list()).results).toEqual([]);
   });
 
+  it.each([
+    [
+      'is cut short',
+      '--b\r\nContent-Disposition: form-data; name="files"; filename="m.py"\r\n\r\ndef f(',
+      400,
+    ],
+    ['ends in a header', '--b\r\nContent-Disposition: form-da', 400],
+    ['is no multipart', 'def f(): pass', 400],
+    ['is empty', '', 400],
+    [
+      'has too many parts',
+      `${'--b\r\nContent-Disposition: form-data; name="name"\r\n\r\nm\r\n'.repeat(1101)}--b--`,
+      413,
+    ],
+  ])('is refused if its upload %s', async (_, body, status) => {
+    const { http } = await service().newTenant();
+    await http.post('/public/v1/modules').type('multipart/form-data; boundary=b').send(body).expect(status);
+  });
+
   it('can be uploaded as multipart', async () => {
     const { http } = await service().newTenant();
     const { status, body } = await http

@@ -5,8 +5,23 @@ import { type Service, useInstallations } from './support/service.js';
 
 const install = useInstallations();
 const { paths } = JSON.parse(readFileSync(new URL('../openapi/openapi.json', import.meta.url), 'utf8'));
-const ROUTES = Object.entries(paths).flatMap(([path, methods]) =>
-  Object.keys(methods as object).map((method) => [method as 'get', path.replace(/\{\w+\}/g, '1')] as const),
+const AN_ID: Record<string, string> = {
+  agentId: '0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11',
+  sessionId: `ses_${'0'.repeat(44)}`,
+  runId: `run_${'0'.repeat(26)}`,
+};
+type Operation = {
+  requestBody?: { content: Record<string, { example: object }> };
+  parameters: { name: string; in: string; required: boolean }[];
+};
+const ROUTES = Object.entries<Record<string, Operation>>(paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, { requestBody, parameters }]) => {
+    const query = parameters
+      .flatMap((each) => (each.in === 'query' && each.required ? `${each.name}=a` : []))
+      .join('&');
+    const url = `${path.replace(/\{(\w+)\}/g, (_, name) => AN_ID[name] ?? '1')}?${query}`;
+    return [method as 'get', url, requestBody?.content['application/json']?.example] as const;
+  }),
 );
 let service: Service;
 
@@ -18,8 +33,8 @@ beforeAll(async () => {
 
 it('a Nest guard holds on every route', async () => {
   expect(ROUTES.length).toBeGreaterThan(50);
-  for (const [method, path] of ROUTES) {
-    const { status, body } = await service.http()[method](path).set('x-refuse', '403');
+  for (const [method, path, example] of ROUTES) {
+    const { status, body } = await service.http()[method](path).set('x-refuse', '403').send(example);
     expect([method, path, status, body.error?.code]).toEqual([method, path, 403, 'forbidden']);
   }
 });

@@ -6,7 +6,6 @@ import { randomBytes } from 'node:crypto';
 import { ReplyBudget } from '../platform/egress/reply-budget.js';
 import { Metrics } from '../platform/observe/metrics.js';
 import { allowAnyOrigin } from './http/cors.js';
-import { DtoPipe } from './http/dto-pipe.js';
 import { ErrorFilter, sendError } from './http/error-filter.js';
 import { sendEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
@@ -15,6 +14,7 @@ import { MAX_BODY_BYTES, useExactJson } from './http/json-body.js';
 import { useModuleUploads } from './http/module-upload.js';
 import { observeRequests } from './http/observe-requests.js';
 import { servePages } from './http/pages.js';
+import { readDtos } from './http/read-dto.js';
 
 export async function createApp(module: DynamicModule): Promise<NestFastifyApplication> {
   const processTag = randomBytes(5).toString('hex');
@@ -25,25 +25,27 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
     return503OnClosing: false,
     genReqId: () => `req_${processTag}${(++requests).toString(36)}`,
     frameworkErrors: sendError,
+    // No Express-style middleware is used, and its support would cost every request.
+    skipMiddie: true,
   });
   const app = await NestFactory.create<NestFastifyApplication>(module, adapter, {
     logger: false,
     bodyParser: false,
     abortOnError: false,
   });
-  app.useGlobalPipes(new DtoPipe());
   app.useGlobalFilters(new ErrorFilter());
 
   const fastify: FastifyInstance = adapter.getInstance();
   fastify.decorateRequest('failure');
   useExactJson(fastify);
-  await useModuleUploads(fastify);
+  useModuleUploads(fastify);
   observeRequests(fastify, app.get(Metrics));
   allowAnyOrigin(fastify);
   sendEtags(fastify);
   countAnswers(fastify, app.get(ReplyBudget));
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);
+  readDtos(fastify);
   await fastify.register(servePages);
   return app;
 }

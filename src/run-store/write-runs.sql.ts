@@ -3,11 +3,12 @@ import { type Claim, storeReplies } from './claims.js';
 import { NEXT, RUN_STATUSES } from './run-states.js';
 import type { RunEntity } from './run.entity.js';
 
-export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequested' | 'cancelKey'> & {
-  cancelKey?: string;
-  startedAt: string;
-  timeoutMs: number;
-};
+/** What is absent is stored as null. */
+export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequested' | Optional> & {
+  [Column in Optional]?: NonNullable<RunEntity[Column]>;
+} & { startedAt: string; timeoutMs: number };
+
+type Optional = 'agentId' | 'agentName' | 'sessionId' | 'connectionId' | 'toolCallId' | 'cancelKey';
 
 /** A row, with the claims that its start takes or the idempotent reply that its outcome is. */
 export type RunWrite = RunRow & { claims?: Claim[]; replyKey?: string; reply?: string };

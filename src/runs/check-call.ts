@@ -42,7 +42,7 @@ export function checkCall(ctx: Context, request: RunRequest, masker: Masker): Ch
   const aliases = origin.agent && aliasesOf(tool.definition.arguments);
   const { input, values, issues } = checkArguments(request, secretArguments, masker, aliases);
 
-  const failure = findFailure(request, withAliases(issues, aliases));
+  const failure = findFailure(request, issues, aliases);
   const secretNames = new Set([...secretArguments, ...secretVariables]);
   return {
     input,
@@ -72,9 +72,13 @@ export function claimsOf({ request: { tool, origin }, arguments: values }: Call,
   ];
 }
 
-function findFailure({ tool, origin, refusal }: RunRequest, issues: Issue[]): RunFailure | undefined {
+function findFailure(
+  { tool, origin, refusal }: RunRequest,
+  issues: Issue[],
+  aliases?: ReadonlyMap<string, string>,
+): RunFailure | undefined {
   if (refusal) return new RunFailure(refusal.code, refusal.message);
-  if (issues.length > 0) return RunFailure.of('invalid_arguments', issues);
+  if (issues.length > 0) return RunFailure.of('invalid_arguments', withAliases(issues, aliases));
   if (tool.status === 'ACTIVE' || origin.trigger === 'TEST') return undefined;
   return new RunFailure('tool_unavailable', `${tool.callName} is ${tool.status.toLowerCase()}`);
 }

@@ -20,9 +20,10 @@ export class Gate {
 
   install(fastify: FastifyInstance): void {
     fastify.decorateRequest('ctx');
-    fastify.addHook('onRequest', async (request, reply) => {
+    fastify.addHook('onRequest', (request, reply, done) => {
       const { allow = 'anyone' } = request.routeOptions.config;
-      if (allow !== 'anyone') await this.admit(request, reply, allow);
+      if (allow === 'anyone') done();
+      else this.admit(request, reply, allow).then(() => done(), done);
     });
   }
 

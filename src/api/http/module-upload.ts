@@ -1,58 +1,75 @@
-import multipart from '@fastify/multipart';
+import { Busboy, type BusboyHeaders } from '@fastify/busboy';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { buffer } from 'node:stream/consumers';
 import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
-import { type Json, type JsonObject, toText, tryParseJson } from '../../common/json.js';
+import { type Json, type JsonObject, tryParseJson } from '../../common/json.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
-import { MAX_BODY_BYTES, MAX_UPLOAD_BYTES, readJson } from './json-body.js';
+import { readJson } from './json-body.js';
 import { API_PREFIX } from './operation.js';
+
+interface Part {
+  field: string;
+  /** Absent for a part that is no file. */
+  filename?: string;
+  bytes: Buffer;
+}
 
 const LINES = ['requirements'];
 const LISTS = ['dependencyIds', 'tools'];
+const MAX_PARTS = 1100;
 
 /** Reads a multipart upload of a module as the JSON body that it stands for. */
-export async function useModuleUploads(fastify: FastifyInstance): Promise<void> {
-  await fastify.register(multipart, {
-    preservePath: true,
-    limits: { fileSize: MAX_UPLOAD_BYTES, fieldSize: MAX_BODY_BYTES, parts: 1100 },
-  });
-  fastify.addHook('preValidation', (request, _reply, done) => {
-    if (!request.isMultipart()) return done();
-    if (!request.routeOptions.url?.startsWith(`${API_PREFIX}/modules`)) {
-      return done(InvalidError.at([], 'The body must be JSON, sent with Content-Type: application/json'));
-    }
-    readUpload(request).then(
-      (body) => {
-        request.body = body;
-        done();
-      },
-      (error: unknown) => done(toRefusal(error)),
-    );
+export function useModuleUploads(fastify: FastifyInstance): void {
+  // Fastify's own plugin would add two hooks and a listener to every request.
+  fastify.addContentTypeParser(
+    'multipart/form-data',
+    { parseAs: 'buffer' },
+    async (request: FastifyRequest, bytes: Buffer) => {
+      if (!request.routeOptions.url?.startsWith(`${API_PREFIX}/modules`))
+        throw InvalidError.at([], 'The body must be JSON, sent with Content-Type: application/json');
+      return readParts(request.headers as BusboyHeaders, bytes)
+        .then(toBody)
+        .catch(refuse);
+    },
+  );
+}
+
+function readParts(headers: BusboyHeaders, bytes: Buffer): Promise<Part[]> {
+  return new Promise((resolve, reject) => {
+    const parts: Promise<Part>[] = [];
+    new Busboy({ headers, preservePath: true, limits: { parts: MAX_PARTS, fieldSize: Infinity } })
+      .on('field', (field, value) => parts.push(Promise.resolve({ field, bytes: Buffer.from(value) })))
+      .on('file', (field, stream, filename) => {
+        const part = buffer(stream).then((content) => ({ field, filename: filename ?? '', bytes: content }));
+        part.catch(reject);
+        parts.push(part);
+      })
+      .on('partsLimit', () =>
+        reject(new DomainError('payload_too_large', `An upload is limited to ${MAX_PARTS} parts`)),
+      )
+      .on('error', reject)
+      .on('finish', () => resolve(Promise.all(parts)))
+      .end(bytes);
   });
 }
 
-async function readUpload(request: FastifyRequest): Promise<JsonObject> {
+function toBody(parts: Part[]): JsonObject {
   const body = new Map<string, Json>();
   const add = (name: string, items: Json[]): unknown => body.set(name, [body.get(name) ?? [], items].flat());
-  let size = 0;
-  for await (const part of request.parts()) {
-    const bytes = part.type === 'file' ? await part.toBuffer() : Buffer.from(toText(part.value as Json));
-    if ((size += bytes.length) > MAX_UPLOAD_BYTES)
-      throw new DomainError('payload_too_large', 'The body is limited to 25 MiB');
-    const { fieldname } = part;
-    const text = decodeFile(bytes, part.type === 'file' ? part.filename : fieldname);
-    if (part.type === 'file') add('files', [{ name: part.filename, content: text }]);
-    else if (LINES.includes(fieldname))
-      add(fieldname, text.startsWith('[') ? [readJson(bytes)].flat() : text.split(/\r?\n/));
-    else if (LISTS.includes(fieldname)) add(fieldname, [readJson(bytes)].flat());
-    else body.set(fieldname, fieldname === 'isolated' ? (tryParseJson(text.toLowerCase()) ?? text) : text);
+  for (const { field, filename, bytes } of parts) {
+    const text = decodeFile(bytes, filename ?? field);
+    if (filename !== undefined) add('files', [{ name: filename, content: text }]);
+    else if (LINES.includes(field))
+      add(field, text.startsWith('[') ? [readJson(bytes)].flat() : text.split(/\r?\n/));
+    else if (LISTS.includes(field)) add(field, [readJson(bytes)].flat());
+    else body.set(field, field === 'isolated' ? (tryParseJson(text.toLowerCase()) ?? text) : text);
   }
   return Object.fromEntries(body);
 }
 
-function toRefusal(error: unknown): Error {
-  const isExplained = error instanceof DomainError || (error as { statusCode?: number }).statusCode === 413;
-  return isExplained
-    ? (error as Error)
+function refuse(error: unknown): never {
+  throw error instanceof DomainError
+    ? error
     : InvalidError.at(['files'], `The upload cannot be read: ${messageOf(error)}`);
 }

@@ -11,6 +11,7 @@ import type { FastifyRequest } from 'fastify';
 import type { Context, Permission } from '../../platform/auth/context.js';
 import { DomainError, type ErrorCode } from '../../platform/errors/errors.js';
 import { RunsReply } from '../rest/runs-replies.js';
+import { dtosOf, type RouteDtos } from './read-dto.js';
 
 export const API_PREFIX = '/public/v1';
 
@@ -28,8 +29,9 @@ export interface RoutePolicy {
 }
 
 declare module 'fastify' {
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into Fastify's own
-  interface FastifyContextConfig extends Partial<RoutePolicy> {}
+  interface FastifyContextConfig extends Partial<RoutePolicy> {
+    dtos?: RouteDtos;
+  }
   interface FastifyRequest {
     ctx: Context;
     /** The error with which the request was answered. */
@@ -71,8 +73,11 @@ export function Operation(operationId: string, options: OperationOptions): Metho
     typeof returns === 'string'
       ? { content: { [returns]: { schema: { type: 'string' } } } }
       : { type: returns };
+  const policy: RoutePolicy = { allow, takesFiles, speaksMcp, changesNothing, resumes };
+  const configure: MethodDecorator = (prototype, name, descriptor) =>
+    RouteConfig({ ...policy, dtos: dtosOf(prototype, name) })(prototype, name, descriptor);
   return applyDecorators(
-    RouteConfig({ allow, takesFiles, speaksMcp, changesNothing, resumes } satisfies RoutePolicy),
+    configure,
     HttpCode(status),
     ApiOperation({ operationId, summary, description }),
     ApiResponse({ status, description: creates ? 'Created.' : 'Done.', ...content }),

@@ -1,9 +1,9 @@
 import type { AccountEntity } from '../../platform/auth/account.entity.js';
 import type { ApiKeyEntity } from '../../platform/auth/api-key.entity.js';
 import { type Role, ROLES } from '../../platform/auth/context.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { Choice, Field, Flag, Id, Name, Nested, Text, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import { CreatedAt, PageOf, ReadRevision, Revision } from './common.dto.js';
 
 const A_KEY = 'ty_(shown once)';

@@ -5,9 +5,9 @@ import type { Context } from '../../platform/auth/context.js';
 import { type ModelChoice, PROVIDERS } from '../../platform/models/model-choice.js';
 import { showVariable } from '../../platform/secrets/variables.js';
 import { TOOL_TYPES } from '../../tool-kinds/registry.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { AnyJson, Choice, Decimal, Id, Int, Name, Nested, Text, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import {
   AN_AGENT_ID,
   ANY_LENGTH,

@@ -4,9 +4,9 @@ import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.
 import { EVENTS, MOMENTS, TRIGGER_TYPES, type TriggerInput } from '../../catalog/tools/trigger.js';
 import type { Json } from '../../common/json.js';
 import type { UsedConnection } from '../../insights/connection-usage.service.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { AnyJson, Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import {
   AgentNameDto,
   AN_AGENT_ID,

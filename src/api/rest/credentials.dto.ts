@@ -7,9 +7,9 @@ import {
   secretFieldsOf,
 } from '../../catalog/credentials/credential.js';
 import type { Context } from '../../platform/auth/context.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { Choice, Flag, Id, Name, Text } from '../http/fields.js';
 import { ChangesOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import { CreatedAt, PageOf, ReadRevision, Revision, showTyped, UpdatedAt } from './common.dto.js';
 
 const optional = true;

@@ -6,9 +6,9 @@ import type { FullModule } from '../../editing/module-edits.js';
 import type { Context } from '../../platform/auth/context.js';
 import type { Alert, Analysis } from '../../platform/sandbox/index.js';
 import { looksSecret } from '../../platform/secrets/variables.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Int, Name, Nested, Text } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import { ANY_LENGTH, CreatedAt, PageOf, ReadRevision, Revision, UpdatedAt } from './common.dto.js';
 import { CreateToolDto, ToolDto, toToolDto } from './tools.dto.js';
 

@@ -10,9 +10,9 @@ import {
   SESSION_STATUSES,
 } from '../../conversations/session.js';
 import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import {
   A_TIME,
   AN_AGENT_ID,

@@ -2,9 +2,9 @@ import { type Access, ACCESS } from '../../catalog/connections/connection.js';
 import { showBindings } from '../../catalog/tools/attachment.js';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.js';
 import type { UsedSkill } from '../../insights/connection-usage.service.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { Choice, Id, Name, Nested, Text } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import {
   AgentNameDto,
   ANY_LENGTH,

@@ -13,9 +13,9 @@ import { showVariable } from '../../platform/secrets/variables.js';
 import { type Argument, type Method, METHODS } from '../../templates/definition.js';
 import { BLANK_FIELDS, type KindField } from '../../tool-kinds/kind-fields.js';
 import { DEFAULT_TYPE, kindOf, TOOL_TYPES } from '../../tool-kinds/registry.js';
-import { AcceptsEcho } from '../http/dto-pipe.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
+import { AcceptsEcho } from '../http/read-dto.js';
 import {
   AgentNameDto,
   ANY_LENGTH,

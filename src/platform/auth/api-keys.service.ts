@@ -59,16 +59,19 @@ export class ApiKeysService {
     });
   }
 
-  async identify(key: string): Promise<Identity> {
-    let known = this.known.get(key);
-    if (!known) {
-      const { hash, accountId } = await this.getByHash(hashOf(key));
-      this.known.set(key, (known = { hash, account: { id: accountId } }));
-    }
+  identify(key: string): Promise<Identity> {
+    const known = this.known.get(key);
+    if (!known) return this.identifyNew(key);
     const { hash } = known;
     const load = (): Promise<Identity> => this.loadIdentity(hash);
     // A key may go with its agent, or its account change, so it is read again after any edit.
-    return await this.cache.get(known, hash, load, load);
+    return this.cache.get(known, hash, load, load);
+  }
+
+  private async identifyNew(key: string): Promise<Identity> {
+    const { hash, accountId } = await this.getByHash(hashOf(key));
+    this.known.set(key, { hash, account: { id: accountId } });
+    return this.identify(key);
   }
 
   private async loadIdentity(keyHash: string): Promise<Identity> {

@@ -29,7 +29,12 @@ export class ResultReader {
     resourceLimits: { maxOldGenerationSizeMb: 1024, stackSizeMb: 8 },
   });
 
-  async read(accountId: number, raw: RawResult, masker: Masker, expression?: string | null): Promise<Result> {
+  read(
+    accountId: number,
+    raw: RawResult,
+    masker: Masker,
+    expression?: string | null,
+  ): Result | Promise<Result> {
     const filterFor = (maxMs: number): ResultTask['filter'] =>
       expression ? { expression, maxMs } : undefined;
     try {
@@ -40,9 +45,9 @@ export class ResultReader {
     const task = { raw: toMessage(raw), secrets: masker.state, filter: filterFor(MAX_FILTER_MS) };
     // A large body has its memory to itself, so it can be moved and need not be copied.
     const transferList = 'body' in raw && isLarge(raw) ? [raw.body.body.buffer] : [];
-    return fromMessage(
-      await this.turns.run(accountId, () => this.pool.run(task, { transferList: transferList as never })),
-    );
+    return this.turns
+      .run(accountId, () => this.pool.run(task, { transferList: transferList as never }))
+      .then(fromMessage);
   }
 }
 

@@ -1,11 +1,20 @@
-import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
+import type { Type } from '@nestjs/common';
+import { PARAMTYPES_METADATA, ROUTE_ARGS_METADATA } from '@nestjs/common/constants.js';
+import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum.js';
+import type { FastifyInstance } from 'fastify';
 import type { Issue } from '../../common/issue.js';
 import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
 import { type Check, type Rules, rulesOf } from './dto-rules.js';
 
 type Path = Issue['path'];
+type Part = 'params' | 'query' | 'body';
 
+const PARTS: [Part, RouteParamtypes][] = [
+  ['params', RouteParamtypes.PARAM],
+  ['query', RouteParamtypes.QUERY],
+  ['body', RouteParamtypes.BODY],
+];
 const MAX_ISSUES = 1000;
 const echoes = new Map<object, () => Type>();
 
@@ -14,18 +23,41 @@ export function AcceptsEcho(reply: () => Type): ClassDecorator {
   return (dto) => void echoes.set(dto, reply);
 }
 
-/** Reads a body, query or path into its DTO. Free-form JSON is passed on untouched, exact numbers and all. */
-export class DtoPipe implements PipeTransform {
-  transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
-    if (type === 'custom' || !metatype) return value;
-    const reader = new DtoReader(type !== 'body');
-    const read = reader.read(metatype, value === undefined ? {} : value, []);
-    const [first] = reader.issues;
-    if (first && type === 'param')
-      throw new DomainError('not_found', `Nothing has this id: ${first.message}`);
-    if (first) throw new InvalidError(reader.issues);
-    return read;
-  }
+/** The DTO that a route declares for each part of its request. */
+export type RouteDtos = [part: Part, dto: Type][];
+
+/** Finds the types of a handler's `@Param()`, `@Query()` and `@Body()` parameters. */
+export function dtosOf(prototype: object, handler: string | symbol): RouteDtos {
+  const types = Reflect.getMetadata(PARAMTYPES_METADATA, prototype, handler) as Type[];
+  const declared = (Reflect.getMetadata(ROUTE_ARGS_METADATA, prototype.constructor, handler) ?? {}) as object;
+  return PARTS.flatMap(([part, kind]): RouteDtos => {
+    const index = types.findIndex((_, place) => `${kind}:${place}` in declared);
+    return index < 0 ? [] : [[part, types[index] as Type]];
+  });
+}
+
+/** Checks every route's input. It is a hook and not a pipe, since Nest's pipes take a sixteenth of a call's time. */
+export function readDtos(fastify: FastifyInstance): void {
+  fastify.addHook('preHandler', (request, _, done) => {
+    for (const [part, dto] of request.routeOptions.config.dtos ?? [])
+      request[part] = readDto(dto, request[part], part);
+    done();
+  });
+}
+
+/** Free-form JSON is passed on untouched, exact numbers and all. */
+export function readDto(dto: Type, value: unknown, part: Part): unknown {
+  const reader = new DtoReader(part !== 'body');
+  const read = reader.read(dto, value === undefined ? {} : value, []);
+  const [first] = reader.issues;
+  if (first && part === 'params') throw new DomainError('not_found', `Nothing has this id: ${first.message}`);
+  if (first) throw new InvalidError(reader.issues);
+  return read;
+}
+
+function isEchoed(dto: Type, name: string): boolean {
+  const reply = echoes.get(dto);
+  return reply !== undefined && rulesOf(reply()).has(name);
 }
 
 class DtoReader {
@@ -51,8 +83,7 @@ class DtoReader {
       } else if (value === null) instance[name] = null;
     }
     for (const name of Object.keys(given)) {
-      const echo = echoes.get(dto);
-      if (!fields.has(name) && !(echo && rulesOf(echo()).has(name)))
+      if (!fields.has(name) && !isEchoed(dto, name))
         this.refuse([...path, name], '$property is not a known field', 'unknown_field');
     }
     return instance;
@@ -82,11 +113,13 @@ class DtoReader {
   }
 
   private passes(checks: Check[], value: unknown, body: JsonObject, path: Path): boolean {
-    return checks.every((check) => {
+    for (const check of checks) {
       const problem = check(value, body);
-      if (problem) this.refuse(path, problem.message, problem.code);
-      return !problem;
-    });
+      if (!problem) continue;
+      this.refuse(path, problem.message, problem.code);
+      return false;
+    }
+    return true;
   }
 
   private refuse(path: Path, message: string, code: string): undefined {

@@ -4,9 +4,9 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsArray, IsEmail, IsOptional, Length, ValidateNested } from 'class-validator';
 import { ExactNumber } from '../../common/json.js';
 import type { InvalidError } from '../../platform/errors/errors.js';
-import { DtoPipe } from './dto-pipe.js';
 import { AnyJson } from './fields.js';
 import { ChangesOf } from './mapped-types.js';
+import { readDto } from './read-dto.js';
 
 class PersonDto {
   @ApiProperty() @IsEmail() email!: string;
@@ -27,9 +27,9 @@ class TeamDto {
   @AnyJson('Anything.', { optional: true }) data?: unknown;
 }
 
-function read(metatype: Type, body: object) {
+function read(dto: Type, body: object) {
   try {
-    return new DtoPipe().transform(body, { type: 'body', metatype });
+    return readDto(dto, body, 'body');
   } catch (error) {
     return (error as InvalidError).issues.map(({ path, message }) => [path, message]);
   }
