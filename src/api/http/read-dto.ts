@@ -36,7 +36,7 @@ export function dtosOf(prototype: object, handler: string | symbol): RouteDtos {
   });
 }
 
-/** Checks every route's input. It is a hook and not a pipe, since Nest's pipes take a sixteenth of a call's time. */
+/** Checks every route's input. It is a hook and not a pipe, since Nest's pipes take about a twentieth of a call's time. */
 export function readDtos(fastify: FastifyInstance): void {
   fastify.addHook('preHandler', (request, _, done) => {
     for (const [part, dto] of request.routeOptions.config.dtos ?? [])
