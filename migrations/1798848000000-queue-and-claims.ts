@@ -15,6 +15,7 @@ const TABLES = `
     api_key_id integer NOT NULL,
     run_ids text[] NOT NULL,
     requests text NOT NULL,
+    holder uuid NOT NULL,
     held_until timestamptz NOT NULL,
     PRIMARY KEY (id)
   );

@@ -122,7 +122,7 @@ describeOnPostgres('limits on PostgreSQL', () => {
         expect(client.tools.create(toolNamed(name))).rejects.toMatchObject(busy),
       ),
     );
-    expect(replica.output.split(`"accountId":${id},"msg":"An edit was rolled back"`)).toHaveLength(3);
+    expect(replica.output.split(`"accountId":${id},"msg":"A transaction was rolled back"`)).toHaveLength(3);
     await release();
     await client.tools.create(toolNamed('a'));
   });

@@ -37,7 +37,7 @@ describe.each<[string, number, Record<string, string>, string | Buffer, string]>
     '{"access_token":"only-for-the-caller"}',
     'only-for-the-caller',
   ],
-  ['JSON that stays text', 200, JSON_TYPE, JSON.stringify(['x'.repeat(100_000), 'the end']), 'the end'],
+  ['JSON that stays text', 200, JSON_TYPE, `{"b":"${'\\u00e9\\/'.repeat(12_000)}","2":"the end"}`, 'the end'],
   ['more than the log keeps', 200, JSON_TYPE, JSON.stringify(['x'.repeat(400_000), 'the end']), 'the end'],
 ])('a run that gave %s', (_, status, headers, body, expected) => {
   it('is replayed byte for byte, by every route that runs tools', async () => {

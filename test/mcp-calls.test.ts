@@ -119,6 +119,13 @@ describe.each<[string, (name: string, more?: string, headers?: object) => Return
 it.each([
   ['no name', '{"jsonrpc":"2.0","id":1,"method":"tools/call"}', {}, 200, -32602],
   ['an id that is none', message('find').replace('"id":1', '"id":null'), {}, 400, -32600],
+  [
+    'initialize beside it',
+    `[{"jsonrpc":"2.0","id":2,"method":"initialize"},${message('find')}]`,
+    {},
+    400,
+    -32600,
+  ],
   ['an unknown revision', message('find'), { 'mcp-protocol-version': '1999-01-01' }, 400, -32022],
   ['a header that names another tool', message('find', `,${MODERN}`), modern('other'), 400, -32020],
   ['none of the 2026 headers', message('find', `,${MODERN}`), {}, 400, -32020],

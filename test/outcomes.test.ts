@@ -48,6 +48,76 @@ it.each([
   expect(runs.map(({ run }) => run.error?.code ?? run.status)).toEqual(expected);
 });
 
+it.each([undefined, 'batch'])(
+  'a batch of reads whose caller left after the first can be sent again, with the key %s',
+  async (key) => {
+    const tenant = await service().newTenant();
+    const held = upstream.holding();
+    const quick = await tenant.tool({
+      name: 'quick',
+      url: upstream.endpoint().url,
+      allowDuplicateCalls: false,
+    });
+    const { id: agentId } = await tenant.agent([quick, await tenant.tool({ name: 'slow', url: held.url })]);
+    const session = await tenant.client.startSession({ agentId });
+    const send = (signal?: AbortSignal) =>
+      session.run([{ function: { name: 'quick' } }, { function: { name: 'slow' } }], {
+        signal,
+        idempotencyKey: key,
+      });
+    const expectLogged = (status: 'SUCCESS' | 'CANCELLED') =>
+      eventually(async () => expect((await tenant.client.logs.list({ status })).results).toHaveLength(1));
+
+    const caller = new AbortController();
+    send(caller.signal).catch(() => undefined);
+    await expectLogged('SUCCESS');
+    caller.abort();
+    await expectLogged('CANCELLED');
+    held.release();
+    expect((await eventually(send)).runs.map(({ status }) => status)).toEqual(['SUCCESS', 'SUCCESS']);
+  },
+);
+
+it('a call whose start could not be logged gets its row later, and uses up nothing', async () => {
+  const installation = await install();
+  await failWrites(installation, OUTAGE, { runs: 'true' });
+  const tenant = await (await installation.start()).newTenant();
+  const tool = await tenant.tool({
+    name: 'act',
+    method: 'POST',
+    url: upstream.endpoint().url,
+    repeatLimit: 1,
+  });
+  const session = await tenant.client.startSession({ agentId: (await tenant.agent([tool])).id });
+  await expect(call(session, 'act')).rejects.toMatchObject({ status: 503, details: { reason: 'not_sent' } });
+  await mend(tenant);
+
+  expect((await call(session, 'act')).run.status).toBe('SUCCESS');
+  await eventually(async () =>
+    expect((await tenant.client.logs.list({ errorCode: 'interrupted' })).results).toHaveLength(1),
+  );
+  expect((await call(session, 'act')).run.error?.code).toBe('repeat_limit');
+});
+
+it('change_state whose commit ends in an outage has an unknown outcome, and is not offered for a retry', async () => {
+  const installation = await install();
+  await failWrites(installation, OUTAGE, {});
+  await installation.sql(
+    'CREATE CONSTRAINT TRIGGER fail AFTER UPDATE OF state ON sessions INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()',
+  );
+  const tenant = await (await installation.start()).newTenant();
+  const workflow = {
+    initialState: 'a',
+    states: ['a', 'b'],
+    transitions: [{ name: 'go', from: 'a', to: 'b' }],
+  };
+  const { id: agentId } = await tenant.agent([{ builtIn: 'change_state' }], { workflow });
+  const { run } = await call(await tenant.client.startSession({ agentId }), 'change_state', {
+    transition: 'go',
+  });
+  expect(run.error).toMatchObject({ code: 'interrupted', delivery: 'UNKNOWN' });
+});
+
 describeWithPython("a session's dicts, when a call's commit must be tried again,", () => {
   async function afterFailedCommit(code: string) {
     const installation = await install();

@@ -50,3 +50,12 @@ it.each([
     body: { error: { code, message: 'Refused by the guard' } },
   });
 });
+
+it("a guard's refusal is not kept for the request's idempotency key", async () => {
+  const send = (status: number) =>
+    service
+      .http()
+      .post('/public/v1/tools/1/execute')
+      .set({ 'x-refuse': `${status}`, 'idempotency-key': 'one' });
+  expect([(await send(403)).status, (await send(409)).status]).toEqual([403, 409]);
+});

@@ -6,7 +6,7 @@ import { applyChanges, type Changes } from '../common/changes.js';
 import { isSameJson, type JsonObject, stringifyJson } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
 import { Settings } from '../platform/config/settings.js';
-import { Database } from '../platform/database/database.js';
+import { Database, Scope } from '../platform/database/database.js';
 import { HISTORY_PAGE, mapPage, type Page, type PageRequest, paginate } from '../platform/database/paging.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { DomainError, NotFoundError } from '../platform/errors/errors.js';
@@ -24,6 +24,7 @@ import {
 } from './session.js';
 
 type Row = Omit<SessionEntity, 'memory'>;
+type Wanted = Pick<Row, 'id' | 'accountId'>;
 
 const ROW = `
   id, account_id AS "accountId", agent_id AS "agentId", api_key_id AS "apiKeyId", status, state, data, turns, revision,
@@ -39,14 +40,7 @@ const TOUCH_AFTER_MS = 60_000;
 /** Sessions are never cached, since the next call may reach another replica. Concurrent reads share a query. */
 @Injectable()
 export class SessionStore {
-  private readonly reads = new Batcher(async (wanted: Pick<Row, 'id' | 'accountId'>[]) => {
-    const rows = await this.db.query<Row>({}, READ, [
-      wanted.map(({ id }) => id),
-      wanted.map(({ accountId }) => accountId),
-    ]);
-    const byKey = new Map(rows.map((row) => [`${row.accountId} ${row.id}`, this.open(row)]));
-    return wanted.map(({ accountId, id }) => byKey.get(`${accountId} ${id}`));
-  });
+  private readonly reads = new Batcher((wanted: Wanted[]) => this.readAll({}, wanted));
 
   constructor(
     private readonly db: Database,
@@ -71,8 +65,10 @@ export class SessionStore {
     return this.open(row as Row);
   }
 
-  async get({ account, key }: Context, id: string): Promise<Session> {
-    const session = await this.reads.add({ id, accountId: account.id });
+  async get(ctx: Context, id: string): Promise<Session> {
+    const { account, key, manager } = ctx;
+    const wanted = { id, accountId: account.id };
+    const session = manager ? (await this.readAll(ctx, [wanted]))[0] : await this.reads.add(wanted);
     const isVisible =
       session &&
       (key.agentId === null || key.agentId === session.agentId) &&
@@ -180,6 +176,15 @@ export class SessionStore {
     const sql = `SELECT memory FROM sessions WHERE ${OWN}`;
     const [row] = await this.db.query<Pick<SessionEntity, 'memory'>>(ctx, sql, [id, ctx.account.id]);
     return row?.memory ? this.cipher.open(row.memory) : {};
+  }
+
+  private async readAll(scope: Scope, wanted: Wanted[]): Promise<(Session | undefined)[]> {
+    const rows = await this.db.query<Row>(scope, READ, [
+      wanted.map(({ id }) => id),
+      wanted.map(({ accountId }) => accountId),
+    ]);
+    const byKey = new Map(rows.map((row) => [`${row.accountId} ${row.id}`, this.open(row)]));
+    return wanted.map(({ accountId, id }) => byKey.get(`${accountId} ${id}`));
   }
 
   private async change(

@@ -1,7 +1,7 @@
 import type { RunErrorCode } from './run-states.js';
 import type { Effect } from './run-writer.js';
 
-/** A place under a key that has only so many. The database's `take_claims` takes a list of them, all or none. */
+/** One of a limited number of uses of a key, such as one of a tool's repeats. The database's `take_claims` takes a list of them, all or none. */
 export interface Claim<Refusal extends string = ClaimRefusal> {
   scope: string;
   key: string;

@@ -21,6 +21,7 @@ export interface LogFilter {
 }
 
 export type LogRow = Omit<RunEntity, 'accountId' | 'detail' | 'expiresAt' | 'cancelRequested' | 'cancelKey'>;
+export type StoredRun = LogRow & { detail: string };
 export type LoggedRun = LogRow & StoredDetail;
 
 const ROW = `
@@ -55,23 +56,21 @@ export class LogsService {
   }
 
   async get(ctx: Context, id: string): Promise<LoggedRun> {
-    const [run] = await this.findByIds(ctx, [id]);
-    if (!run) throw new NotFoundError('run', id);
-    return run;
+    const [row] = await this.findStored(ctx, [id]);
+    if (!row) throw new NotFoundError('run', id);
+    return withDetail(row);
   }
 
-  async findByIds(ctx: Context, ids: string[]): Promise<LoggedRun[]> {
+  findStored(ctx: Context, ids: string[]): Promise<StoredRun[]> {
     const sql = `SELECT ${ROW}, detail FROM runs WHERE account_id = $1 AND id = ANY ($2)`;
-    return (await this.db.query<LogRow & { detail: string }>(ctx, sql, [ctx.account.id, ids])).map(
-      withDetail,
-    );
+    return this.db.query<StoredRun>(ctx, sql, [ctx.account.id, ids]);
   }
 
   /** Every run that matches, newest first, in chunks of bounded size. No connection is held between them. */
   async *scan(ctx: Context, filter: LogFilter): AsyncGenerator<LoggedRun[]> {
     for (let before: string | undefined; ;) {
       const { where, values } = toWhere(ctx, filter, before);
-      const rows = await this.db.query<LogRow & { detail: string }>(
+      const rows = await this.db.query<StoredRun>(
         ctx,
         `SELECT ${ROW}, detail FROM (
            SELECT *, sum(octet_length(detail)) OVER (ORDER BY id DESC) - octet_length(detail) AS bytes_before
@@ -86,7 +85,7 @@ export class LogsService {
   }
 }
 
-function withDetail({ detail, ...row }: LogRow & { detail: string }): LoggedRun {
+export function withDetail({ detail, ...row }: StoredRun): LoggedRun {
   const run = { ...row, ...readDetail(detail) };
   return row.errorCode === 'interrupted' && !run.error ? { ...run, error: INTERRUPTED } : run;
 }

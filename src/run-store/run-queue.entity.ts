@@ -11,6 +11,8 @@ export class RunQueueEntity {
   @Column('int') apiKeyId!: number;
   @Column('text', { array: true }) runIds!: string[];
   @Column('text') requests!: Sealed<QueuedRun[]>;
-  /** Renewed by the process that works on them. Past it, any replica takes over. */
+  /** The process that works on them. */
+  @Column('uuid') holder!: string;
+  /** Renewed by the holder. Past it, any replica takes over. */
   @Column('timestamptz') heldUntil!: Date;
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
 import type { Callable } from '../catalog/tools/callable.js';
 import type { Context } from '../platform/auth/context.js';
 import { Database, isOutage, Scope } from '../platform/database/database.js';
@@ -25,14 +26,16 @@ export interface Sequence extends Pick<RunQueueEntity, 'id' | 'accountId' | 'api
   runs: QueuedRun[];
 }
 
+const RENEW_INTERVAL_MS = 2000;
+const GRACE_MS = 2 * RENEW_INTERVAL_MS;
 const HELD_UNTIL = `now() + interval '10 seconds'`;
 const ADD = `
-  INSERT INTO run_queue (id, account_id, api_key_id, run_ids, requests, held_until)
-  VALUES ($1, $2, $3, $4, $5, ${HELD_UNTIL})`;
+  INSERT INTO run_queue (id, account_id, api_key_id, run_ids, requests, holder, held_until)
+  VALUES ($1, $2, $3, $4, $5, $6, ${HELD_UNTIL})`;
 // A run that the last holder had started may have been sent, so it is closed and never made again.
 const TAKE_OVER = `
   WITH taken AS (
-    UPDATE run_queue SET held_until = ${HELD_UNTIL} WHERE id = ANY (ARRAY(
+    UPDATE run_queue SET holder = $3, held_until = ${HELD_UNTIL} WHERE id = ANY (ARRAY(
       SELECT id FROM run_queue WHERE held_until < now() AND id <> ALL ($2) ORDER BY held_until LIMIT $1
       FOR UPDATE SKIP LOCKED
     )) RETURNING *
@@ -44,9 +47,14 @@ const TAKE_OVER = `
     )
   )
   SELECT id, account_id AS "accountId", api_key_id AS "apiKeyId", requests FROM taken ORDER BY id`;
+// Returns the sequences that another replica has taken over meanwhile.
 const RENEW = `
-  UPDATE run_queue SET held_until = ${HELD_UNTIL}
-  WHERE id IN (SELECT id FROM run_queue WHERE id = ANY ($1) FOR UPDATE SKIP LOCKED)`;
+  WITH renewed AS (
+    UPDATE run_queue SET held_until = ${HELD_UNTIL}
+    WHERE id IN (SELECT id FROM run_queue WHERE id = ANY ($1) AND holder = $2 FOR UPDATE SKIP LOCKED)
+  )
+  SELECT id FROM run_queue WHERE id = ANY ($1) AND holder <> $2`;
+const LEAVE = `UPDATE run_queue SET held_until = now() + interval '2 seconds' WHERE id = $1 AND holder = $2`;
 
 /**
  * Stores the runs that must outlive their process. Holding a sequence only keeps replicas out of each other's
@@ -54,7 +62,10 @@ const RENEW = `
  */
 @Injectable()
 export class RunQueue {
+  private readonly holder = randomUUID();
   private readonly held = new Set<string>();
+  /** Since when the database has answered without a break, and when it last did. */
+  private contact = { since: 0, last: -Infinity };
 
   constructor(
     private readonly db: Database,
@@ -62,9 +73,7 @@ export class RunQueue {
     private readonly writer: RunWriter,
     chores: Chores,
   ) {
-    chores.every(2000, 'renew queued runs', async () => {
-      if (this.held.size > 0) await db.query({}, RENEW, [[...this.held]]);
-    });
+    chores.every(RENEW_INTERVAL_MS, 'renew queued runs', () => this.renew());
   }
 
   /** Logs the runs as `QUEUED`, in the transaction of whatever causes them. Call `hold` once that is committed. */
@@ -85,7 +94,14 @@ export class RunQueue {
     const sequence = { id: ids[0] as string, accountId: tx.account.id, apiKeyId: tx.key.id, runs };
     try {
       await this.writer.write(tx, rows);
-      await this.db.query(tx, ADD, [sequence.id, tx.account.id, tx.key.id, ids, this.cipher.seal(runs)]);
+      await this.db.query(tx, ADD, [
+        sequence.id,
+        tx.account.id,
+        tx.key.id,
+        ids,
+        this.cipher.seal(runs),
+        this.holder,
+      ]);
     } catch (err) {
       if (isOutage(err)) throw err;
       log.error({ err }, 'Runs could not be queued');
@@ -101,27 +117,46 @@ export class RunQueue {
     this.held.add(id);
   }
 
-  /** Takes the sequences that nobody holds any more. */
+  isHeld({ id }: Sequence): boolean {
+    return this.held.has(id);
+  }
+
+  /** Takes the sequences that nobody holds any more. Call it about once a second. */
   async takeOver(most: number): Promise<Sequence[]> {
+    if (!(await this.hasHadContact())) return [];
     type Row = Omit<Sequence, 'runs'> & Pick<RunQueueEntity, 'requests'>;
-    const rows = await this.db.query<Row>({}, TAKE_OVER, [most, [...this.held]]);
+    const rows = await this.db.query<Row>({}, TAKE_OVER, [most, [...this.held], this.holder]);
     return rows.map(({ requests, ...sequence }) => ({ ...sequence, runs: this.cipher.open(requests) }));
   }
 
   /** For a sequence whose runs have all ended. If this fails, the next holder finds nothing left to run. */
   remove({ id }: Sequence): Promise<void> {
-    return this.letGo(id, 'DELETE FROM run_queue WHERE id = $1');
+    return this.letGo(id, 'DELETE FROM run_queue WHERE id = $1', [id]);
   }
 
   /** For a sequence that this process cannot finish now. */
   leave({ id }: Sequence): Promise<void> {
-    return this.letGo(id, `UPDATE run_queue SET held_until = now() + interval '2 seconds' WHERE id = $1`);
+    return this.letGo(id, LEAVE, [id, this.holder]);
   }
 
-  private async letGo(id: string, sql: string): Promise<void> {
+  /** An outage lets every hold lapse, so after one the living holders get the time to renew theirs. */
+  private async hasHadContact(): Promise<boolean> {
+    await this.db.query({}, 'SELECT');
+    const now = performance.now();
+    this.contact = { since: now - this.contact.last > GRACE_MS ? now : this.contact.since, last: now };
+    return now - this.contact.since >= GRACE_MS;
+  }
+
+  private async renew(): Promise<void> {
+    if (this.held.size === 0) return;
+    for (const { id } of await this.db.query<{ id: string }>({}, RENEW, [[...this.held], this.holder]))
+      this.held.delete(id);
+  }
+
+  private async letGo(id: string, sql: string, values: string[]): Promise<void> {
     this.held.delete(id);
     await this.db
-      .query({}, sql, [id])
+      .query({}, sql, values)
       .catch((err: unknown) => log.warn({ err }, 'Queued runs are left to lapse'));
   }
 }

@@ -14,6 +14,8 @@ export interface Effect {
   values: unknown[];
   /** A lease that the statement deletes. It is held until then, so that nobody works on what is about to change. */
   lease?: Lease;
+  /** What to tell the server log if the statement returns no row. */
+  ifUnmatched?: string;
 }
 
 /** Why a row was not written: a claim was full, or the run is no longer where the writer took it to be. */
@@ -83,6 +85,15 @@ export class RunWriter implements OnApplicationShutdown {
     }
   }
 
+  /** Makes writes that follow from a run after its outcome was committed. They are not tried again. */
+  async apply(effects: Effect[]): Promise<void> {
+    try {
+      for (const { sql, values } of effects) await this.db.query({}, sql, values);
+    } catch (err) {
+      log.warn({ err }, 'A write that follows from a run was not made');
+    }
+  }
+
   /** Writes rows in the scope's transaction. */
   async write(scope: Scope, rows: RunWrite[]): Promise<(ClaimRefusal | undefined)[]> {
     const refused = await this.db.query<{ id: string; refusal: ClaimRefusal }>(scope, WRITE_RUNS, [
@@ -104,10 +115,12 @@ export class RunWriter implements OnApplicationShutdown {
 
   private async commitWithEffects(row: RunWrite, effects: Effect[]): Promise<void> {
     try {
-      await this.writeIf(`(status = 'RUNNING' OR ${WAS_GIVEN_UP})`, row, effects);
+      // A run whose start never landed has nothing to undo or follow up, but still needs its row.
+      if (await this.writeIf(`(status = 'RUNNING' OR ${WAS_GIVEN_UP})`, row, effects))
+        await this.batcher.add(row);
       this.forgetLeases(effects);
     } catch (error) {
-      // In an outage nobody else could work either. Behind a row that is refused, others must not wait for long.
+      // The lease is kept through an outage. But a row that the database refuses may never go in, so that lease is left to lapse.
       if (!isOutage(error)) this.forgetLeases(effects);
       throw error;
     }
@@ -117,7 +130,10 @@ export class RunWriter implements OnApplicationShutdown {
     return this.db.transaction<Scope, WriteRefusal | undefined>({}, async (tx) => {
       const lock = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${condition} FOR UPDATE`;
       if ((await this.db.query(tx, lock, [row.accountId, row.id])).length === 0) return 'moved_on';
-      for (const { sql, values } of effects) await this.db.query(tx, sql, values);
+      for (const { sql, values, ifUnmatched } of effects) {
+        const { length } = await this.db.query(tx, sql, values);
+        if (ifUnmatched && length === 0) log.warn({ runId: row.id }, ifUnmatched);
+      }
       return (await this.write(tx, [row]))[0];
     });
   }

@@ -1,4 +1,5 @@
 import { Abort } from '../common/abort.js';
+import { JsonText } from '../common/json.js';
 import { QueueFullError } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
 import { isOutage } from '../platform/database/failures.js';
@@ -81,7 +82,7 @@ export class ActiveRun implements Limits {
     const error = failure && this.describeError(failure, outcome.delivery);
     const events = outcome.events && masker.json(outcome.events);
     const stack = outcome.stack && masker.json(outcome.stack);
-    // It speaks of the result alone, so it is taken before the rest is masked.
+    // `masked` is about the result and the error, so it is read before the headers and the printed text are masked.
     const masked = result.masked || masker.hits > hits;
 
     const { input, request } = asked;
@@ -131,6 +132,7 @@ export class ActiveRun implements Limits {
       issues: failure?.extra.issues?.map((issue) => ({ ...issue, message: masker.text(issue.message) })),
       void: failure instanceof VoidFailure ? failure.reason : undefined,
       isLoggedWhole: detail.isWhole && result.logged === undefined,
+      outputSpan: output instanceof JsonText ? spanOf(output.text, detail) : undefined,
       setOff,
     };
     return { run, row };
@@ -182,6 +184,11 @@ export class ActiveRun implements Limits {
         name === 'set-cookie' || isSecretPlace(name) ? MASK : this.masker.text(masked[name] ?? '');
     return masked;
   }
+}
+
+function spanOf(part: string, { text, isWhole }: ReturnType<typeof writeDetail>): Run['outputSpan'] {
+  const start = isWhole ? text.indexOf(part) : -1;
+  return start < 0 ? undefined : [start, start + part.length];
 }
 
 function statusOf(error?: RunError): RunStatus {

@@ -1,21 +1,11 @@
 import type { AnyDefinition } from '../catalog/tools/callable.js';
 import type { Issue } from '../common/issue.js';
-import {
-  ExactNumber,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  mapJson,
-  toCanonicalJson,
-} from '../common/json.js';
-import { isLongNumber } from '../common/stand-ins.js';
+import { isJsonObject, type Json, type JsonObject } from '../common/json.js';
 import { aliasesOf, withAliases } from '../conversations/declare-tool.js';
 import type { Context } from '../platform/auth/context.js';
-import { Cipher } from '../platform/secrets/cipher.js';
 import { Masker } from '../platform/secrets/masker.js';
 import { secretsWithin } from '../platform/secrets/named-secrets.js';
 import { looksSecret } from '../platform/secrets/variables.js';
-import type { Claim } from '../run-store/claims.js';
 import type { RunRequest } from '../run-store/run-request.js';
 import { compileArguments, type CompiledArguments, readArguments } from '../templates/compile-arguments.js';
 import { findNamedValues } from '../templates/named-values.js';
@@ -48,28 +38,6 @@ export function checkCall(ctx: Context, request: RunRequest, masker: Masker): Ch
     input,
     call: failure ?? { ctx, request, arguments: values, variables, secretNames, aliases, masker },
   };
-}
-
-/** The places that a call takes within its session's limits. */
-export function claimsOf({ request: { tool, origin }, arguments: values }: Call, cipher: Cipher): Claim[] {
-  const { sessionId } = origin;
-  if (!sessionId || (tool.allowDuplicateCalls && tool.repeatLimit === null)) return [];
-  const count: Claim = {
-    scope: sessionId,
-    key: `${tool.id}:`,
-    most: tool.repeatLimit,
-    refusal: 'repeat_limit',
-    sessionId,
-  };
-  if (tool.allowDuplicateCalls) return [count];
-  // 5 and 5.00 are the same argument.
-  const normal = mapJson(Object.fromEntries(values), (leaf) =>
-    leaf instanceof ExactNumber && !isLongNumber(leaf) ? Number(leaf.digits) : leaf,
-  );
-  return [
-    count,
-    { ...count, key: count.key + cipher.digest(toCanonicalJson(normal)), most: 1, refusal: 'duplicate_call' },
-  ];
 }
 
 function findFailure(

@@ -23,7 +23,7 @@ interface Watched {
   logging?: Promise<unknown>;
 }
 
-/** Looks after the calls that last: it shows reads in the log, passes on cancels, and tells the log that they live. */
+/** Looks after the calls that last: it logs slow reads as started, passes on cancels, and keeps their rows from expiring. */
 @Injectable()
 export class RunWatch {
   // Not a Set, whose discarded tables keep short-lived entries from being collected young.

@@ -1,4 +1,4 @@
-import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { type BeforeApplicationShutdown, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BuiltInName } from '../catalog/tools/built-ins.js';
 import { missingTool, toCallable } from '../catalog/tools/callable.js';
@@ -9,7 +9,7 @@ import type { Context } from '../platform/auth/context.js';
 import { NotFoundError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
-import { LogsService } from '../run-store/logs.service.js';
+import { LogsService, withDetail } from '../run-store/logs.service.js';
 import { type QueuedRun, RunQueue, type Sequence } from '../run-store/run-queue.js';
 import type { RunRequest } from '../run-store/run-request.js';
 import { hasEnded, type RunStatus } from '../run-store/run-states.js';
@@ -22,9 +22,10 @@ const MAX_TAKEN_OVER = 256;
 
 /** Makes queued runs, in order: for the request that queued them, or in place of a process that has died. */
 @Injectable()
-export class RunWorker implements OnApplicationShutdown {
+export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdown {
   private working = 0;
   private takenOver = 0;
+  private isDraining = false;
   private isStopping = false;
 
   constructor(
@@ -40,14 +41,15 @@ export class RunWorker implements OnApplicationShutdown {
   }
 
   /** Returns every run of the sequence. Those that this process could not start are still `QUEUED`, and start later. */
-  async work(ctx: Context, sequence: Sequence | undefined): Promise<Run[]> {
+  async work(ctx: Context, sequence: Sequence | undefined, isAwaited = true): Promise<Run[]> {
     if (!sequence) return [];
     const quota = newOutputQuota();
     const ended: Run[] = [];
     this.working++;
     try {
       for (const queued of sequence.runs) {
-        const run = this.isStopping ? undefined : await this.make(ctx, queued);
+        const mayGoOn = this.queue.isHeld(sequence) && !(isAwaited ? this.isStopping : this.isDraining);
+        const run = mayGoOn ? await this.make(ctx, queued) : undefined;
         if (!run) break;
         ended.push(quota(run));
       }
@@ -60,20 +62,25 @@ export class RunWorker implements OnApplicationShutdown {
     return [...ended, ...left.map((queued) => toRun(queued, 'QUEUED'))];
   }
 
+  /** While open requests are being answered, only the runs that they wait for start. */
+  beforeApplicationShutdown(): void {
+    this.isDraining = true;
+  }
+
   /** The runs that have not started are left to another replica, or to the next start. */
   async onApplicationShutdown(): Promise<void> {
     this.isStopping = true;
     while (this.working > 0) await sleep(20);
   }
 
-  /** Returns the run once it has ended, by whoever's hand. */
+  /** Returns the run if it has ended: here, on another replica, or by a cancel. */
   private async make(ctx: Context, queued: QueuedRun): Promise<Run | undefined> {
     const run = await this.runs.runQueued(ctx, await this.toRequest(ctx, queued), queued.id);
     if (run) return run;
-    const [logged] = await this.logs.findByIds(ctx, [queued.id]);
+    const [logged] = await this.logs.findStored(ctx, [queued.id]);
     // A row that is missing has waited for longer than the log keeps runs.
     if (!logged) return toRun(queued, 'CANCELLED');
-    return hasEnded(logged.status) ? fromLog(logged) : undefined;
+    return hasEnded(logged.status) ? fromLog(withDetail(logged)) : undefined;
   }
 
   private async toRequest(ctx: Context, { tool, ...request }: QueuedRun): Promise<RunRequest> {
@@ -93,7 +100,7 @@ export class RunWorker implements OnApplicationShutdown {
   }
 
   private async takeOver(): Promise<void> {
-    if (this.isStopping) return;
+    if (this.isDraining) return;
     for (const sequence of await this.queue.takeOver(MAX_TAKEN_OVER - this.takenOver)) {
       this.takenOver++;
       this.chores.once('make queued runs', () => this.resume(sequence).finally(() => this.takenOver--));
@@ -103,7 +110,7 @@ export class RunWorker implements OnApplicationShutdown {
   private async resume(sequence: Sequence): Promise<void> {
     const { account, key } = await this.keys.actAsService(sequence.accountId);
     this.queue.hold(sequence);
-    await this.work({ account, key: { ...key, id: sequence.apiKeyId } }, sequence);
+    await this.work({ account, key: { ...key, id: sequence.apiKeyId } }, sequence, false);
   }
 }
 

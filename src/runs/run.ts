@@ -33,6 +33,10 @@ export interface Run {
   issues?: Issue[];
   /** Why the run counts for nothing, so that the same request may be made again. */
   void?: VoidReason;
+  /** Whether the call had no side effects. */
+  isRead?: boolean;
+  /** Where in the row's detail an output that stayed text stands. Parsing it would respell its escapes. */
+  outputSpan?: [start: number, end: number];
   /** Whether the log has committed it with nothing cut or hidden, so that `fromLog` can give it again. */
   isLoggedWhole: boolean;
   /** Runs that it has queued. */

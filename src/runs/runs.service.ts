@@ -1,6 +1,5 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Callable } from '../catalog/tools/callable.js';
 import type { Json } from '../common/json.js';
 import { Limiter } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
@@ -13,18 +12,19 @@ import { Masker } from '../platform/secrets/masker.js';
 import { hideNamed } from '../platform/secrets/named-secrets.js';
 import { type Claim, freeClaim } from '../run-store/claims.js';
 import type { RunRequest } from '../run-store/run-request.js';
-import { type Effect, RunWriter, type WriteRefusal } from '../run-store/run-writer.js';
+import { RunWriter, type WriteRefusal } from '../run-store/run-writer.js';
 import type { RunRow } from '../run-store/write-runs.sql.js';
 import type { Call, Outcome, Plan } from '../tool-kinds/executor.js';
 import { ToolKinds } from '../tool-kinds/registry.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
 import { ActiveRun, type Asked } from './active-run.js';
-import { checkCall, type Checked, claimsOf } from './check-call.js';
+import { checkCall, type Checked } from './check-call.js';
 import { IdempotencyService } from './replies/idempotency.service.js';
 import { NO_RESULT } from './results/read-result.js';
 import { ResultReader } from './results/result-reader.js';
 import { RunWatch } from './run-watch.js';
 import { type Run, VoidFailure } from './run.js';
+import { claimsOf, claimsToFree, toRefusalFailure } from './session-limits.js';
 
 const CALLS_IN_FLIGHT = 2048;
 const CALLS_WAITING = 2048;
@@ -36,7 +36,7 @@ type Prepared = { asked: Asked } & ({ call: Call; plan: Plan } | { error: unknow
 
 interface Attempt {
   outcome: Outcome;
-  /** The claims that the run took. It is absent if the log never had the run as started by this process. */
+  /** The claims that the run took with its start. It is absent if no start was committed. */
   claims?: Claim[];
 }
 
@@ -85,12 +85,13 @@ export class Runs implements OnApplicationShutdown {
     this.unfinished++;
     try {
       const prepared = await this.prepare(active.ctx, active.request, active.masker);
-      const { outcome, claims } = await this.attempt(active, prepared, isQueued);
+      const attempt = await this.attempt(active, prepared, isQueued);
       active.stopClock();
-      const { run, row } = await this.describe(active, prepared.asked, outcome);
-      const ended = await (isQueued && !claims
+      const { run, row } = await this.describe(active, prepared.asked, attempt.outcome);
+      run.isRead = 'plan' in prepared && !prepared.plan.hasSideEffects;
+      const ended = await (isQueued && !attempt.claims
         ? this.endUnstarted(run, row)
-        : this.finish(active, run, row, effectsOf(prepared, outcome, claims, run)));
+        : this.finish(active, run, row, attempt));
       if (ended) this.metrics.runs.observe({ error: run.error?.code ?? 'none' }, run.durationMs / 1000);
       return ended;
     } finally {
@@ -118,11 +119,12 @@ export class Runs implements OnApplicationShutdown {
     if (!plan.hasSideEffects && !isQueued) ctx.onHangUp?.(() => active.stop(new VoidFailure('HUNG_UP')));
     let leave: (() => void) | undefined;
     let claims: Claim[] | undefined;
+    let wanted: Claim[] = [];
     let delivery: Delivery = 'NOT_SENT';
     try {
       if (this.writer.isBackedUp) throw new VoidFailure('NOT_LOGGED');
       leave = await this.limiter.acquire(ctx.account.id, signal);
-      const wanted = claimsOf(call, this.cipher);
+      wanted = claimsOf(call, this.cipher);
       // A plain read is safe to lose, so it saves a commit and is logged when it ends.
       if (plan.hasSideEffects || wanted.length > 0 || isQueued)
         claims = await this.start(active, prepared, wanted, isQueued);
@@ -131,7 +133,9 @@ export class Runs implements OnApplicationShutdown {
       const performing = this.kinds.executorOf(request.tool.definition).perform(call, plan, active);
       return { outcome: await this.watch.during(active, claims ? undefined : asked, performing), claims };
     } catch (error) {
-      return { outcome: { delivery, error }, claims };
+      // A start whose commit got no reply may have taken its claims. They are freed only if its row is there.
+      const mayHold = error instanceof VoidFailure && error.reason === 'NOT_LOGGED' && !isQueued;
+      return { outcome: { delivery, error }, claims: mayHold ? wanted : claims };
     } finally {
       leave?.();
     }
@@ -175,12 +179,24 @@ export class Runs implements OnApplicationShutdown {
     }
   }
 
-  private async finish({ request }: ActiveRun, run: Run, row: RunRow, effects: Effect[]): Promise<Run> {
+  private async finish(
+    { ctx, request }: ActiveRun,
+    run: Run,
+    row: RunRow,
+    { outcome, claims = [] }: Attempt,
+  ): Promise<Run> {
+    const freed = claimsToFree(claims, run);
+    const effects = [...(outcome.effects ?? []), ...freed.map(freeClaim)];
     // Committed with the outcome, the reply to an idempotency key cannot be lost in between.
     const replyKey = run.isLoggedWhole && !run.void ? request.origin.replyKey : undefined;
     const write = replyKey ? { ...row, replyKey, reply: this.replies.sealRun(run) } : row;
     if (!(await this.writer.finish(write, effects))) return { ...run, isLoggedWhole: false };
     if (replyKey) this.replies.noteStored(replyKey);
+    // The caller may yet leave without this result, while it waits for the rest of its batch.
+    if (run.isRead && claims.length > freed.length && request.origin.trigger === 'AGENT')
+      ctx.onHangUp?.(
+        () => void this.writer.apply(claims.filter((claim) => !freed.includes(claim)).map(freeClaim)),
+      );
     return run;
   }
 
@@ -193,36 +209,5 @@ export class Runs implements OnApplicationShutdown {
       log.error({ err, runId: run.id }, 'The refusal of a queued run was not written');
       return undefined;
     }
-  }
-}
-
-/** The executor's effects, and the claims that go back because nothing came of the run. */
-function effectsOf(
-  prepared: Prepared,
-  { effects = [] }: Outcome,
-  claims: Claim[] = [],
-  { error, void: reason }: Run,
-): Effect[] {
-  if (!error || 'error' in prepared) return effects;
-  if (error.delivery === 'NOT_SENT' || reason) return [...effects, ...claims.map(freeClaim)];
-  // A read that got no answer uses up a repeat, but asking again is no duplicate.
-  const isUnanswered = !prepared.plan.hasSideEffects && error.code !== 'http_error';
-  return [
-    ...effects,
-    ...claims.filter(({ refusal }) => isUnanswered && refusal === 'duplicate_call').map(freeClaim),
-  ];
-}
-
-function toRefusalFailure(refusal: WriteRefusal, { repeatLimit }: Callable): RunFailure {
-  switch (refusal) {
-    case 'duplicate_call':
-      return new RunFailure(refusal, 'This tool already ran with the same arguments in this session');
-    case 'repeat_limit':
-      return new RunFailure(
-        refusal,
-        `This tool may run only ${repeatLimit === 1 ? 'once' : `${repeatLimit} times`} in a session, and already has`,
-      );
-    case 'moved_on':
-      return new VoidFailure('NOT_LOGGED');
   }
 }

@@ -60,6 +60,7 @@ function toChecks({
   const { code = 'invalid_value' } = (context ?? {}) as { code?: string };
   return getMetadataStorage()
     .getTargetValidatorConstraints(constraintCls)
+    .map(requireSynchronous)
     .map(({ instance }) => (value, object) => {
       const about: ValidationArguments = { value, object, constraints, property, targetName: '' };
       if (instance.validate(value, about) === true) return undefined;
@@ -70,4 +71,10 @@ function toChecks({
       );
       return { message: filled.replace(/^each value in /, ''), code };
     });
+}
+
+function requireSynchronous<T extends { async: boolean; name?: string }>(constraint: T): T {
+  if (constraint.async)
+    throw new Error(`${constraint.name} is asynchronous. Make that check in a service instead`);
+  return constraint;
 }

@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { messageOf } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
 import { QueueFullError } from '../../common/limiter.js';
-import { describeOutage, isOutage } from '../../platform/database/failures.js';
+import { isOutage, OutageError } from '../../platform/database/failures.js';
 import { DomainError, ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
 
@@ -53,7 +53,7 @@ function toDomainError(error: unknown, request: FastifyRequest): DomainError {
   // A guard, a pipe or a plugin may throw an error with a status of its own.
   if (status && (status < 500 || status === 503))
     return new DomainError(CODE_OF.get(status) ?? 'bad_request', messageOf(error));
-  if (isOutage(error)) return new DomainError('unavailable', `${describeOutage(error)}. Try again shortly`);
+  if (isOutage(error)) return new OutageError(error);
   return new DomainError(
     'internal_error',
     'Something went wrong. The server log has the cause, under this requestId',

@@ -1,11 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { toCanonicalJson } from '../../common/json.js';
-import { DomainError, InvalidError, NothingDoneError } from '../../platform/errors/errors.js';
+import { OutageError } from '../../platform/database/failures.js';
+import { DomainError, type ErrorCode, InvalidError } from '../../platform/errors/errors.js';
 import { IdempotencyService } from '../../runs/replies/idempotency.service.js';
 import { RunsReply } from '../rest/runs-replies.js';
 
 const MAX_KEY_CHARS = 255;
+const TURNED_AWAY: ErrorCode[] = [
+  'unauthorized',
+  'forbidden',
+  'precondition_failed',
+  'rate_limited',
+  'unavailable',
+];
 const KEYED_METHODS = ['POST', 'PUT'];
 
 /** `Idempotency-Key` on every POST and PUT of the REST API. */
@@ -72,7 +80,7 @@ export class Idempotency {
     if (didNothing(reply.request) || (status >= 500 && routeOptions.config.resumes))
       return this.keys.free(claim);
     // The request may have done its work before the database failed, so this 503 is not its outcome.
-    if (failure?.code === 'unavailable') return this.keys.interrupt(claim);
+    if (failure instanceof OutageError) return this.keys.interrupt(claim);
     const content = failure ? body : (runsReply ?? body);
     return this.keys.store(claim, { status, etag: reply.getHeader('etag')?.toString(), content });
   }
@@ -81,9 +89,5 @@ export class Idempotency {
 /** Whether a retry should run, because the request was turned away or its caller left before a read ended. */
 function didNothing({ failure, runsReply }: FastifyRequest): boolean {
   if (!failure) return runsReply?.isVoid ?? false;
-  return (
-    failure instanceof NothingDoneError ||
-    failure.code === 'rate_limited' ||
-    failure.code === 'precondition_failed'
-  );
+  return TURNED_AWAY.includes(failure.code) && !(failure instanceof OutageError);
 }

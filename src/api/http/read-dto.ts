@@ -29,9 +29,16 @@ export type RouteDtos = [part: Part, dto: Type][];
 /** Finds the types of a handler's `@Param()`, `@Query()` and `@Body()` parameters. */
 export function dtosOf(prototype: object, handler: string | symbol): RouteDtos {
   const types = Reflect.getMetadata(PARAMTYPES_METADATA, prototype, handler) as Type[];
-  const declared = (Reflect.getMetadata(ROUTE_ARGS_METADATA, prototype.constructor, handler) ?? {}) as object;
+  const declared = (Reflect.getMetadata(ROUTE_ARGS_METADATA, prototype.constructor, handler) ?? {}) as Record<
+    string,
+    { data?: unknown }
+  >;
   return PARTS.flatMap(([part, kind]): RouteDtos => {
     const index = types.findIndex((_, place) => `${kind}:${place}` in declared);
+    if (declared[`${kind}:${index}`]?.data !== undefined)
+      throw new Error(
+        `${String(handler)} picks one member of the ${part}. Declare a DTO for all of it instead`,
+      );
     return index < 0 ? [] : [[part, types[index] as Type]];
   });
 }

@@ -1,5 +1,7 @@
+import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import type { IncomingHttpHeaders } from 'node:http';
+import { isJsonObject } from '../../common/json.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { Cancellations } from '../../run-store/cancellations.js';
 import { cancelKeyOf, readCancelled } from './cancellation.js';
@@ -45,6 +47,12 @@ export class McpServer {
     const messages: unknown[] = isBatch ? body : [body];
     const calls = messages.filter(isToolCall);
     const era = calls.length > 0 ? readEra(headers, body) : undefined;
+    if (era && messages.some((message) => isJsonObject(message) && message.method === 'initialize'))
+      throw new RpcRefusal(
+        400,
+        ProtocolErrorCode.InvalidRequest,
+        'Invalid Request: initialize must be sent alone',
+      );
 
     // The rest goes first, so that no tool has run if it is refused.
     const others: string[] = [];

@@ -76,9 +76,14 @@ export class RunsReply<Dto> implements Recipe {
     return new RunsReply(shape as Shape, facts, runs);
   }
 
-  /** Whether the request was nothing but runs that count for nothing, so that a retry should make them again. */
+  /** Whether the caller left a request that had no side effects, so that a retry should make its runs again. */
   get isVoid(): boolean {
-    return this.shape !== 'withRuns' && this.runs.length > 0 && this.runs.every((run) => run.void);
+    const isHarmless = ({ isRead, error }: Run): boolean => isRead || error?.delivery === 'NOT_SENT';
+    return (
+      this.shape !== 'withRuns' &&
+      this.runs.some((run) => run.void === 'HUNG_UP') &&
+      this.runs.every(isHarmless)
+    );
   }
 
   toDto(): Dto {

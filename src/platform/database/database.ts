@@ -86,7 +86,10 @@ export class Database implements OnApplicationShutdown {
   }
 
   /** A transaction that is all that its request does. An outage before the commit is a `RolledBackError`. */
-  async allOrNothing<S extends Scope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
+  async allOrNothing<S extends Scope & { account: { id: number } }, T>(
+    scope: S,
+    work: (tx: S) => Promise<T>,
+  ): Promise<T> {
     let mayBeCommitted = false;
     try {
       return await this.transaction(scope, async (tx) => {
@@ -97,7 +100,7 @@ export class Database implements OnApplicationShutdown {
     } catch (err) {
       // A COMMIT that got no reply may have been carried out.
       if (mayBeCommitted || !isOutage(err)) throw err;
-      log.warn({ err }, 'A transaction was rolled back');
+      log.warn({ err, accountId: scope.account.id }, 'A transaction was rolled back');
       throw new RolledBackError(err);
     }
   }

@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from '../../common/errors.js';
-import { NothingDoneError } from '../errors/errors.js';
+import { DomainError, NothingDoneError } from '../errors/errors.js';
 
 export const STATEMENT_LIMIT = '57014';
 
@@ -25,6 +25,13 @@ const LOST_MESSAGES =
 export class RolledBackError extends NothingDoneError {
   constructor(override readonly cause: unknown) {
     super(`${describeOutage(cause)}, so nothing was changed. Try again shortly`);
+  }
+}
+
+/** An outage that may have come after a commit. */
+export class OutageError extends DomainError {
+  constructor(cause: unknown) {
+    super('unavailable', `${describeOutage(cause)}. Try again shortly`);
   }
 }
 

@@ -175,7 +175,7 @@ export class IdempotencyService implements OnApplicationShutdown {
       );
     if (existing.reply) {
       const { body, isRecipe, ...head } = await unpack(this.cipher.open<PackedReply>(existing.reply));
-      const content = isRecipe ? await readRecipe(body, (ids) => this.logs.findByIds(ctx, ids)) : body;
+      const content = isRecipe ? await readRecipe(body, (ids) => this.logs.findStored(ctx, ids)) : body;
       if (content !== undefined) return { ...head, content };
     } else if (existing.isAlive) {
       throw new DomainError('conflict', 'The first request with this Idempotency-Key is still running', {

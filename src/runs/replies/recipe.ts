@@ -1,5 +1,5 @@
 import { JsonText, parseJson, stringifyJson } from '../../common/json.js';
-import type { LoggedRun } from '../../run-store/logs.service.js';
+import { type StoredRun, withDetail } from '../../run-store/logs.service.js';
 import { fromLog, type Run } from '../run.js';
 
 /** A reply that is made from runs, in the parts from which it is made. */
@@ -24,7 +24,7 @@ export function writeRecipe({ shape, facts, runs }: Recipe): string {
 /** Returns nothing if a run that the recipe needs is no longer in the log. */
 export async function readRecipe(
   text: string,
-  findRuns: (ids: string[]) => Promise<LoggedRun[]>,
+  findRuns: (ids: string[]) => Promise<StoredRun[]>,
 ): Promise<Recipe | undefined> {
   const { runs: receipts, ...recipe } = parseJson(text) as unknown as Omit<Recipe, 'runs'> & {
     runs: Receipt[];
@@ -33,14 +33,17 @@ export async function readRecipe(
   const runs = receipts.flatMap(({ outputJson, ...receipt }): Run | Run[] => {
     if (receipt.status) return { ...receipt, ...(outputJson && { output: new JsonText(outputJson) }) } as Run;
     const row = logged.find(({ id }) => id === receipt.id);
-    return row ? { ...fromLog(row), ...receipt } : [];
+    if (!row) return [];
+    const run = { ...fromLog(withDetail(row)), ...receipt };
+    return run.outputSpan ? { ...run, output: new JsonText(row.detail.slice(...run.outputSpan)) } : run;
   });
   return runs.length === receipts.length ? { ...recipe, runs } : undefined;
 }
 
 function toReceipt(run: Run): Receipt {
-  const { id, contentLength, isBinary, events, stack } = run;
-  if (run.isLoggedWhole) return { id, contentLength, isBinary: isBinary || undefined, events, stack };
+  const { id, contentLength, isBinary, events, stack, outputSpan } = run;
+  if (run.isLoggedWhole)
+    return { id, contentLength, isBinary: isBinary || undefined, events, stack, outputSpan };
   const { output, issues, setOff, ...rest } = run;
   // A large output is kept as text, so that a replay need not parse it.
   return output instanceof JsonText ? { ...rest, outputJson: output.text } : { ...rest, output };

@@ -4,6 +4,7 @@ import type { BuiltInDefinition } from '../../catalog/tools/callable.js';
 import type { Json } from '../../common/json.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { Conversations } from '../../conversations/conversations.service.js';
+import { isOutage, RolledBackError } from '../../platform/database/failures.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
 import { currentTime } from './current-time.js';
@@ -55,15 +56,19 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
 
   async perform(
     { ctx, request, arguments: values }: Call<BuiltInDefinition>,
-    _: Plan,
+    plan: Plan,
     limits: Limits,
   ): Promise<Outcome> {
+    let conversation: Conversation | undefined;
     try {
       // Only an agent reaches a built-in, so there is a conversation.
-      const conversation = (await this.conversations.findOf(ctx, request.origin)) as Conversation;
+      conversation = (await this.conversations.findOf(ctx, request.origin)) as Conversation;
       return await this.performers[request.tool.name as BuiltInName](conversation, values, limits);
     } catch (error) {
-      return { delivery: 'NOT_SENT', error };
+      // `change_state` throws the outage itself only if its commit got no reply, and so may have been carried out.
+      const isInDoubt =
+        conversation && plan.hasSideEffects && isOutage(error) && !(error instanceof RolledBackError);
+      return { delivery: isInDoubt ? 'UNKNOWN' : 'NOT_SENT', error };
     }
   }
 }

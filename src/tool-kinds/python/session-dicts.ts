@@ -19,7 +19,9 @@ export interface OpenDicts {
 // Nothing is written if another call has taken the lease since, so a late commit cannot undo that call's change.
 const WRITE = `
   WITH freed AS (DELETE FROM leases WHERE name = $1 AND holder = $2 RETURNING name)
-  UPDATE sessions SET memory = $4 WHERE id = (SELECT name FROM freed) AND account_id = $3`;
+  UPDATE sessions SET memory = $4 WHERE id = (SELECT name FROM freed) AND account_id = $3 RETURNING id`;
+const OVERTAKEN =
+  "A run's changes to its session's dicts were dropped, because a later call has used the dicts since";
 
 /** The dicts that Python tools keep for a session. One call at a time works on them. */
 @Injectable()
@@ -52,7 +54,12 @@ export class SessionDicts {
     if (isChanged && !isTooLarge(session.data, next))
       return {
         effects: [
-          { sql: WRITE, values: [lease.name, lease.holder, ctx.account.id, this.cipher.seal(next)], lease },
+          {
+            sql: WRITE,
+            ifUnmatched: OVERTAKEN,
+            values: [lease.name, lease.holder, ctx.account.id, this.cipher.seal(next)],
+            lease,
+          },
         ],
       };
     await this.leases.release(lease);
