@@ -1,5 +1,7 @@
 import { afterAll, expect, it } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import type { Schemas, Toolyard } from '../sdk/src/index.js';
 import { eventually } from './support/eventually.js';
 import { failWrites, mend, REFUSED } from './support/failing-writes.js';
@@ -71,13 +73,18 @@ it('kill -9 under load loses nothing, repeats nothing, and needs no repair', asy
   expect(held.requests).toHaveLength(1);
 });
 
-it('SIGTERM lets the calls in flight end, and logs them', async () => {
+it('SIGTERM lets the calls in flight end and logs them, and waits for no silent connection', async () => {
   const installation = await install();
   const service = await installation.start();
   const tenant = await service.newTenant();
   const { url, requests, release } = upstream.holding();
   const pending = tenant.run({ method: 'POST', url });
   await eventually(() => expect(requests).toHaveLength(1));
+
+  await once(
+    connect(Number(new URL(service.url).port), '127.0.0.1').on('error', () => undefined),
+    'connect',
+  );
 
   const stopped = service.stop();
   await eventually(() => expect(fetch(`${service.url}/health/ready`)).rejects.toThrow());

@@ -91,12 +91,14 @@ describe.each<[string, (name: string, more?: string, headers?: object) => Return
     [JSON_TYPE, JSON_TYPE],
     ['*/*', JSON_TYPE],
     ['Text/Event-Stream', STREAM],
+    ['text/*', STREAM],
+    ['application/json;q=0, */*', STREAM],
   ])('answers Accept: %s with %s', async (accept, type) => {
     expect(await send('find', `,"arguments":{"id":${LONG}}`, { accept })).toMatchObject({ ...found, type });
   });
 
   it('refuses a client that accepts neither', async () => {
-    expect(await send('find', '', { accept: 'text/html' })).toMatchObject({
+    expect(await send('find', '', { accept: 'application/json-seq' })).toMatchObject({
       status: 406,
       messages: [{ error: { code: -32000 } }],
     });

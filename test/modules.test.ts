@@ -252,6 +252,12 @@ describeWithPython('a module', () => {
     await http.post('/public/v1/modules').type('multipart/form-data; boundary=b').send(body).expect(status);
   });
 
+  it('names the field of an upload that is not JSON', async () => {
+    const { http } = await service().newTenant();
+    const { body } = await http.post('/public/v1/modules').field({ name: 'm', tools: '[{' }).expect(400);
+    expect(body.error.details.issues).toMatchObject([{ path: ['tools'], code: 'invalid_json' }]);
+  });
+
   it('can be uploaded as multipart', async () => {
     const { http } = await service().newTenant();
     const { status, body } = await http

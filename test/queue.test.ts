@@ -115,10 +115,16 @@ describe('after kill -9 during the first tool of a transition', () => {
   });
 });
 
-it('a queued run is cancelled, paused, deleted or edited until it starts, and the rest go on', async () => {
+it('a queued run is cancelled, paused, deleted, edited or disconnected until it starts, and the rest go on', async () => {
   const tenant = await (await (await install()).start()).newTenant();
   const { client } = tenant;
-  const { held, sent, tools, begin } = await given(tenant, ['cancelled', 'paused', 'deleted', 'edited']);
+  const { held, sent, tools, begin } = await given(tenant, [
+    'cancelled',
+    'paused',
+    'deleted',
+    'edited',
+    'disconnected',
+  ]);
   const { reply } = await begin();
 
   expect(await client.logs.cancel((await logOf(client))[1]!.id)).toMatchObject({
@@ -128,15 +134,23 @@ it('a queued run is cancelled, paused, deleted or edited until it starts, and th
   await client.tools.update(tools[2]!.id, { status: 'PAUSED' });
   await client.tools.delete(tools[3]!.id, { force: true });
   await client.tools.update(tools[4]!.id, { url: tools[4]!.url!.replace('edited', 'new') });
+  await client.connections.delete((await client.connections.list({ toolId: tools[5]!.id })).results[0]!.id);
   held.release();
 
-  const outcomes = ['SUCCESS', 'cancelled', 'tool_unavailable', 'tool_unavailable', 'SUCCESS'];
+  const outcomes = [
+    'SUCCESS',
+    'cancelled',
+    'tool_unavailable',
+    'tool_unavailable',
+    'SUCCESS',
+    'tool_unavailable',
+  ];
   expect((await reply).runs.map(({ status, error }) => error?.code ?? status)).toEqual(outcomes);
   await expectLog(
     client,
     tools.map(({ name }, index) => `${name} ${outcomes[index]}`),
   );
-  expect([sent(), (await logOf(client)).at(-1)!.toolRevision]).toEqual([['new'], 2]);
+  expect([sent(), (await logOf(client)).at(-2)!.toolRevision]).toEqual([['new'], 2]);
 });
 
 it('the queued runs of an agent that is deleted send nothing', async () => {

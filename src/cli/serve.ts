@@ -1,6 +1,5 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { AddressInfo } from 'node:net';
-import { isIPv6 } from 'node:net';
+import { type AddressInfo, isIPv6 } from 'node:net';
 import { setFlagsFromString } from 'node:v8';
 import { createApp } from '../api/create-app.js';
 import { refuseRequestsAfter } from '../api/http/refuse-requests.js';
@@ -17,7 +16,7 @@ import { log } from '../platform/observe/log.js';
 import { Sandbox } from '../platform/sandbox/index.js';
 import { Keyring } from '../platform/secrets/keyring.js';
 import { SCHEMA } from '../schema.js';
-import { runUntilStopped } from './stop.js';
+import { runUntilStopped, watchConnections } from './stop.js';
 
 export async function serve(): Promise<void> {
   // As a container's first process, Node would ignore a signal for which it has no listener.
@@ -33,12 +32,13 @@ export async function serve(): Promise<void> {
   // Before listening where the key is known, so that whoever waits for the port can use it at once.
   const accounts = app.get(AccountsService);
   if (settings.adminKey) await accounts.createFirst(settings.adminKey);
+  const closeIdle = watchConnections(app.getHttpServer());
   const url = await listen(app, settings);
   // After it otherwise, so that a port in use cannot cost the one showing of the key.
   const created = settings.adminKey ? undefined : await accounts.createFirst();
   if (db.isEmbedded) await shareWithCommandLine(app, new DataFolder(settings.dataDir), url);
 
-  const stopped = runUntilStopped(app, db);
+  const stopped = runUntilStopped(app, db, closeIdle);
   process.off('SIGTERM', abortStart);
   log.info({ url, database: db.isEmbedded ? 'embedded' : 'postgresql' }, 'Listening');
   process.stdout.write(greeting(url, created?.apiKey));

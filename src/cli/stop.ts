@@ -1,6 +1,8 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
 import type { Database } from '../platform/database/database.js';
@@ -14,17 +16,31 @@ const LONGEST_STOP_MS = 318_000;
 // Time for probes and clients to read the 503, and for short calls to end.
 const LINGER_MS = 3000;
 
+/** Returns the function that closes the server's idle connections. Node's own leaves those that have never sent a byte. */
+export function watchConnections(server: Server): () => void {
+  const open = new Set<Socket>();
+  server.on('connection', (socket) => open.add(socket.once('close', () => open.delete(socket))));
+  return () => {
+    server.closeIdleConnections();
+    for (const socket of open) if (socket.bytesRead === 0) socket.destroy();
+  };
+}
+
 /** Resolves when the service has stopped, on a signal or because its embedded database has died. */
-export async function runUntilStopped(app: NestFastifyApplication, db: Database): Promise<void> {
+export async function runUntilStopped(
+  app: NestFastifyApplication,
+  db: Database,
+  closeIdle: () => void,
+): Promise<void> {
   const signalled = Promise.race(['SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
   const failed = db.failure.aborted ? Promise.resolve() : once(db.failure, 'abort');
   await Promise.race([signalled, failed]);
-  if (!db.failure.aborted) await Promise.race([shutDown(app), failed, overrun()]);
+  if (!db.failure.aborted) await Promise.race([shutDown(app, closeIdle), failed, overrun()]);
   if (db.failure.aborted) await giveUp(app, db.failure.reason, signalled);
 }
 
 /** Takes no new connections, and then has Nest shut each layer down: every run ends and is logged before the database closes. */
-async function shutDown(app: NestFastifyApplication): Promise<void> {
+async function shutDown(app: NestFastifyApplication, closeIdle: () => void): Promise<void> {
   log.info('Stopping once the calls in flight have ended');
   // A terminal and npm each pass on the same Ctrl-C, so only a later one cuts the drain short.
   const insistAfter = performance.now() + 1000;
@@ -32,10 +48,10 @@ async function shutDown(app: NestFastifyApplication): Promise<void> {
     .on('SIGINT', () => performance.now() > insistAfter && process.exit(130))
     .on('SIGTERM', () => undefined);
   const server = app.getHttpServer();
-  const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
+  const closing = setInterval(closeIdle, 50);
   const closeAll = setTimeout(() => server.closeAllConnections(), LONGEST_CALL_MS);
   await app.close();
-  clearInterval(closeIdle);
+  clearInterval(closing);
   clearTimeout(closeAll);
   log.info('Stopped');
 }

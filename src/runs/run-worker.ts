@@ -1,9 +1,7 @@
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BuiltInName } from '../catalog/tools/built-ins.js';
-import { missingTool, toCallable } from '../catalog/tools/callable.js';
-import { ToolsService } from '../catalog/tools/tools.service.js';
-import { SessionStore } from '../conversations/session-store.js';
+import { type Callable, missingTool, toCallable } from '../catalog/tools/callable.js';
+import { Conversations } from '../conversations/conversations.service.js';
 import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { NotFoundError } from '../platform/errors/errors.js';
@@ -11,7 +9,7 @@ import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { LogsService, withDetail } from '../run-store/logs.service.js';
 import { type QueuedRun, RunQueue, type Sequence } from '../run-store/run-queue.js';
-import type { RunRequest } from '../run-store/run-request.js';
+import type { Origin, RunRequest } from '../run-store/run-request.js';
 import { hasEnded, type RunStatus } from '../run-store/run-states.js';
 import { newOutputQuota } from './output-quota.js';
 import { fromLog, type Run } from './run.js';
@@ -32,8 +30,7 @@ export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdo
     private readonly queue: RunQueue,
     private readonly runs: Runs,
     private readonly logs: LogsService,
-    private readonly tools: ToolsService,
-    private readonly sessions: SessionStore,
+    private readonly conversations: Conversations,
     private readonly keys: ApiKeysService,
     private readonly chores: Chores,
   ) {
@@ -84,19 +81,29 @@ export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdo
   }
 
   private async toRequest(ctx: Context, { tool, ...request }: QueuedRun): Promise<RunRequest> {
-    try {
-      // The session goes with its agent, which must not act once it has been deleted.
-      if (request.origin.sessionId) await this.sessions.get(ctx, request.origin.sessionId);
-      return {
-        ...request,
-        tool: toCallable(tool.id === null ? (tool.name as BuiltInName) : await this.tools.get(ctx, tool.id)),
-      };
-    } catch (error) {
+    const current = await this.findTool(ctx, tool, request.origin);
+    if (current) return { ...request, tool: current };
+    const refusal = {
+      code: 'tool_unavailable',
+      message: `${tool.name} is no longer connected to the agent`,
+    } as const;
+    // Without the tool there is no telling which values are its secrets, so none is logged.
+    return { tool: { ...missingTool(tool.name), ...tool }, origin: request.origin, arguments: {}, refusal };
+  }
+
+  /** The tool as it is now, if the agent, the session and the connection that set it off are all still there. */
+  private async findTool(
+    ctx: Context,
+    { id, name }: QueuedRun['tool'],
+    origin: Origin,
+  ): Promise<Callable | undefined> {
+    const conversation = await this.conversations.findOf(ctx, origin).catch((error: unknown) => {
       if (!(error instanceof NotFoundError)) throw error;
-      const refusal = { code: 'tool_unavailable', message: `${error.message} any more` } as const;
-      // Without the tool there is no telling which values are its secrets, so none is logged.
-      return { tool: { ...missingTool(tool.name), ...tool }, origin: request.origin, arguments: {}, refusal };
-    }
+    });
+    return conversation?.wiring.attachments
+      .filter(({ connection }) => connection.id === origin.connectionId)
+      .map(({ target }) => toCallable(target))
+      .find((tool) => tool.id === id && (id !== null || tool.name === name));
   }
 
   private async takeOver(): Promise<void> {

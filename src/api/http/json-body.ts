@@ -25,7 +25,7 @@ export function useExactJson(fastify: FastifyInstance): void {
   });
 }
 
-export function readJson(bytes: Uint8Array): Json {
+function readJson(bytes: Uint8Array): Json {
   try {
     const value = parseJson(utf8.decode(bytes), { valuesOnly: bytes.length > MAX_BODY_BYTES });
     if (!isDeeperThan(value, MAX_JSON_DEPTH)) return value;

@@ -3,9 +3,8 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { buffer } from 'node:stream/consumers';
 import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
-import { type Json, type JsonObject, tryParseJson } from '../../common/json.js';
+import { isDeeperThan, type Json, type JsonObject, MAX_JSON_DEPTH, tryParseJson } from '../../common/json.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
-import { readJson } from './json-body.js';
 import { API_PREFIX } from './operation.js';
 
 interface Part {
@@ -61,11 +60,21 @@ function toBody(parts: Part[]): JsonObject {
     const text = decodeFile(bytes, filename ?? field);
     if (filename !== undefined) add('files', [{ name: filename, content: text }]);
     else if (LINES.includes(field))
-      add(field, text.startsWith('[') ? [readJson(bytes)].flat() : text.split(/\r?\n/));
-    else if (LISTS.includes(field)) add(field, [readJson(bytes)].flat());
+      add(field, text.startsWith('[') ? readList(field, text) : text.split(/\r?\n/));
+    else if (LISTS.includes(field)) add(field, readList(field, text));
     else body.set(field, field === 'isolated' ? (tryParseJson(text.toLowerCase()) ?? text) : text);
   }
   return Object.fromEntries(body);
+}
+
+function readList(field: string, text: string): Json[] {
+  const value = tryParseJson(text);
+  if (value !== undefined && !isDeeperThan(value, MAX_JSON_DEPTH)) return [value].flat();
+  throw InvalidError.at(
+    [field],
+    `${field} must be JSON, nested at most ${MAX_JSON_DEPTH} deep`,
+    'invalid_json',
+  );
 }
 
 function refuse(error: unknown): never {

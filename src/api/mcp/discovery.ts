@@ -10,7 +10,7 @@ import { restoreNumbers } from '../../common/json.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { VERSION } from '../../platform/config/package.js';
 import { mcp } from '../../sessions/formats/mcp.js';
-import { JSON_TYPE, type McpAnswer, STREAM_TYPE } from './json-rpc.js';
+import { type McpAnswer, USUAL_ACCEPT } from './json-rpc.js';
 
 const handler = createMcpHandler(createServer);
 
@@ -22,7 +22,7 @@ export async function answerWithSdk(
 ): Promise<McpAnswer> {
   const request = new Request('http://localhost/mcp', {
     method: 'POST',
-    headers: { ...(headers as Record<string, string>), accept: `${JSON_TYPE}, ${STREAM_TYPE}` },
+    headers: { ...(headers as Record<string, string>), accept: USUAL_ACCEPT },
   });
   const authInfo = { token: '', clientId: '', scopes: [], extra: { conversation } };
   const response = await handler.fetch(request, { parsedBody, authInfo });

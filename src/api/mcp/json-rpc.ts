@@ -12,6 +12,7 @@ export type RequestId = string | number;
 
 export const JSON_TYPE = 'application/json';
 export const STREAM_TYPE = 'text/event-stream';
+export const USUAL_ACCEPT = `${JSON_TYPE}, ${STREAM_TYPE}`;
 
 /** Refuses a whole HTTP request, in JSON-RPC's own words. */
 export class RpcRefusal extends Error {
@@ -41,10 +42,20 @@ export function isRequestId(id: unknown): id is RequestId {
 
 /** The forms of reply that the client takes. A request with no `Accept` takes any. */
 export function acceptedTypes({ accept = '*/*' }: IncomingHttpHeaders): string[] {
-  const given = accept.toLowerCase();
-  const types = [JSON_TYPE, STREAM_TYPE].filter((type) => given.includes(type));
-  // A stream is sent only to a client that names it.
-  if (given.includes('*/*') || given.includes('application/*')) types.push(JSON_TYPE);
+  if (accept === USUAL_ACCEPT) return [JSON_TYPE, STREAM_TYPE];
+  const ranges = accept
+    .toLowerCase()
+    .split(',')
+    .map((range) => range.split(';').map((part) => part.trim()));
+  // The first of these ranges that the header names decides, and `q=0` means no.
+  const allows = (...names: string[]): boolean => {
+    const range = names.map((name) => ranges.find(([type]) => type === name)).find(Boolean);
+    return range !== undefined && !range.some((part) => /^q=0(?:\.0*)?$/.test(part));
+  };
+  const takesJson = allows(JSON_TYPE, 'application/*', '*/*');
+  // A client that takes anything may not know streams, so it gets one only if it refuses JSON.
+  const takesStream = allows(STREAM_TYPE, 'text/*') || (!takesJson && allows(STREAM_TYPE, '*/*'));
+  const types = [JSON_TYPE, STREAM_TYPE].filter((type) => (type === JSON_TYPE ? takesJson : takesStream));
   if (types.length > 0) return types;
   throw new RpcRefusal(406, -32000, `Not Acceptable: the client must accept ${JSON_TYPE} or ${STREAM_TYPE}`);
 }

@@ -59,15 +59,15 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
     plan: Plan,
     limits: Limits,
   ): Promise<Outcome> {
-    let conversation: Conversation | undefined;
+    let isUnderWay = false;
     try {
       // Only an agent reaches a built-in, so there is a conversation.
-      conversation = (await this.conversations.findOf(ctx, request.origin)) as Conversation;
+      const conversation = (await this.conversations.findOf(ctx, request.origin)) as Conversation;
+      isUnderWay = plan.hasSideEffects;
       return await this.performers[request.tool.name as BuiltInName](conversation, values, limits);
     } catch (error) {
       // `change_state` throws the outage itself only if its commit got no reply, and so may have been carried out.
-      const isInDoubt =
-        conversation && plan.hasSideEffects && isOutage(error) && !(error instanceof RolledBackError);
+      const isInDoubt = isUnderWay && isOutage(error) && !(error instanceof RolledBackError);
       return { delivery: isInDoubt ? 'UNKNOWN' : 'NOT_SENT', error };
     }
   }
