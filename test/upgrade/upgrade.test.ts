@@ -112,12 +112,12 @@ describe.each(RELEASES)('from release %s', (commit) => {
       it('hides what it had left readable, for good, and still sends it', async () => {
         const [editor, viewer] = [service.client(exposed.apiKey), service.client(exposed.viewer)];
         await editor.sessions.toolCalls(exposed.session.id, { format: 'mcp', calls: [{ name: 'send' }] });
-        // Which codings the service asks for is not part of what was stored.
-        const [before, after] = exposed.shop.requests.map(({ rawHeaders, headers, ...request }) => ({
-          ...request,
-          headers: { ...headers, 'accept-encoding': '' },
-        }));
-        expect(after).toEqual(before);
+        // The one difference is that Brotli is no longer asked for.
+        const before = JSON.stringify(exposed.shop.requests[0]).replaceAll(
+          'gzip, deflate, br',
+          'gzip, deflate',
+        );
+        expect(exposed.shop.requests[1]).toEqual(JSON.parse(before));
 
         await editor.tools.update(exposed.tool.id, { url: exposed.shop.url, headers: [], body: null });
         const runs = await viewer.logs.list().all();
