@@ -112,7 +112,9 @@ function findExposedVariables({ agent, attachments, secretVariables }: Wiring): 
     attachments.some(
       ({ target }) =>
         typeof target !== 'string' &&
-        demandsSecrecy(target.definition, kindOf(target.definition).secretPlaces(target.definition), name),
+        demandsSecrecy(target.definition, name, () =>
+          kindOf(target.definition).secretPlaces(target.definition),
+        ),
     );
   return agent.environment
     .filter(({ name, secret }) => !secret && secretVariables.has(name) && isDemanded(name))

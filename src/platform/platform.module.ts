@@ -29,7 +29,7 @@ const PROVIDERS = [
 ];
 
 /** Keys, the cache, the outbound guard, the sandbox and background work. */
-@Module({ imports: [], providers: PROVIDERS, exports: [...PROVIDERS] })
+@Module({ providers: PROVIDERS, exports: PROVIDERS })
 export class PlatformModule {}
 
 function createSandbox({ python, dataDir, pythonIndexUrl, pythonSandbox }: Settings): Sandbox {

@@ -163,6 +163,7 @@ export class RunQueue {
 
 /** Ends the runs that were queued when a backup was made, since they may have been made after it. */
 export async function interruptQueued(db: Database, tx: Scope): Promise<void> {
+  // `INTERRUPT` would not do: a backup is loaded into its own schema, which may lack some of those columns.
   await db.query(
     tx,
     `UPDATE runs SET status = 'CANCELLED', error_code = 'interrupted' WHERE status = 'QUEUED'`,

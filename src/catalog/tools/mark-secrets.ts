@@ -35,8 +35,12 @@ export function markSecrets<D extends Definition>(
 }
 
 /** Whether the tool makes the agent's variable of this name a secret, whatever the agent says of it. */
-export function demandsSecrecy(definition: Definition, places: SecretPlaces, name: string): boolean {
+export function demandsSecrecy(
+  definition: Definition,
+  name: string,
+  readPlaces: () => SecretPlaces,
+): boolean {
   const declared = definition.environment.find((own) => own.name === name && own.source === 'AGENT');
   // Where only the name makes it a secret, the agent may know better.
-  return declared?.secret === true && (!isSecretName(name) || places.get(name) === 'CERTAIN');
+  return declared?.secret === true && (!isSecretName(name) || readPlaces().get(name) === 'CERTAIN');
 }

@@ -44,11 +44,10 @@ export class Shelf {
 
     const touched = entry && refresh && this.touchedSince(entry.revision);
     const value = touched ? previous.then((old) => refresh(old, touched), load) : load();
-    const { entries } = this;
-    if (!entry && entries.size >= MAX_ENTRIES) entries.clear();
-    entries.set(key, { value, revision });
+    if (!entry && this.entries.size >= MAX_ENTRIES) this.entries.clear();
+    this.entries.set(key, { value, revision });
     // A failure is not kept, so what another replica has just created is found at once.
-    value.catch(() => entries.get(key)?.value === value && entries.delete(key));
+    value.catch(() => this.entries.get(key)?.value === value && this.entries.delete(key));
     return value;
   }
 
