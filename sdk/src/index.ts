@@ -7,7 +7,7 @@ import { type ToolyardOptions, Transport } from './transport.js';
 export { ToolyardError } from './error.js';
 export type { Format, Formats, ParametersSchema } from './formats.js';
 export type { components, operations, paths } from './generated/schema.js';
-export { parseJson, stringifyJson } from './json.js';
+export { ExactDecimal, parseJson, stringifyJson } from './json.js';
 export type { List, Page } from './list.js';
 export { Session } from './session.js';
 export type { RequestOptions, ToolyardOptions } from './transport.js';

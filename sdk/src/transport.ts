@@ -1,9 +1,9 @@
 import createClient from 'openapi-fetch';
 import { ToolyardError } from './error.js';
-import { parseJson, stringifyJson } from './json.js';
+import { type JsonOptions, parseJson, stringifyJson } from './json.js';
 import { List, type Page } from './list.js';
 
-export interface ToolyardOptions {
+export interface ToolyardOptions extends JsonOptions {
   /** Where the service is, such as `http://127.0.0.1:3000`. */
   baseUrl: string;
   apiKey: string;
@@ -49,7 +49,7 @@ export class Transport {
 
   async json<T>(method: Method, url: string, call: Call): Promise<T> {
     const text = await this.retry(method, url, call, (response) => response.text());
-    return (text === '' ? undefined : parseJson(text)) as T;
+    return (text === '' ? undefined : parseJson(text, this.options)) as T;
   }
 
   /** The reply with its body unread, to stream or to read as `text()` or `blob()`. */

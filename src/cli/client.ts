@@ -16,5 +16,5 @@ export function createClient(): Toolyard {
     throw new Error(
       'Set TOOLYARD_API_KEY and TOOLYARD_URL, or run this beside the data folder of a running service',
     );
-  return new Toolyard({ baseUrl, apiKey: apiKey.trim() });
+  return new Toolyard({ baseUrl, apiKey: apiKey.trim(), exactDecimals: true });
 }

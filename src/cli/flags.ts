@@ -45,7 +45,9 @@ export function toOption(name: string, schema: FlagSchema): Option {
 export function readJson(text: string): unknown {
   try {
     const file = text === '-' ? 0 : text.startsWith('@') ? text.slice(1) : undefined;
-    return parseJson(file === undefined ? text : decodeFile(readFileSync(file), text));
+    return parseJson(file === undefined ? text : decodeFile(readFileSync(file), text), {
+      exactDecimals: true,
+    });
   } catch (error) {
     throw new InvalidArgumentError(`It must be JSON, @file or -: ${messageOf(error)}`);
   }

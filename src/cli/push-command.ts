@@ -12,6 +12,7 @@ import { isForPerson, plain, printJson, printTable } from './output.js';
 interface PushOptions {
   name?: string;
   functions?: string[];
+  renamed?: string[];
   isolated?: boolean;
   dependencyIds?: number[];
 }
@@ -36,6 +37,13 @@ export function addPush(modules: Command): void {
       }),
     )
     .addOption(
+      toOption('renamed', {
+        type: 'array',
+        items: { type: 'string' },
+        description: 'Functions that have a new name, as old=new. Their tools and connections follow.',
+      }),
+    )
+    .addOption(
       toOption('isolated', {
         type: 'boolean',
         description: 'Whether other modules import its files under its name.',
@@ -55,14 +63,16 @@ export function addPush(modules: Command): void {
       printTable(module.tools, ['id', 'callName', 'file', 'description', 'environment']);
     else printJson(module);
     if (module.build.status === 'FAILED')
-      throw new Error('The install failed. The last good version, if there is one, keeps serving');
+      throw new Error(
+        `The install failed. ${module.build.cause}\nThe last good version, if there is one, keeps serving`,
+      );
   });
 }
 
 async function push(
   client: Toolyard,
   folder: string,
-  { functions: wanted, ...options }: PushOptions,
+  { functions: wanted, renamed = [], ...options }: PushOptions,
 ): Promise<Schemas['Module']> {
   const isFile = statSync(folder).isFile();
   const name = options.name ?? basename(resolve(folder), isFile ? '.py' : '');
@@ -80,16 +90,40 @@ async function push(
   }
   if (alerts.some(({ severity }) => severity === 'ERROR')) throw new Error('Nothing was saved');
 
-  const tools =
+  const moved = await followRenames(client, existing?.id, renamed);
+  const entries =
     wanted?.map((each) => ({ function: each })) ??
     functions
       .filter(({ file }) => !TEST_FILE.test(file))
       .map((found) => ({ function: found.name, file: found.file }));
+  const tools = [
+    ...moved,
+    ...entries.filter((entry) => !moved.some((tool) => tool.function === entry.function)),
+  ];
   const saved = await (existing
     ? client.modules.update(existing.id, { ...source, tools })
     : client.modules.create({ ...source, tools }));
   console.error(plain(`${existing ? 'Updated' : 'Created'} the module "${name}", id ${saved.id}.`));
+  for (const warning of saved.warnings) console.error(plain(`warning: ${warning}`));
   return followBuild(client, saved);
+}
+
+/** Returns an entry for each tool whose function has a new name. A call name that was the function's follows too. */
+async function followRenames(
+  client: Toolyard,
+  moduleId: number | undefined,
+  renamed: string[],
+): Promise<Schemas['ModuleTool'][]> {
+  const tools = moduleId && renamed.length > 0 ? await client.tools.list({ moduleId }).all() : [];
+  return renamed.flatMap((pair) => {
+    const [from, to] = pair.split('=').map((name) => name.trim());
+    if (!from || !to) throw new Error(`--renamed takes old=new, and not "${pair}"`);
+    if (!tools.some((tool) => tool.function === from || tool.function === to))
+      throw new Error(`No tool of the module runs ${from}, so it cannot follow that function to ${to}`);
+    return tools
+      .filter((tool) => tool.function === from)
+      .map(({ id, callName }) => ({ id, function: to, callName: callName === from ? null : undefined }));
+  });
 }
 
 function readFolder(root: string, prefix = ''): Schemas['File'][] {

@@ -117,10 +117,13 @@ export class SessionStore {
     return row && this.open(row);
   }
 
-  /** Moves the agent's sessions out of the states that its workflow no longer has. */
-  async rehome(tx: Context, { id, workflow }: Agent): Promise<void> {
-    const sql = `UPDATE sessions SET state = $3 WHERE agent_id = $1 AND account_id = $2 AND state <> ALL ($4)`;
-    await this.db.query(tx, sql, [id, tx.account.id, workflow.initialState, workflow.states]);
+  /** Moves the agent's sessions to their state's new name, or to the initial state if the workflow has lost theirs. */
+  async rehome(tx: Context, { id, workflow }: Agent, renamed: ReadonlyMap<string, string>): Promise<void> {
+    const sql = `
+      UPDATE sessions SET state = coalesce(($6::text[])[array_position($5::text[], state)], $3)
+      WHERE agent_id = $1 AND account_id = $2 AND (state <> ALL ($4) OR state = ANY ($5))`;
+    const names = [[...renamed.keys()], [...renamed.values()]];
+    await this.db.query(tx, sql, [id, tx.account.id, workflow.initialState, workflow.states, ...names]);
   }
 
   removeAllOf(ctx: Context, agentId: string): Promise<void> {

@@ -57,6 +57,8 @@ export interface Message {
   createdAt: Date;
   /** For a reply of the agent's own model: its steps, tool calls included, as the model is shown them again. */
   steps?: Json[];
+  /** What the model wrote beside its tool calls, oldest first. */
+  remarks?: { text: string; createdAt: string }[];
   /** How that reply's turn ended. It is null while the turn runs, and stays so if its process dies. */
   finishReason?: FinishReason | 'FAILED' | null;
   /** Why the turn failed. */

@@ -1,6 +1,7 @@
 import { type Attachment, holdsIn } from '../catalog/connections/wiring.js';
 import { callNameOf } from '../catalog/tools/attachment.js';
 import { toCallable } from '../catalog/tools/callable.js';
+import { toCanonicalJson } from '../common/json.js';
 import type { RunRequest } from '../run-store/run-request.js';
 import type { RunTrigger } from '../run-store/run-states.js';
 import { Conversation } from './conversation.js';
@@ -14,17 +15,17 @@ export function triggeredRuns(
   transition?: string,
 ): RunRequest[] {
   const { wiring, position } = conversation;
-  const inSkills = new Set<string>();
-  const isFirstInSkill = ({ skill, target }: Attachment): boolean =>
-    !skill || inSkills.size < inSkills.add(`${skill.id} ${callNameOf(target)}`).size;
+  const seen = new Set<string>();
+  const isFirst = ({ target, parameters }: Attachment): boolean =>
+    seen.size < seen.add(toCanonicalJson([callNameOf(target), parameters])).size;
   return (
     wiring.attachments
       .filter((attachment) => isDue(attachment, trigger, position.state, transition))
       .filter(
         (attachment) => toCallable(attachment.target).status === 'ACTIVE' && isRevealed(attachment, position),
       )
-      // A skill's tool runs once, however many of its triggers and connections match.
-      .filter(isFirstInSkill)
+      // A tool runs once with the same parameters, however many of its triggers, connections and skills match.
+      .filter(isFirst)
       .map((attachment) => requestRun(conversation, attachment, { trigger, arguments: {} }))
   );
 }

@@ -1,18 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import { type AgentInput, AgentsService } from '../catalog/agents/agents.service.js';
+import { type RenamesInput, WorkflowRenames } from '../catalog/agents/workflow-renames.js';
+import { toWorkflow } from '../catalog/agents/workflow.js';
 import type { ConnectionInput } from '../catalog/connections/build-connection.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
-import type { Skill } from '../catalog/skills/skill.js';
-import { type SkillInput, SkillsService } from '../catalog/skills/skills.service.js';
 import { isSameJson } from '../common/json.js';
-import { SessionStore } from '../conversations/session-store.js';
 import { type ApiKeyInput, ApiKeysService, type IssuedKey } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
+import { refuseIfAny } from '../platform/errors/errors.js';
 import { WiringChecks } from './wiring-checks.js';
+import { WorkflowEdits } from './workflow-edits.js';
 
 /** Writes that bear on an agent, each checked against it. A save with no id creates. */
 @Injectable()
@@ -20,23 +21,27 @@ export class AgentEdits {
   constructor(
     private readonly cache: CatalogCache,
     private readonly agents: AgentsService,
-    private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
     private readonly checks: WiringChecks,
-    private readonly sessions: SessionStore,
+    private readonly workflows: WorkflowEdits,
     private readonly keys: ApiKeysService,
   ) {}
 
-  saveAgent(ctx: Context, id: string | undefined, input: AgentInput & Revised): Promise<Agent> {
+  saveAgent(
+    ctx: Context,
+    id: string | undefined,
+    input: AgentInput & RenamesInput & Revised,
+  ): Promise<Agent> {
     return this.cache.edit(ctx, async (tx) => {
       if (id === undefined) return this.agents.save(tx, undefined, input);
       const current = await this.agents.get(tx, id);
       requireRevision('agent', current.revision, tx, input);
-      const agent = await this.agents.save(tx, current, input);
-      if (!isSameJson(agent.workflow, current.workflow)) {
-        await this.checks.afterWorkflow(tx, current);
-        await this.sessions.rehome(tx, agent);
-      }
+      const renames = new WorkflowRenames(input, current.workflow);
+      const workflow = input.workflow === undefined ? renames.apply() : input.workflow;
+      refuseIfAny(renames.check(toWorkflow(workflow)));
+      const agent = await this.agents.save(tx, current, { ...input, workflow });
+      if (!renames.isEmpty || !isSameJson(agent.workflow, current.workflow))
+        await this.workflows.follow(tx, agent, renames);
       return isSameJson(agent.environment, current.environment) ? agent : this.checks.markAllSecrets(tx, id);
     });
   }
@@ -74,16 +79,6 @@ export class AgentEdits {
     return this.cache.edit(ctx, async (tx) => {
       if (input.agentId) await this.agents.getReferenced(tx, input.agentId, ['agentId']);
       return this.keys.create(tx, input);
-    });
-  }
-
-  saveSkill(ctx: Context, id: number | undefined, input: SkillInput & Revised): Promise<Skill> {
-    return this.cache.edit(ctx, async (tx) => {
-      const current = id === undefined ? undefined : await this.skills.get(tx, id);
-      if (current) requireRevision('skill', current.revision, tx, input);
-      const skill = await this.skills.save(tx, current, input);
-      await this.checks.afterSkill(tx, skill);
-      return skill;
     });
   }
 }

@@ -9,12 +9,16 @@ import { ModuleTools } from './module-tools.js';
 import { DocumentReader } from './openapi-import/document-reader.js';
 import { PackageUpkeep } from './package-upkeep.js';
 import { RemovalService } from './removal.service.js';
+import { SkillEdits } from './skill-edits.js';
 import { ToolEdits } from './tool-edits.service.js';
 import { WiringChecks } from './wiring-checks.js';
+import { WorkflowEdits } from './workflow-edits.js';
 
 const PROVIDERS = [
   WiringChecks,
   ToolEdits,
+  WorkflowEdits,
+  SkillEdits,
   AgentEdits,
   ModuleTools,
   ModuleBuilds,

@@ -14,7 +14,8 @@ import { type ModuleToolInput, ModuleTools } from './module-tools.js';
 import { ToolUsageService, type UsedTool } from '../insights/tool-usage.service.js';
 
 export type ModuleWrite = ModuleInput & Revised & { tools?: ModuleToolInput[] | null };
-export type FullModule = CodeModule & ModuleSource & { tools: UsedTool[]; alerts: Alert[] };
+export type FullModule = CodeModule &
+  ModuleSource & { tools: UsedTool[]; alerts: Alert[]; allRequirements: string[]; warnings: string[] };
 
 const MAX_ATTEMPTS = 3;
 
@@ -42,34 +43,54 @@ export class ModuleEdits {
       ...(await this.modules.readSource(ctx, id)),
       tools,
       alerts: (pending ?? serving)?.alerts ?? [],
+      allRequirements: (pending ?? serving)?.requirements ?? [],
+      warnings: [],
     };
   }
 
   /** Creates a module, or updates the one with that id. */
-  save(ctx: Context, id: number | undefined, input: ModuleWrite): Promise<FullModule> {
+  async save(ctx: Context, id: number | undefined, input: ModuleWrite): Promise<FullModule> {
+    const { savedId, dependents, warnings } = await this.edit(ctx, id, input, async (tx, plan) => ({
+      ...plan,
+      savedId: await this.commit(tx, id, plan, input),
+    }));
+    for (const each of [savedId, ...dependents.keys()]) this.builds.start(ctx.account.id, each);
+    return { ...(await this.read(ctx, savedId)), warnings };
+  }
+
+  /** Returns the module as it would be once the write is saved and built. The write is made and undone. */
+  preview(ctx: Context, id: number | undefined, input: ModuleWrite): Promise<FullModule> {
+    return this.edit(ctx, id, input, (tx, plan) =>
+      this.db.rehearse(tx, async () => {
+        const moduleId = await this.commit(tx, id, plan, input);
+        await this.tools.follow(tx, moduleId, plan.version.functions);
+        return { ...(await this.read(tx, moduleId)), warnings: plan.warnings };
+      }),
+    );
+  }
+
+  /** Plans a write and opens an edit for it. It plans again where another replica has changed a module meanwhile. */
+  private edit<T extends object>(
+    ctx: Context,
+    id: number | undefined,
+    input: ModuleWrite,
+    work: (tx: Context, plan: Plan) => Promise<T>,
+  ): Promise<T> {
+    const revisions = (modules: CodeModule[]): string =>
+      modules.map((each) => `${each.id}.${each.revision}`).join();
     return this.turns.run(ctx.account.id, async () => {
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         const plan = await this.planner.plan(ctx, id ?? NEW_MODULE, input);
-        const savedId = await this.cache.edit(ctx, (tx) => this.commit(tx, id, plan, input));
-        if (savedId === undefined) continue;
-        for (const each of [savedId, ...plan.dependents.keys()]) this.builds.start(ctx.account.id, each);
-        return this.read(ctx, savedId);
+        const result = await this.cache.edit(ctx, async (tx) =>
+          revisions(await this.modules.findAll(tx)) === revisions(plan.basis) ? work(tx, plan) : undefined,
+        );
+        if (result) return result;
       }
       throw new DomainError('conflict', "The account's modules kept changing meanwhile. Try again");
     });
   }
 
-  /** Gives nothing where another replica has changed a module since the plan was made. */
-  private async commit(
-    tx: Context,
-    id: number | undefined,
-    plan: Plan,
-    input: ModuleWrite,
-  ): Promise<number | undefined> {
-    const revisions = (modules: CodeModule[]): string =>
-      modules.map((each) => `${each.id}.${each.revision}`).join();
-    if (revisions(await this.modules.findAll(tx)) !== revisions(plan.basis)) return undefined;
-
+  private async commit(tx: Context, id: number | undefined, plan: Plan, input: ModuleWrite): Promise<number> {
     const current = plan.basis.find((module) => module.id === id);
     if (current) requireRevision('module', current.revision, tx, input);
     const { id: moduleId } =
@@ -77,7 +98,7 @@ export class ModuleEdits {
     const isServed = await this.modules.offer(tx, moduleId, plan.version);
     const edited = await this.tools.apply(
       tx,
-      { moduleId, functions: await this.modules.readFunctions(tx, moduleId) },
+      { moduleId, ...(await this.modules.readFunctions(tx, moduleId)) },
       input.tools ?? [],
     );
     if (current && plan.isUnchanged) await this.modules.noteToolsEdited(tx, edited);

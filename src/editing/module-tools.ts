@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
 import { type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
-import { under } from '../common/issue.js';
 import { toDependents } from '../insights/dependents.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
-import { DomainError, InUseError, InvalidError } from '../platform/errors/errors.js';
+import { DomainError, InUseError, InvalidError, refuseUnder } from '../platform/errors/errors.js';
 import type { AnalyzedFunction } from '../platform/sandbox/index.js';
 import { buildPythonTool, type Code } from '../tool-kinds/python/build-python-tool.js';
 import type { PythonDefinition } from '../tool-kinds/python/python-kind.js';
@@ -29,7 +28,15 @@ export class ModuleTools {
     );
     if (orphans.length > 0) {
       const names = orphans.map(({ definition }) => definition.function).join(', ');
-      throw new InUseError(`The new code lacks ${names}, which`, toDependents('tool', orphans));
+      const { message, details } = new InUseError(
+        `The new code lacks ${names}, which`,
+        toDependents('tool', orphans),
+      );
+      throw new DomainError(
+        'conflict',
+        `${message}. Give the tool its function's new name, or delete it first`,
+        details,
+      );
     }
     const updated: Tool[] = [];
     for (const tool of tools)
@@ -45,14 +52,12 @@ export class ModuleTools {
     for (const [index, entry] of entries.entries()) {
       const current = takeMatch(existing, entry, index);
       if (current) requireRevision(`tool "${current.name}"`, current.revision, {}, entry);
-      try {
+      await refuseUnder(['tools', index], async () => {
         const draft = { ...buildPythonTool(current, entry, code), callName: entry.callName };
         const tool = current && (await this.tools.update(tx, current, draft));
         if (!tool) added.push(draft);
         else if (tool !== current) updated.push(tool);
-      } catch (error) {
-        throw error instanceof InvalidError ? new InvalidError(under(['tools', index], error.issues)) : error;
-      }
+      });
     }
     const created = await this.tools.create(tx, added);
     await this.checks.afterTools(tx, updated);

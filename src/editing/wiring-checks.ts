@@ -61,20 +61,20 @@ export class WiringChecks {
     refuseIfAny(await this.inspect(tx, agentId, reachOf(toolIds)));
   }
 
-  /** Takes the agent as it was before the write. */
-  async afterWorkflow(tx: Context, before: Agent): Promise<void> {
-    const wiring = await this.wirings.get(tx, before.id);
+  /** Takes the states that the agent had before the write. */
+  async afterWorkflow(tx: Context, agentId: string, formerStates: string[]): Promise<void> {
+    const wiring = await this.wirings.get(tx, agentId);
     const inSkills = wiring.skills.map(({ skill }): Finding => [
       toDependents('skill', [skill]),
       findForeignStates(skill, wiring.agent)
-        .filter((state) => before.workflow.states.includes(state))
+        .filter((state) => formerStates.includes(state))
         .map((state) => ({
           path: ['workflow'],
           message: `A trigger uses state "${state}"`,
           code: 'invalid_workflow',
         })),
     ]);
-    refuseBroken([[toDependents('agent', [before]), checkWiring(wiring)], ...inSkills]);
+    refuseBroken([[toDependents('agent', [wiring.agent]), checkWiring(wiring)], ...inSkills]);
   }
 
   /** Marks every value that the agent's tools send as a secret, and returns the agent as it then is. */

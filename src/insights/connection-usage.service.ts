@@ -8,6 +8,7 @@ import type { Skill, SkillTool } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import type { Target } from '../catalog/tools/attachment.js';
 import { BUILT_IN_NAMES, BUILT_INS, type BuiltIn, type BuiltInName } from '../catalog/tools/built-ins.js';
+import { toCallable } from '../catalog/tools/callable.js';
 import type { Tool } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import { isCalledByModel } from '../catalog/tools/trigger.js';
@@ -26,7 +27,8 @@ export type UsedConnection = Connection & {
 
 export type UsedSkill = Omit<Skill, 'tools'> & {
   tools: (SkillTool & { target: Target; usage: Usage })[];
-  agents: (AgentName & Pick<Connection, 'access' | 'states'> & { connectionId: number })[];
+  agents: (AgentName & Pick<Connection, 'access' | 'states' | 'revision'> & { connectionId: number })[];
+  warnings: string[];
 };
 
 export type UsedBuiltIn = BuiltIn & { name: BuiltInName; enabledFor: AgentName[] };
@@ -59,13 +61,8 @@ export class ConnectionUsageService {
       const target = skill ?? targetOf(connection);
       // Either end may have been deleted since the connection was read.
       if (!agent || !target) return [];
-      const warnings = findMissingVariables(
-        (skill?.tools ?? [connection]).flatMap((entry) => targetOf(entry) ?? []),
-        agent,
-      );
-      for (const state of skill ? findForeignStates(skill, agent) : []) {
-        warnings.push(`A trigger of the skill uses state "${state}", which the agent lacks.`);
-      }
+      const targets = (skill?.tools ?? [connection]).flatMap((entry) => targetOf(entry) ?? []);
+      const warnings = [...findInactive(targets), ...findLacks(agent, targets, skill)];
       return { ...connection, agent, target, usage: usageOf(connection.id), warnings };
     });
   }
@@ -83,21 +80,22 @@ export class ConnectionUsageService {
       const own = connections.filter(({ skillId }) => skillId === skill.id);
       const ownCounts = counts.filter(({ connectionId }) => own.some(({ id }) => id === connectionId));
       const usageOf = sumBy<number | string | null>(ownCounts, ({ toolId, builtIn }) => toolId || builtIn);
+      const tools = skill.tools.flatMap((entry) => {
+        const target = targetOf(entry);
+        return target ? { ...entry, target, usage: usageOf(entry.toolId ?? entry.builtIn) } : [];
+      });
+      const targets = tools.map(({ target }) => target);
+      const lacks = agents
+        .filter((agent) => own.some(({ agentId }) => agentId === agent.id))
+        .flatMap((agent) => findLacks(agent, targets, skill).map((lack) => `${agent.name}: ${lack}`));
       return {
         ...skill,
-        tools: skill.tools.flatMap((entry) => {
-          const target = targetOf(entry);
-          return target ? { ...entry, target, usage: usageOf(entry.toolId ?? entry.builtIn) } : [];
+        tools,
+        agents: own.map(({ id: connectionId, agentId: id, access, states, revision }) => {
+          const name = agents.find((agent) => agent.id === id)?.name ?? '';
+          return { id, name, connectionId, revision, access, states };
         }),
-        agents: own.map(({ id: connectionId, agentId: id, access, states }) => {
-          return {
-            id,
-            name: agents.find((agent) => agent.id === id)?.name ?? '',
-            connectionId,
-            access,
-            states,
-          };
-        }),
+        warnings: [...findInactive(targets), ...lacks],
       };
     });
   }
@@ -146,4 +144,19 @@ export class ConnectionUsageService {
     );
     return ({ toolId, builtIn }) => builtIn ?? tools.get(toolId ?? 0);
   }
+}
+
+function findInactive(targets: Target[]): string[] {
+  return targets
+    .map(toCallable)
+    .filter(({ status }) => status !== 'ACTIVE')
+    .map(({ name, status }) => `${name} is ${status.toLowerCase()}, so it is neither offered nor run.`);
+}
+
+function findLacks(agent: Agent, targets: Target[], skill?: Skill): string[] {
+  const states = skill ? findForeignStates(skill, agent) : [];
+  return [
+    ...findMissingVariables(targets, agent),
+    ...states.map((state) => `A trigger of the skill uses state "${state}", which the agent lacks.`),
+  ];
 }

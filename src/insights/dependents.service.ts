@@ -35,12 +35,24 @@ export class DependentsService {
     return { skills, connections, agents: await this.agentsOf(ctx, connections) };
   }
 
-  /** The agents and skills that name one of the tools themselves. */
+  /** The agents and skills that name one of the tools, then the other agents that have one through a skill. */
   async ofTools(ctx: Context, toolIds: number[]): Promise<Dependent[]> {
-    const agents = await this.agentsOf(ctx, await this.connections.findTo(ctx, { toolIds }));
+    const { skills, connections, agents } = await this.usersOf(ctx, toolIds);
+    const connectionsOf = (agent: Agent): Connection[] =>
+      connections.filter(({ agentId }) => agentId === agent.id);
+    const isDirect = (agent: Agent): boolean => connectionsOf(agent).some(({ skillId }) => skillId === null);
+    const throughSkills = agents
+      .filter((agent) => !isDirect(agent))
+      .map((agent) => ({
+        type: 'agent',
+        id: agent.id,
+        name: agent.name,
+        through: skills.find(({ id }) => id === connectionsOf(agent)[0]?.skillId)?.name,
+      }));
     return [
-      ...toDependents('agent', agents),
-      ...toDependents('skill', await this.skills.findUsing(ctx, toolIds)),
+      ...toDependents('agent', agents.filter(isDirect)),
+      ...toDependents('skill', skills),
+      ...throughSkills,
     ];
   }
 

@@ -2,9 +2,10 @@ import { Module } from '@nestjs/common';
 import { SessionsModule } from '../sessions/sessions.module.js';
 import { ConnectionUsageService } from './connection-usage.service.js';
 import { DependentsService } from './dependents.service.js';
+import { ToolFinder } from './tool-finder.js';
 import { ToolUsageService } from './tool-usage.service.js';
 
-const PROVIDERS = [DependentsService, ToolUsageService, ConnectionUsageService];
+const PROVIDERS = [DependentsService, ToolFinder, ToolUsageService, ConnectionUsageService];
 
 /** Reads that span features. */
 @Module({ imports: [SessionsModule], providers: PROVIDERS, exports: [SessionsModule, ...PROVIDERS] })

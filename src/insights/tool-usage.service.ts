@@ -8,6 +8,7 @@ import type { Page, PageRequest } from '../platform/database/paging.js';
 import { NotFoundError } from '../platform/errors/errors.js';
 import { RECENT_DAYS, RunCountsService, sumBy, type Usage } from '../run-store/run-counts.service.js';
 import { DependentsService, type Users } from './dependents.service.js';
+import { ToolFinder } from './tool-finder.js';
 
 export interface AgentName {
   id: string;
@@ -17,6 +18,7 @@ export interface AgentName {
 export type UsedTool = Tool & { agents: AgentName[]; usage: Usage };
 
 export interface UsageFilter {
+  filterText?: string;
   agentId?: string;
   minRuns?: number;
   maxRuns?: number;
@@ -39,6 +41,7 @@ export interface ToolUsage extends Usage {
 export class ToolUsageService {
   constructor(
     private readonly tools: ToolsService,
+    private readonly finder: ToolFinder,
     private readonly wirings: WiringsService,
     private readonly dependents: DependentsService,
     private readonly counts: RunCountsService,
@@ -82,9 +85,10 @@ export class ToolUsageService {
 
   private async narrow(
     ctx: Context,
-    { agentId, minRuns = 0, maxRuns = Infinity }: UsageFilter,
+    { filterText, agentId, minRuns = 0, maxRuns = Infinity }: UsageFilter,
   ): Promise<ToolFilter> {
     const amongIds = agentId === undefined ? [] : [await this.toolIdsOf(ctx, agentId)];
+    if (filterText?.trim()) amongIds.push(await this.finder.findIds(ctx, filterText));
     if (minRuns === 0 && maxRuns === Infinity) return { amongIds };
     const counts = await this.counts.count(ctx, {});
     const usageOf = sumBy(counts, ({ toolId }) => toolId);

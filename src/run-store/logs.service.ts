@@ -101,7 +101,7 @@ function toWhere(ctx: Context, filter: LogFilter, before?: string): { where: str
     ['tool_id =', filter.toolId],
     ['trigger =', filter.trigger],
     ['connection_id =', filter.connectionId],
-    ['session_id =', filter.sessionId],
+    ['session_id =', filter.sessionId?.trim()],
     ['error_code =', filter.errorCode],
   ];
   const given = conditions.filter(([, value]) => value !== undefined);

@@ -3,7 +3,7 @@ import type { Tool } from '../catalog/tools/tool.js';
 import { type Issue, under } from '../common/issue.js';
 import type { Json } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
-import { DomainError, InvalidError } from '../platform/errors/errors.js';
+import { DomainError, type ErrorDetails, InvalidError } from '../platform/errors/errors.js';
 import { TooManySecretsError } from '../platform/secrets/masker.js';
 import type { Origin, RunRequest } from '../run-store/run-request.js';
 import type { RunErrorCode } from '../run-store/run-states.js';
@@ -38,7 +38,7 @@ export class DirectCalls {
     requireLogged([run]);
     const { error, issues, id: runId } = run;
     if (!error || run.void || run.responseHeaders || error.code === 'exception') return run;
-    throw toDomainError(error.code, error.message, { issues, runId });
+    throw toDomainError(error.code, error.message, { issues, runId, delivery: error.delivery });
   }
 
   /** The masked request, with nothing sent or logged. */
@@ -99,10 +99,10 @@ function toRequest(tool: Tool, origin: Origin, input: DirectInput): RunRequest {
 function toDomainError(
   reason: RunErrorCode,
   message: string,
-  { issues, runId }: Pick<Run, 'issues'> & { runId?: string },
+  { issues, runId, delivery }: Pick<ErrorDetails, 'issues' | 'runId' | 'delivery'>,
 ): DomainError {
   if (reason !== 'invalid_arguments' && reason !== 'missing_environment') {
-    return new DomainError('upstream_error', message, { reason, runId });
+    return new DomainError('upstream_error', message, { reason, runId, delivery });
   }
   const field = reason === 'invalid_arguments' ? 'values' : 'environment';
   return new DomainError('bad_request', message, { reason, runId, issues: under([field], issues ?? []) });

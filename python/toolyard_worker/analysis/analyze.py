@@ -7,6 +7,7 @@ from ..channel import Message, Reply, encode
 from .environment import find_reads, to_variables
 from .functions import describe_functions
 from .imports import check_imports
+from .names import check_names
 from .program import Program
 from .reach import Reach
 
@@ -34,6 +35,8 @@ def _analyze(request: Message) -> Reply:
         # A tool neither needs nor is given the variables of its neighbours.
         reached = reach.of(function["name"])
         function["environment"] = to_variables(read for read in reads if reach.owner(read.node) in reached)
-    check_imports(program, [file["name"] for file in (*files, *dependency_files)], request["packages"])
+    file_names = [file["name"] for file in (*files, *dependency_files)]
+    check_imports(program, file_names, request["packages"])
+    check_names(program, file_names)
     alerts = sorted(program.alerts, key=lambda alert: (alert["file"], alert["line"]))
     return Reply(encode({"functions": functions, "environment": to_variables(reads), "alerts": alerts}))

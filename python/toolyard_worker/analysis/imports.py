@@ -73,18 +73,21 @@ def _check_conflicts(program: Program, files: list[str], required: set[str]) -> 
         seen.add(file)
 
 
-def _needed_imports(node: ast.AST) -> Iterator[tuple[str, int]]:
+def _needed_imports(tree: ast.AST) -> Iterator[tuple[str, int]]:
+    for node in needed_statements(tree):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name.partition(".")[0], node.lineno) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module.partition(".")[0], node.lineno
+
+
+def needed_statements(node: ast.AST) -> Iterator[ast.AST]:
     """Leaves out what only type checkers import, and what the code is ready to do without."""
-    children = list(ast.iter_child_nodes(node))
-    if isinstance(node, ast.Import):
-        yield from ((alias.name.partition(".")[0], node.lineno) for alias in node.names)
-    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-        yield node.module.partition(".")[0], node.lineno
-    elif _is_optional_block(node):
-        children = [child for child in children if child not in vars(node)["body"]]
-    for child in children:
-        if not isinstance(child, ast.expr):
-            yield from _needed_imports(child)
+    yield node
+    optional = vars(node)["body"] if _is_optional_block(node) else []
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr) and child not in optional:
+            yield from needed_statements(child)
 
 
 def _is_optional_block(node: ast.AST) -> bool:

@@ -143,10 +143,16 @@ def _index_imports(source: Source) -> None:
                 top = alias.name.partition(".")[0]
                 source.imports.setdefault(alias.asname or top, alias.name if alias.asname else top)
         elif isinstance(node, ast.ImportFrom):
-            package = source.file.split("/")[: -node.level] if node.level else []
-            module = [*package, *filter(None, [node.module])]
+            module = imported_module(source, node)
             for alias in node.names:
                 if alias.name == "*":
-                    source.star_imports.append(".".join(module))
+                    source.star_imports.append(module)
                 else:
-                    source.imports.setdefault(alias.asname or alias.name, ".".join([*module, alias.name]))
+                    dotted = f"{module}.{alias.name}".removeprefix(".")
+                    source.imports.setdefault(alias.asname or alias.name, dotted)
+
+
+def imported_module(source: Source, node: ast.ImportFrom) -> str:
+    """Returns the dotted name of the module that a `from` statement names, relatively or not."""
+    package = source.file.split("/")[: -node.level] if node.level else []
+    return ".".join([*package, *filter(None, [node.module])])

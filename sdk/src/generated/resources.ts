@@ -47,7 +47,7 @@ export class Resources {
     ): Promise<void> =>
       this.transport.json('DELETE', '/public/v1/tools/{toolId}', { path: { toolId }, query, ...options }),
 
-    /** See what uses a tool. The agents and skills that a forced delete would detach it from. */
+    /** See what uses a tool. The agents and skills that a forced delete would take it from, with the agents that have it through those skills. */
     impact: (toolId: number, options?: RequestOptions): Promise<Schemas['Impact']> =>
       this.transport.json('GET', '/public/v1/tools/{toolId}/impact', { path: { toolId }, ...options }),
 
@@ -133,6 +133,10 @@ export class Resources {
     /** Analyse code. Finds functions, variables and faults. It stores nothing and never runs the code. Multipart works too: each file part is a file, and the other fields keep their names. */
     analyze: (body: Schemas['AnalyzeModule'], options?: RequestOptions): Promise<Schemas['Analysis']> =>
       this.transport.json('POST', '/public/v1/modules/analyze', { body, ...options }),
+
+    /** Preview a save. Gives the module and its tools as a save would leave them, or the error with which it would be refused. Nothing is stored, so new ids mean nothing. */
+    preview: (body: Schemas['PreviewModule'] = {}, options?: RequestOptions): Promise<Schemas['Module']> =>
+      this.transport.json('POST', '/public/v1/modules/preview', { body, ...options }),
 
     /** Read a module. With its files, its tools and the state of its build. */
     get: (moduleId: number, options?: RequestOptions): Promise<Schemas['Module']> =>
@@ -241,7 +245,7 @@ export class Resources {
     get: (agentId: string, options?: RequestOptions): Promise<Schemas['Agent']> =>
       this.transport.json('GET', '/public/v1/agents/{agentId}', { path: { agentId }, ...options }),
 
-    /** Update an agent. Removing a state or transition that a connection uses is a 409. */
+    /** Update an agent. Removing a state or transition that a connection uses is a 409. To rename one, use `renamedStates` or `renamedTransitions`. */
     update: (
       agentId: string,
       body: Schemas['UpdateAgent'] = {},

@@ -94,7 +94,7 @@ export interface paths {
     };
     /**
      * See what uses a tool
-     * @description The agents and skills that a forced delete would detach it from.
+     * @description The agents and skills that a forced delete would take it from, with the agents that have it through those skills.
      *
      *     Roles: ADMIN, EDITOR, VIEWER.
      */
@@ -377,6 +377,28 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/public/v1/modules/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Preview a save
+     * @description Gives the module and its tools as a save would leave them, or the error with which it would be refused. Nothing is stored, so new ids mean nothing.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['previewModule'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/public/v1/modules/{moduleId}': {
     parameters: {
       query?: never;
@@ -601,7 +623,7 @@ export interface paths {
     get: operations['getAgent'];
     /**
      * Update an agent
-     * @description Removing a state or transition that a connection uses is a 409.
+     * @description Removing a state or transition that a connection uses is a 409. To rename one, use `renamedStates` or `renamedTransitions`.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -1292,7 +1314,7 @@ export interface components {
        */
       severity: 'ERROR' | 'WARNING';
       /**
-       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
+       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
        * @example missing_requirement
        */
       code: string;
@@ -1393,6 +1415,8 @@ export interface components {
        * @example contactId
        */
       name: string;
+      /** @description Write-only. Renames the stored argument of this name, which keeps its secret default. */
+      previousName?: string | null;
       /**
        * @description `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
        * @example STRING
@@ -1447,6 +1471,11 @@ export interface components {
        * @enum {string}
        */
       status: 'INSTALLING' | 'READY' | 'FAILED';
+      /**
+       * @description Why it failed, in a sentence.
+       * @example null
+       */
+      cause: string | null;
       /** @description pip's output, and the reason for a failure. */
       log: string;
     };
@@ -1571,6 +1600,11 @@ export interface components {
        */
       name: string;
       /**
+       * @description The tool's status. A built-in or a skill is always active.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
+      /**
        * @description The agent's name.
        * @example Support
        */
@@ -1578,7 +1612,7 @@ export interface components {
       /** @description Over the last 3 days. */
       usage: components['schemas']['Usage'];
       /**
-       * @description Variables and states that the agent lacks.
+       * @description Tools that are not active, and variables and states that the agent lacks.
        * @example []
        */
       warnings: string[];
@@ -1878,6 +1912,8 @@ export interface components {
        *     ]
        */
       tools?: components['schemas']['SkillToolInput'][] | null;
+      /** @description Connections to create or update with it, all or nothing. Those left out stay. */
+      connections?: components['schemas']['SkillConnection'][] | null;
     };
     CreateTool: {
       /**
@@ -1897,7 +1933,7 @@ export interface components {
        */
       description?: string | null;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
        * @example fetch_contact
        */
       callName?: string | null;
@@ -2116,6 +2152,8 @@ export interface components {
        * @example Support
        */
       name: string;
+      /** @description For an agent that has the tool only through a skill: the name of that skill. */
+      through?: string;
     };
     ErrorBody: {
       /**
@@ -2149,7 +2187,12 @@ export interface components {
       dependents?: components['schemas']['Dependent'][];
       /** @description The run that the request made. */
       runId?: string;
-      /** @description A narrower cause, such as a run's error code, `stale`, `in_progress`, `interrupted` or `not_sent`. */
+      /**
+       * @description How far that run's call got. With `UNKNOWN` it may have taken effect.
+       * @enum {string}
+       */
+      delivery?: 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
+      /** @description A narrower cause, such as a run's error code, `stale`, `duplicate`, `in_progress`, `interrupted` or `not_sent`. */
       reason?: string;
       /** @description For a stale write: the revision that is stored. */
       revision?: number;
@@ -2334,7 +2377,7 @@ export interface components {
        */
       description: string;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
        * @example fetch_contact
        */
       callName: string;
@@ -2548,6 +2591,11 @@ export interface components {
        * @enum {string}
        */
       role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      /**
+       * @description Whether it may manage accounts, as an `ADMIN` key of the first account may.
+       * @example true
+       */
+      isOperator: boolean;
     };
     Llm: {
       /**
@@ -2829,10 +2877,15 @@ export interface components {
        * @example Where is my order?
        */
       text: string;
+      /**
+       * @description For a chat turn: what the model wrote beside its tool calls, before `text`.
+       * @example []
+       */
+      remarks: components['schemas']['Remark'][];
       /** @description Whether the agent spoke first. */
       proactive: boolean;
       /**
-       * @description How a chat turn ended, or null for any other message. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit. `FAILED`: see `error`.
+       * @description How a chat turn ended. It is null while the turn runs, and for any other message. `REPLIED`: the model answered. `MAX_ITERATIONS`: it was still calling tools at that limit. `EMPTY`: it said nothing. `FILTERED`: it refused, or its provider blocked the reply. `CUT_OFF`: the reply reached a length limit. `FAILED`: see `error`.
        * @enum {string|null}
        */
       finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF' | 'FAILED' | null;
@@ -2896,6 +2949,8 @@ export interface components {
       files: components['schemas']['ModuleFile'][];
       /** @description Its requirements, beside those of `requirements.txt`. */
       requirements: string[];
+      /** @description All that its build installs: those, and those of `requirements.txt` and of its dependencies. */
+      allRequirements: string[];
       /** @description Its tools. */
       tools: components['schemas']['Tool'][];
       /**
@@ -2903,6 +2958,11 @@ export interface components {
        * @example []
        */
       alerts: components['schemas']['Alert'][];
+      /**
+       * @description In the reply to a write: the new alerts that it causes in modules that import this one.
+       * @example []
+       */
+      warnings: string[];
     };
     ModuleFile: {
       /**
@@ -3008,7 +3068,7 @@ export interface components {
        */
       description?: string | null;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
        * @example fetch_contact
        */
       callName?: string | null;
@@ -3097,7 +3157,7 @@ export interface components {
        * @example add
        */
       function: string;
-      /** @description One of the module's tools to update. By default the one that has this function, if any does. */
+      /** @description One of the module's tools to update. By default the one that has this function, if any does. Give it where the function was renamed. */
       id?: number | null;
     };
     NewAccount: {
@@ -3173,6 +3233,32 @@ export interface components {
        */
       warnings: string[];
     };
+    PreviewModule: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name?: string;
+      /** @description Whether modules that depend on it import its files under its name. */
+      isolated?: boolean | null;
+      /** @description All of its files. */
+      files?: components['schemas']['File'][];
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description The modules that it imports. */
+      dependencyIds?: number[] | null;
+      /**
+       * @description Tools to create or update with it, all or nothing. Those left out stay.
+       * @example [
+       *       {
+       *         "function": "add"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ModuleTool'][] | null;
+      /** @description The stored module that these fields would change. Without one, they are those of a new module. */
+      moduleId?: number | null;
+    };
     PreviewTool: {
       /**
        * @description The arguments: an object, or its JSON text.
@@ -3203,6 +3289,19 @@ export interface components {
       secret: boolean;
       /** @description Present where the code reads it with a default. */
       optional?: boolean;
+    };
+    Remark: {
+      /**
+       * @description What the model wrote.
+       * @example Let me look that up.
+       */
+      text: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
     };
     Run: {
       /**
@@ -3405,6 +3504,8 @@ export interface components {
       revision: number;
       /** @description The latest 1,000 messages, oldest first. */
       messages: components['schemas']['Message'][];
+      /** @description Whether the agent's own model is taking a turn now. */
+      isReplying: boolean;
     };
     SessionEvent: {
       /**
@@ -3521,6 +3622,11 @@ export interface components {
       /** @description The agents that have it. */
       agents: components['schemas']['SkillAgent'][];
       /**
+       * @description Tools that are not active, and variables and states that its agents lack.
+       * @example []
+       */
+      warnings: string[];
+      /**
        * @description Counts its edits. It is also the `ETag`.
        * @example 1
        */
@@ -3556,6 +3662,11 @@ export interface components {
        */
       connectionId: number;
       /**
+       * @description That connection's revision.
+       * @example 1
+       */
+      revision: number;
+      /**
        * @description How the model reaches the skill.
        * @example BY_NAME
        * @enum {string}
@@ -3563,6 +3674,26 @@ export interface components {
       access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
       /** @description The states in which it counts. Null means all. */
       states: string[] | null;
+    };
+    SkillConnection: {
+      /** @description One of the skill's connections to update. Without it, one is made. */
+      id?: number | null;
+      /**
+       * Format: uuid
+       * @description The agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description How the model reaches the skill.
+       * @default ALWAYS_ON
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
+      /** @description The states in which it counts. None means all. */
+      states?: string[] | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
     };
     SkillPage: {
       /** @description One page. */
@@ -3603,6 +3734,11 @@ export interface components {
        * @example Fetch contact
        */
       name: string;
+      /**
+       * @description The tool's status. A built-in is always active.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
       /** @description Its runs through this skill over the last 3 days. */
       usage: components['schemas']['Usage'];
     };
@@ -3776,7 +3912,7 @@ export interface components {
        */
       description: string;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
        * @example fetch_contact
        */
       callName: string;
@@ -4000,6 +4136,8 @@ export interface components {
        * @example apiKey
        */
       name: string;
+      /** @description Write-only. Renames the stored variable of this name, which keeps its value. */
+      previousName?: string | null;
       /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
       value?: string | null;
       /**
@@ -4091,6 +4229,14 @@ export interface components {
       workflow?: components['schemas']['Workflow'] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
+      /** @description New names for states, by their stored ones. Connections, skills and sessions follow. A `workflow` beside it uses the new names. */
+      renamedStates?: {
+        [key: string]: string;
+      } | null;
+      /** @description The same for transitions. */
+      renamedTransitions?: {
+        [key: string]: string;
+      } | null;
     };
     UpdateAgentSetting: {
       /**
@@ -4314,8 +4460,12 @@ export interface components {
        *     ]
        */
       tools?: components['schemas']['SkillToolInput'][] | null;
+      /** @description Connections to create or update with it, all or nothing. Those left out stay. */
+      connections?: components['schemas']['SkillConnection'][] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
+      /** @description The ids of the skill's connections to delete with this write. */
+      disconnect?: number[] | null;
     };
     UpdateTool: {
       /**
@@ -4334,7 +4484,7 @@ export interface components {
        */
       description?: string | null;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
        * @example fetch_contact
        */
       callName?: string | null;
@@ -4457,6 +4607,8 @@ export interface components {
        * @example apiKey
        */
       name: string;
+      /** @description Write-only. Renames the stored variable of this name, which keeps its value. */
+      previousName?: string | null;
       /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
       value?: string | null;
       /**
@@ -4710,7 +4862,7 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
-        /** @description Text in the name, call name or description. */
+        /** @description Text in the name, call name, description, URL or function, however its words are joined: `post message` finds `postMessage`. If no tool has it, its words may stand in any order, outside the description. */
         filterText?: string;
         /** @description Only tools with this status. */
         status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
@@ -6149,6 +6301,7 @@ export interface operations {
            *           "toolCount": 1,
            *           "build": {
            *             "status": "READY",
+           *             "cause": null,
            *             "log": ""
            *           },
            *           "revision": 1,
@@ -6218,6 +6371,7 @@ export interface operations {
            *       "toolCount": 1,
            *       "build": {
            *         "status": "READY",
+           *         "cause": null,
            *         "log": ""
            *       },
            *       "revision": 1,
@@ -6239,6 +6393,7 @@ export interface operations {
            *         }
            *       ],
            *       "requirements": [],
+           *       "allRequirements": [],
            *       "tools": [
            *         {
            *           "type": "API_CALL",
@@ -6305,7 +6460,8 @@ export interface operations {
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
            *       ],
-           *       "alerts": []
+           *       "alerts": [],
+           *       "warnings": []
            *     }
            */
           'application/json': components['schemas']['Module'];
@@ -6413,17 +6569,29 @@ export interface operations {
       503: components['responses']['unavailable'];
     };
   };
-  getModule: {
+  previewModule: {
     parameters: {
       query?: never;
       header?: never;
-      path: {
-        /** @description The module's id. */
-        moduleId: number;
-      };
+      path?: never;
       cookie?: never;
     };
-    requestBody?: never;
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "name": "maths",
+         *       "tools": [
+         *         {
+         *           "function": "add"
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['PreviewModule'];
+      };
+    };
     responses: {
       /** @description Done. */
       200: {
@@ -6441,6 +6609,7 @@ export interface operations {
            *       "toolCount": 1,
            *       "build": {
            *         "status": "READY",
+           *         "cause": null,
            *         "log": ""
            *       },
            *       "revision": 1,
@@ -6462,6 +6631,7 @@ export interface operations {
            *         }
            *       ],
            *       "requirements": [],
+           *       "allRequirements": [],
            *       "tools": [
            *         {
            *           "type": "API_CALL",
@@ -6528,7 +6698,141 @@ export interface operations {
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
            *       ],
-           *       "alerts": []
+           *       "alerts": [],
+           *       "warnings": []
+           *     }
+           */
+          'application/json': components['schemas']['Module'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getModule: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The module's id. */
+        moduleId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": 4,
+           *       "name": "maths",
+           *       "isolated": false,
+           *       "dependencyIds": [],
+           *       "fileCount": 1,
+           *       "toolCount": 1,
+           *       "build": {
+           *         "status": "READY",
+           *         "cause": null,
+           *         "log": ""
+           *       },
+           *       "revision": 1,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z",
+           *       "files": [
+           *         {
+           *           "name": "maths.py",
+           *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n",
+           *           "type": "CODE",
+           *           "usedByTools": [
+           *             {
+           *               "id": 7,
+           *               "name": "add"
+           *             }
+           *           ],
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "requirements": [],
+           *       "allRequirements": [],
+           *       "tools": [
+           *         {
+           *           "type": "API_CALL",
+           *           "name": "Fetch contact",
+           *           "description": "Look up one contact in the CRM.",
+           *           "callName": "fetch_contact",
+           *           "status": "ACTIVE",
+           *           "tags": [
+           *             "crm"
+           *           ],
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts/{contactId}",
+           *           "headers": [
+           *             {
+           *               "key": "Authorization",
+           *               "value": "Bearer {apiKey}"
+           *             }
+           *           ],
+           *           "queryParams": [
+           *             {
+           *               "key": "fields",
+           *               "value": "name,email"
+           *             }
+           *           ],
+           *           "body": null,
+           *           "form": null,
+           *           "credentialId": null,
+           *           "moduleId": null,
+           *           "function": null,
+           *           "file": null,
+           *           "arguments": [
+           *             {
+           *               "name": "contactId",
+           *               "dataType": "STRING"
+           *             }
+           *           ],
+           *           "environment": [
+           *             {
+           *               "name": "apiKey",
+           *               "source": "AGENT",
+           *               "secret": true
+           *             }
+           *           ],
+           *           "repeatLimit": null,
+           *           "allowDuplicateCalls": true,
+           *           "timeoutMs": 30000,
+           *           "retries": 0,
+           *           "responseFilter": null,
+           *           "maxResultChars": 50000,
+           *           "id": 7,
+           *           "warnings": [],
+           *           "agents": [
+           *             {
+           *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *               "name": "Support"
+           *             }
+           *           ],
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "revision": 1,
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "alerts": [],
+           *       "warnings": []
            *     }
            */
           'application/json': components['schemas']['Module'];
@@ -6590,6 +6894,7 @@ export interface operations {
            *       "toolCount": 1,
            *       "build": {
            *         "status": "READY",
+           *         "cause": null,
            *         "log": ""
            *       },
            *       "revision": 1,
@@ -6611,6 +6916,7 @@ export interface operations {
            *         }
            *       ],
            *       "requirements": [],
+           *       "allRequirements": [],
            *       "tools": [
            *         {
            *           "type": "API_CALL",
@@ -6677,7 +6983,8 @@ export interface operations {
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
            *         }
            *       ],
-           *       "alerts": []
+           *       "alerts": [],
+           *       "warnings": []
            *     }
            */
           'application/json': components['schemas']['Module'];
@@ -7025,6 +7332,7 @@ export interface operations {
            *               ],
            *               "parameters": {},
            *               "name": "Fetch contact",
+           *               "status": "ACTIVE",
            *               "usage": {
            *                 "runs": 42,
            *                 "errors": 1
@@ -7036,10 +7344,12 @@ export interface operations {
            *               "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
            *               "name": "Support",
            *               "connectionId": 4,
+           *               "revision": 1,
            *               "access": "BY_NAME",
            *               "states": null
            *             }
            *           ],
+           *           "warnings": [],
            *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -7112,6 +7422,7 @@ export interface operations {
            *           ],
            *           "parameters": {},
            *           "name": "Fetch contact",
+           *           "status": "ACTIVE",
            *           "usage": {
            *             "runs": 42,
            *             "errors": 1
@@ -7123,10 +7434,12 @@ export interface operations {
            *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
            *           "name": "Support",
            *           "connectionId": 4,
+           *           "revision": 1,
            *           "access": "BY_NAME",
            *           "states": null
            *         }
            *       ],
+           *       "warnings": [],
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -7182,6 +7495,7 @@ export interface operations {
            *           ],
            *           "parameters": {},
            *           "name": "Fetch contact",
+           *           "status": "ACTIVE",
            *           "usage": {
            *             "runs": 42,
            *             "errors": 1
@@ -7193,10 +7507,12 @@ export interface operations {
            *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
            *           "name": "Support",
            *           "connectionId": 4,
+           *           "revision": 1,
            *           "access": "BY_NAME",
            *           "states": null
            *         }
            *       ],
+           *       "warnings": [],
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -7272,6 +7588,7 @@ export interface operations {
            *           ],
            *           "parameters": {},
            *           "name": "Fetch contact",
+           *           "status": "ACTIVE",
            *           "usage": {
            *             "runs": 42,
            *             "errors": 1
@@ -7283,10 +7600,12 @@ export interface operations {
            *           "id": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
            *           "name": "Support",
            *           "connectionId": 4,
+           *           "revision": 1,
            *           "access": "BY_NAME",
            *           "states": null
            *         }
            *       ],
+           *       "warnings": [],
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -7834,6 +8153,7 @@ export interface operations {
            *           "states": null,
            *           "id": 3,
            *           "name": "Fetch contact",
+           *           "status": "ACTIVE",
            *           "agentName": "Support",
            *           "usage": {
            *             "runs": 42,
@@ -7911,6 +8231,7 @@ export interface operations {
            *       "states": null,
            *       "id": 3,
            *       "name": "Fetch contact",
+           *       "status": "ACTIVE",
            *       "agentName": "Support",
            *       "usage": {
            *         "runs": 42,
@@ -7972,6 +8293,7 @@ export interface operations {
            *       "states": null,
            *       "id": 3,
            *       "name": "Fetch contact",
+           *       "status": "ACTIVE",
            *       "agentName": "Support",
            *       "usage": {
            *         "runs": 42,
@@ -8052,6 +8374,7 @@ export interface operations {
            *       "states": null,
            *       "id": 3,
            *       "name": "Fetch contact",
+           *       "status": "ACTIVE",
            *       "agentName": "Support",
            *       "usage": {
            *         "runs": 42,
@@ -8299,12 +8622,14 @@ export interface operations {
            *         {
            *           "role": "user",
            *           "text": "Where is my order?",
+           *           "remarks": [],
            *           "proactive": false,
            *           "finishReason": null,
            *           "error": null,
            *           "createdAt": "2030-01-31T09:00:00.000Z"
            *         }
-           *       ]
+           *       ],
+           *       "isReplying": false
            *     }
            */
           'application/json': components['schemas']['Session'];
@@ -8376,12 +8701,14 @@ export interface operations {
            *         {
            *           "role": "user",
            *           "text": "Where is my order?",
+           *           "remarks": [],
            *           "proactive": false,
            *           "finishReason": null,
            *           "error": null,
            *           "createdAt": "2030-01-31T09:00:00.000Z"
            *         }
-           *       ]
+           *       ],
+           *       "isReplying": false
            *     }
            */
           'application/json': components['schemas']['Session'];
@@ -8943,7 +9270,8 @@ export interface operations {
            *         "key": {
            *           "id": 1,
            *           "name": "Admin",
-           *           "role": "ADMIN"
+           *           "role": "ADMIN",
+           *           "isOperator": true
            *         }
            *       }
            *     }

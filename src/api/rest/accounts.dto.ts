@@ -19,6 +19,8 @@ class KeyNameDto {
   @Id("The key's id.", { example: 1 }) id!: number;
   @Text('Its name.', { example: 'Admin' }) name!: string;
   @Choice(ROLES, 'Its role.', { example: 'ADMIN' }) role!: Role;
+  @Flag('Whether it may manage accounts, as an `ADMIN` key of the first account may.', { example: true })
+  isOperator!: boolean;
 }
 
 class IdentityDto {

@@ -73,7 +73,8 @@ export class AgentsController {
     allow: 'edit',
     returns: AgentDto,
     summary: 'Update an agent',
-    description: 'Removing a state or transition that a connection uses is a 409.',
+    description:
+      'Removing a state or transition that a connection uses is a 409. To rename one, use `renamedStates` or `renamedTransitions`.',
   })
   async update(
     @Caller() ctx: Context,

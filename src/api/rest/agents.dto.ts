@@ -65,6 +65,16 @@ export class AgentDto extends StoredOf(CreateAgentDto) {
 @AcceptsEcho(() => AgentDto)
 export class UpdateAgentDto extends ChangesOf(CreateAgentDto) {
   @ReadRevision() revision?: number | null;
+
+  @Name(
+    'New names for states, by their stored ones. Connections, skills and sessions follow. A `workflow` beside it uses the new names.',
+    { optional, map: true },
+  )
+  renamedStates?: Record<string, string> | null;
+  @Name('The same for transitions.', { optional, map: true }) renamedTransitions?: Record<
+    string,
+    string
+  > | null;
 }
 
 export class AgentPageDto extends PageOf(AgentDto) {}

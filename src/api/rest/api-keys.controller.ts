@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ApiKeysService } from '../../platform/auth/api-keys.service.js';
-import type { Context } from '../../platform/auth/context.js';
+import { type Context, may } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
 import { AgentEdits } from '../../editing/agent-edits.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
@@ -31,14 +31,15 @@ export class ApiKeysController {
     summary: 'Identify the caller',
     description: 'The account and role of the key that made the request.',
   })
-  me(@Caller() { account, key }: Context): MeDto {
+  me(@Caller() ctx: Context): MeDto {
+    const { account, key } = ctx;
     const { id, name, namespace } = account;
     return {
       ok: true,
       data: {
         account: { id, name, namespace },
         user: null,
-        key: { id: key.id, name: key.name, role: key.role },
+        key: { id: key.id, name: key.name, role: key.role, isOperator: may(ctx, 'operate') },
       },
     };
   }

@@ -6,6 +6,7 @@ import { Choice, Field, Flag, Int, Nested, Text, Time, Uuid } from '../http/fiel
 
 export const ANY_LENGTH = Infinity;
 export const AN_AGENT_ID = '0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11';
+export const DELIVERIES = ['NOT_SENT', 'UNKNOWN', 'ANSWERED'];
 export const A_TIME = '2030-01-31T09:00:00.000Z';
 
 export const CreatedAt = (): PropertyDecorator => Time('When it was created.', { example: A_TIME });
@@ -61,6 +62,8 @@ export class DependentDto {
   @Text('`agent`, `skill`, `tool` or `module`.', { example: 'agent' }) type!: string;
   @Field(keyOrIndex, 'Its id.', { example: AN_AGENT_ID }) id!: number | string;
   @Text('Its name.', { example: 'Support' }) name!: string;
+  @Text('For an agent that has the tool only through a skill: the name of that skill.', { omittable: true })
+  through?: string;
 }
 
 export class ImpactDto {
@@ -82,8 +85,10 @@ class ErrorDetailsDto {
   @Nested(DependentDto, 'What stands in the way.', { ...absent, list: ANY_LENGTH })
   dependents?: DependentDto[];
   @Text('The run that the request made.', absent) runId?: string;
+  @Choice(DELIVERIES, "How far that run's call got. With `UNKNOWN` it may have taken effect.", absent)
+  delivery?: string;
   @Text(
-    "A narrower cause, such as a run's error code, `stale`, `in_progress`, `interrupted` or `not_sent`.",
+    "A narrower cause, such as a run's error code, `stale`, `duplicate`, `in_progress`, `interrupted` or `not_sent`.",
     absent,
   )
   reason?: string;

@@ -1,6 +1,8 @@
 import { type Access, ACCESS } from '../../catalog/connections/connection.js';
 import { showBindings, type Target } from '../../catalog/tools/attachment.js';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.js';
+import { toCallable } from '../../catalog/tools/callable.js';
+import { TOOL_STATUSES, type ToolStatus } from '../../catalog/tools/tool.js';
 import { EVENTS, MOMENTS, TRIGGER_TYPES, type TriggerInput } from '../../catalog/tools/trigger.js';
 import type { Json } from '../../common/json.js';
 import type { UsedConnection } from '../../insights/connection-usage.service.js';
@@ -80,9 +82,13 @@ export class CreateConnectionDto {
 export class ConnectionDto extends StoredOf(CreateConnectionDto) {
   @Id("The connection's id.", { example: 3 }) id!: number;
   @Text('The name of the tool, built-in or skill.', { example: 'Fetch contact' }) name!: string;
+  @Choice(TOOL_STATUSES, "The tool's status. A built-in or a skill is always active.") status!: ToolStatus;
   @Text("The agent's name.", { example: 'Support' }) agentName!: string;
   @Nested(UsageDto, 'Over the last 3 days.') usage!: UsageDto;
-  @Text('Variables and states that the agent lacks.', { list: ANY_LENGTH, example: [] })
+  @Text('Tools that are not active, and variables and states that the agent lacks.', {
+    list: ANY_LENGTH,
+    example: [],
+  })
   warnings!: string[];
   @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
@@ -124,6 +130,7 @@ export function toConnectionDto(connection: UsedConnection): ConnectionDto {
   return {
     id,
     name,
+    status: skillId === null ? toCallable(target as Target).status : 'ACTIVE',
     agentId,
     agentName: agent.name,
     toolId,

@@ -17,6 +17,7 @@ import {
   ModuleDto,
   ModulePageDto,
   ModulePath,
+  PreviewModuleDto,
   toAnalysisDto,
   toModuleDto,
   toModuleSummaryDto,
@@ -77,6 +78,23 @@ export class ModulesController {
   })
   async analyze(@Caller() ctx: Context, @Body() body: AnalyzeModuleDto): Promise<AnalysisDto> {
     return toAnalysisDto(await this.planner.analyze(ctx, body, declaredEnvironmentOf(body)));
+  }
+
+  @Post('preview')
+  @Operation('previewModule', {
+    sdk: 'modules.preview',
+    changesNothing: true,
+    allow: 'edit',
+    takesFiles: true,
+    returns: ModuleDto,
+    errors: ['conflict'],
+    summary: 'Preview a save',
+    description:
+      'Gives the module and its tools as a save would leave them, or the error with which it would be refused. Nothing is stored, so new ids mean nothing.',
+  })
+  async preview(@Caller() ctx: Context, @Body() { moduleId, ...body }: PreviewModuleDto): Promise<ModuleDto> {
+    if (moduleId) await this.modules.getReferenced(ctx, moduleId, ['moduleId']);
+    return toModuleDto(ctx, await this.edits.preview(ctx, moduleId ?? undefined, body));
   }
 
   @Get(':moduleId')

@@ -1,3 +1,4 @@
+import { explainFailure } from '../../catalog/code-modules/build-failure.js';
 import { BUILD_STATUSES, type BuildStatus } from '../../catalog/code-modules/code-module.js';
 import { isCode } from '../../catalog/code-modules/module-source.js';
 import type { CodeModule } from '../../catalog/code-modules/modules.service.js';
@@ -34,9 +35,12 @@ class ModuleToolDto extends ChangesOf(CreateToolDto, ['function']) {
   @ReadRevision() revision?: number | null;
 
   @Name('The function.', { example: 'add' }) function!: string;
-  @Id("One of the module's tools to update. By default the one that has this function, if any does.", {
-    optional,
-  })
+  @Id(
+    "One of the module's tools to update. By default the one that has this function, if any does. Give it where the function was renamed.",
+    {
+      optional,
+    },
+  )
   id?: number | null;
 }
 
@@ -65,6 +69,7 @@ class BuildDto {
     example: 'READY',
   })
   status!: BuildStatus;
+  @Text('Why it failed, in a sentence.', { nullable: true, example: null }) cause!: string | null;
   @Text("pip's output, and the reason for a failure.") log!: string;
 }
 
@@ -102,7 +107,7 @@ export function toModuleSummaryDto(module: CodeModule, toolCount: number): Modul
     dependencyIds,
     fileCount,
     toolCount,
-    build: { status, log },
+    build: { status, cause: status === 'FAILED' ? explainFailure(log) : null, log },
     revision: module.revision,
     createdAt,
     updatedAt,
@@ -126,7 +131,7 @@ class AlertDto {
   @Choice(['ERROR', 'WARNING'], 'An error blocks saving.', { example: 'WARNING' })
   severity!: Alert['severity'];
   @Text(
-    'Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.',
+    'Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.',
     { example: 'missing_requirement' },
   )
   code!: string;
@@ -140,8 +145,17 @@ export class ModuleDto extends ModuleSummaryDto {
   @Nested(ModuleFileDto, 'Its files.', { list: ANY_LENGTH }) files!: ModuleFileDto[];
   @Text('Its requirements, beside those of `requirements.txt`.', { list: ANY_LENGTH })
   requirements!: string[];
+  @Text('All that its build installs: those, and those of `requirements.txt` and of its dependencies.', {
+    list: ANY_LENGTH,
+  })
+  allRequirements!: string[];
   @Nested(ToolDto, 'Its tools.', { list: ANY_LENGTH }) tools!: ToolDto[];
   @Nested(AlertDto, 'Warnings about its code.', { list: ANY_LENGTH, example: [] }) alerts!: AlertDto[];
+  @Text('In the reply to a write: the new alerts that it causes in modules that import this one.', {
+    list: ANY_LENGTH,
+    example: [],
+  })
+  warnings!: string[];
 }
 
 @AcceptsEcho(() => ModuleDto)
@@ -149,8 +163,15 @@ export class UpdateModuleDto extends ChangesOf(CreateModuleDto) {
   @ReadRevision() revision?: number | null;
 }
 
+export class PreviewModuleDto extends ChangesOf(CreateModuleDto) {
+  @Id('The stored module that these fields would change. Without one, they are those of a new module.', {
+    optional,
+  })
+  moduleId?: number | null;
+}
+
 export function toModuleDto(ctx: Context, module: FullModule): ModuleDto {
-  const { requirements, tools, alerts } = module;
+  const { requirements, allRequirements, tools, alerts, warnings } = module;
   const files = module.files.map((file) => ({
     ...file,
     type: isCode(file.name) ? ('CODE' as const) : ('DATA' as const),
@@ -162,8 +183,10 @@ export function toModuleDto(ctx: Context, module: FullModule): ModuleDto {
     ...toModuleSummaryDto(module, tools.length),
     files,
     requirements,
+    allRequirements,
     tools: tools.map((tool) => toToolDto(ctx, tool)),
     alerts,
+    warnings,
   };
 }
 

@@ -12,7 +12,7 @@ import { newOutputQuota } from '../../runs/output-quota.js';
 import type { Output } from '../../runs/results/read-result.js';
 import type { Run } from '../../runs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/fields.js';
-import { A_TIME, ANY_LENGTH, IssueDto } from './common.dto.js';
+import { A_TIME, ANY_LENGTH, DELIVERIES, IssueDto } from './common.dto.js';
 import { UpdateToolDto } from './tools.dto.js';
 
 const optional = true;
@@ -26,11 +26,9 @@ const ENVIRONMENT = 'Values for the variables whose source is `AGENT`.';
 export class RunErrorDto {
   @Choice(RUN_ERROR_CODES, 'A stable code.', { example: 'http_error' }) code!: RunErrorCode;
   @Text('The cause, in words that a model can act on.', { example: 'HTTP 422' }) message!: string;
-  @Choice(
-    ['NOT_SENT', 'UNKNOWN', 'ANSWERED'],
-    'How far the call got. With `UNKNOWN` it may have taken effect.',
-    { example: 'ANSWERED' },
-  )
+  @Choice(DELIVERIES, 'How far the call got. With `UNKNOWN` it may have taken effect.', {
+    example: 'ANSWERED',
+  })
   delivery!: Delivery;
   @Text('For a Python exception.', { omittable }) traceback?: string;
 }

@@ -2,7 +2,6 @@ import { Body, Controller, Get, Param, Post, Put, Query, Req } from '@nestjs/com
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Conversations } from '../../conversations/conversations.service.js';
-import { MessageStore } from '../../conversations/message-store.js';
 import { SessionStore } from '../../conversations/session-store.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
@@ -38,7 +37,6 @@ export class SessionsController {
     private readonly sessions: SessionsService,
     private readonly conversations: Conversations,
     private readonly store: SessionStore,
-    private readonly messages: MessageStore,
     private readonly chats: ChatService,
   ) {}
 
@@ -83,7 +81,7 @@ export class SessionsController {
   async get(@Caller() ctx: Context, @Param() { sessionId }: SessionPath): Promise<SessionDto> {
     return toSessionDto(
       await this.conversations.read(ctx, sessionId),
-      await this.messages.list(ctx, sessionId),
+      await this.chats.readTranscript(ctx, sessionId),
     );
   }
 
@@ -102,7 +100,7 @@ export class SessionsController {
   ): Promise<SessionDto> {
     return toSessionDto(
       await this.sessions.update(ctx, sessionId, body),
-      await this.messages.list(ctx, sessionId),
+      await this.chats.readTranscript(ctx, sessionId),
     );
   }
 

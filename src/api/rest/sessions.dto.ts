@@ -9,6 +9,7 @@ import {
   type Session,
   SESSION_STATUSES,
 } from '../../conversations/session.js';
+import type { Transcript } from '../../sessions/chat/chat.service.js';
 import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
 import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
@@ -89,13 +90,23 @@ export function toSessionSummaryDto({
   return { id, agentId, status, state, createdAt, activeAt };
 }
 
+class RemarkDto {
+  @Text('What the model wrote.', { example: 'Let me look that up.' }) text!: string;
+  @CreatedAt() createdAt!: string;
+}
+
 class MessageDto {
   @Choice(['user', 'assistant'], 'Who wrote it.') role!: Message['role'];
   @Text('What they wrote.', { example: 'Where is my order?' }) text!: string;
+  @Nested(RemarkDto, 'For a chat turn: what the model wrote beside its tool calls, before `text`.', {
+    list: ANY_LENGTH,
+    example: [],
+  })
+  remarks!: RemarkDto[];
   @Flag('Whether the agent spoke first.') proactive!: boolean;
   @Choice(
     [...FINISH_REASONS, 'FAILED'],
-    `How a chat turn ended, or null for any other message. ${ENDINGS} \`FAILED\`: see \`error\`.`,
+    `How a chat turn ended. It is null while the turn runs, and for any other message. ${ENDINGS} \`FAILED\`: see \`error\`.`,
     { nullable: true },
   )
   finishReason!: FinishReason | 'FAILED' | null;
@@ -104,8 +115,27 @@ class MessageDto {
   @CreatedAt() createdAt!: Date;
 }
 
-function toMessageDto({ role, text, proactive, finishReason, error, createdAt }: Message): MessageDto {
-  return { role, text, proactive, finishReason: finishReason ?? null, error: error ?? null, createdAt };
+function toMessageDto({
+  role,
+  text,
+  remarks = [],
+  proactive,
+  finishReason,
+  error,
+  createdAt,
+}: Message): MessageDto {
+  // A turn that reaches its limit takes the last remark for its reply.
+  const earlier =
+    finishReason === 'MAX_ITERATIONS' && remarks.at(-1)?.text === text ? remarks.slice(0, -1) : remarks;
+  return {
+    role,
+    text,
+    remarks: earlier,
+    proactive,
+    finishReason: finishReason ?? null,
+    error: error ?? null,
+    createdAt,
+  };
 }
 
 export class SessionDto extends IntersectionType(
@@ -117,6 +147,7 @@ export class SessionDto extends IntersectionType(
   @Revision() revision!: number;
   @Nested(MessageDto, 'The latest 1,000 messages, oldest first.', { list: ANY_LENGTH })
   messages!: MessageDto[];
+  @Flag("Whether the agent's own model is taking a turn now.") isReplying!: boolean;
 }
 
 @AcceptsEcho(() => SessionDto)
@@ -124,7 +155,10 @@ export class UpdateSessionDto extends ChangesOf(SessionDataDto) {
   @ReadRevision() revision?: number | null;
 }
 
-export function toSessionDto({ session, wiring }: InSession, messages: Message[]): SessionDto {
+export function toSessionDto(
+  { session, wiring }: InSession,
+  { messages, isReplying }: Transcript,
+): SessionDto {
   const { environment, ...data } = session.data;
   const open = wiring.skills.filter(({ skill }) => session.openSkillIds.includes(skill.id));
   return {
@@ -132,9 +166,10 @@ export function toSessionDto({ session, wiring }: InSession, messages: Message[]
     ...data,
     revision: session.revision,
     openSkills: [...new Set(open.map(({ skill }) => skill.name))],
-    // The row of a chat turn has nothing to show until the turn ends.
+    isReplying,
+    // The row of a chat turn has nothing to show until the model has written something, or the turn ends.
     messages: messages
-      .filter(({ text, steps, finishReason }) => text || finishReason || !steps)
+      .filter(({ text, remarks, steps, finishReason }) => text || remarks || finishReason || !steps)
       .map(toMessageDto),
   };
 }

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Skill } from '../../catalog/skills/skill.js';
 import { SkillsService } from '../../catalog/skills/skills.service.js';
 import type { Context } from '../../platform/auth/context.js';
-import { AgentEdits } from '../../editing/agent-edits.service.js';
+import { SkillEdits } from '../../editing/skill-edits.js';
 import { ConnectionUsageService, type UsedSkill } from '../../insights/connection-usage.service.js';
 import { DependentsService } from '../../insights/dependents.service.js';
 import { RemovalService } from '../../editing/removal.service.js';
@@ -24,7 +24,7 @@ import {
 export class SkillsController {
   constructor(
     private readonly skills: SkillsService,
-    private readonly edits: AgentEdits,
+    private readonly edits: SkillEdits,
     private readonly usage: ConnectionUsageService,
     private readonly removal: RemovalService,
     private readonly dependents: DependentsService,
@@ -54,7 +54,7 @@ export class SkillsController {
       'Instructions and tools that agents can share. An invalid entry refuses the whole save, and names its tool.',
   })
   async create(@Caller() ctx: Context, @Body() body: CreateSkillDto): Promise<SkillDto> {
-    return this.show(ctx, await this.edits.saveSkill(ctx, undefined, body));
+    return this.show(ctx, await this.edits.save(ctx, undefined, body));
   }
 
   @Get(':skillId')
@@ -82,7 +82,7 @@ export class SkillsController {
     @Param() { skillId }: SkillPath,
     @Body() body: UpdateSkillDto,
   ): Promise<SkillDto> {
-    return this.show(ctx, await this.edits.saveSkill(ctx, skillId, body));
+    return this.show(ctx, await this.edits.save(ctx, skillId, body));
   }
 
   @Delete(':skillId')

@@ -1,12 +1,15 @@
 import { type Access, ACCESS } from '../../catalog/connections/connection.js';
 import { showBindings } from '../../catalog/tools/attachment.js';
 import { BUILT_IN_NAMES, type BuiltInName } from '../../catalog/tools/built-ins.js';
+import { toCallable } from '../../catalog/tools/callable.js';
+import { TOOL_STATUSES, type ToolStatus } from '../../catalog/tools/tool.js';
 import type { UsedSkill } from '../../insights/connection-usage.service.js';
-import { Choice, Id, Name, Nested, Text } from '../http/fields.js';
+import { Choice, Id, Int, Name, Nested, Text, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
 import { AcceptsEcho } from '../http/read-dto.js';
 import {
   AgentNameDto,
+  AN_AGENT_ID,
   ANY_LENGTH,
   CreatedAt,
   PageOf,
@@ -39,7 +42,18 @@ class SkillToolInputDto {
 
 class SkillToolDto extends StoredOf(SkillToolInputDto) {
   @Text("The tool's name.", { example: 'Fetch contact' }) name!: string;
+  @Choice(TOOL_STATUSES, "The tool's status. A built-in is always active.") status!: ToolStatus;
   @Nested(UsageDto, 'Its runs through this skill over the last 3 days.') usage!: UsageDto;
+}
+
+class SkillConnectionDto {
+  @Id("One of the skill's connections to update. Without it, one is made.", { optional }) id?: number | null;
+  @Uuid('The agent.', { example: AN_AGENT_ID }) agentId!: string;
+  @Choice(ACCESS, 'How the model reaches the skill.', { optional, default: 'ALWAYS_ON' })
+  access?: Access | null;
+  @Name('The states in which it counts. None means all.', { optional, nullable, list: 200 }) states?:
+    string[] | null;
+  @ReadRevision() revision?: number | null;
 }
 
 export class CreateSkillDto {
@@ -63,19 +77,34 @@ export class CreateSkillDto {
   @Name('For finding it.', { optional, list: 50, max: 100 }) tags?: string[] | null;
   @Nested(SkillToolInputDto, 'Its tools.', { optional, list: 500, example: [{ toolId: 7 }] }) tools?:
     SkillToolInputDto[] | null;
+  @Nested(
+    SkillConnectionDto,
+    'Connections to create or update with it, all or nothing. Those left out stay.',
+    {
+      optional,
+      list: 1000,
+    },
+  )
+  connections?: SkillConnectionDto[] | null;
 }
 
 class SkillAgentDto extends AgentNameDto {
   @Id('The connection to that agent.', { example: 4 }) connectionId!: number;
+  @Int("That connection's revision.", { example: 1 }) revision!: number;
   @Choice(ACCESS, 'How the model reaches the skill.', { example: 'BY_NAME' }) access!: Access;
   @Text('The states in which it counts. Null means all.', { nullable, list: ANY_LENGTH }) states!:
     string[] | null;
 }
 
-export class SkillDto extends StoredOf(CreateSkillDto, ['tools']) {
+export class SkillDto extends StoredOf(CreateSkillDto, ['tools', 'connections']) {
   @Id("The skill's id.", { example: 5 }) id!: number;
   @Nested(SkillToolDto, 'Its tools.', { list: ANY_LENGTH }) tools!: SkillToolDto[];
   @Nested(SkillAgentDto, 'The agents that have it.', { list: ANY_LENGTH }) agents!: SkillAgentDto[];
+  @Text('Tools that are not active, and variables and states that its agents lack.', {
+    list: ANY_LENGTH,
+    example: [],
+  })
+  warnings!: string[];
   @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
@@ -84,6 +113,9 @@ export class SkillDto extends StoredOf(CreateSkillDto, ['tools']) {
 @AcceptsEcho(() => SkillDto)
 export class UpdateSkillDto extends ChangesOf(CreateSkillDto) {
   @ReadRevision() revision?: number | null;
+
+  @Id("The ids of the skill's connections to delete with this write.", { optional, list: 1000 }) disconnect?:
+    number[] | null;
 }
 
 export class SkillPageDto extends PageOf(SkillDto) {}
@@ -99,6 +131,7 @@ export function toSkillDto({
   instructions,
   tags,
   agents,
+  warnings,
   createdAt,
   updatedAt,
   ...skill
@@ -106,6 +139,7 @@ export function toSkillDto({
   const tools = skill.tools.map(({ target, ...entry }) => ({
     ...entry,
     name: typeof target === 'string' ? target : target.name,
+    status: toCallable(target).status,
     parameters: showBindings(entry.parameters, target),
   }));
   return {
@@ -116,6 +150,7 @@ export function toSkillDto({
     tags,
     tools,
     agents,
+    warnings,
     revision: skill.revision,
     createdAt,
     updatedAt,

@@ -48,7 +48,11 @@ export class ToolUsageDto extends UsageDto {
 }
 
 export class ToolQuery extends PageQuery {
-  @Text('Text in the name, call name or description.', { optional, max: 1000 }) filterText?: string;
+  @Text(
+    'Text in the name, call name, description, URL or function, however its words are joined: `post message` finds `postMessage`. If no tool has it, its words may stand in any order, outside the description.',
+    { optional, max: 1000 },
+  )
+  filterText?: string;
   @Choice(TOOL_STATUSES, 'Only tools with this status.', { optional }) status?: ToolStatus;
   @Choice(TOOL_TYPES, 'Only tools of this type.', { optional }) type?: ToolType;
   @Text('Only tools with this tag.', { optional, max: 100 }) tag?: string;

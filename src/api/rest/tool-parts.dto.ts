@@ -26,6 +26,8 @@ export class ParameterDto {
 
 export class ArgumentDto {
   @Name('What `{name}` in a template refers to.', { ...NAME, example: 'contactId' }) name!: string;
+  @Name('Write-only. Renames the stored argument of this name, which keeps its secret default.', { optional })
+  previousName?: string | null;
   @Choice([...DATA_TYPES, 'DECIMAL'], '`ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.', {
     example: 'STRING',
   })
@@ -50,6 +52,8 @@ export class ArgumentDto {
 export class VariableDto {
   @Name('What `{name}` in a template, or `os.environ`, refers to.', { ...NAME, example: 'apiKey' })
   name!: string;
+  @Name('Write-only. Renames the stored variable of this name, which keeps its value.', { optional })
+  previousName?: string | null;
   @Text('Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it.', {
     optional,
     max: 65_536,

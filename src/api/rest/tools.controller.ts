@@ -121,7 +121,8 @@ export class ToolsController {
     allow: 'read',
     returns: ImpactDto,
     summary: 'See what uses a tool',
-    description: 'The agents and skills that a forced delete would detach it from.',
+    description:
+      'The agents and skills that a forced delete would take it from, with the agents that have it through those skills.',
   })
   async impact(@Caller() ctx: Context, @Param() { toolId }: ToolPath): Promise<ImpactDto> {
     const { id } = await this.tools.get(ctx, toolId);

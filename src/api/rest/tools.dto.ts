@@ -52,11 +52,14 @@ export class CreateToolDto {
   name?: string;
   @Text('What it does, for the model.', { optional, max: 1000, example: 'Look up one contact in the CRM.' })
   description?: string | null;
-  @Text('What the model calls it. It is derived from `name` at creation, and changes only when given.', {
-    optional,
-    pattern: [CALL_NAME, '1 to 64 letters, digits, _ or -, and not start with a digit or -'],
-    example: 'fetch_contact',
-  })
+  @Text(
+    'What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.',
+    {
+      optional,
+      pattern: [CALL_NAME, '1 to 64 letters, digits, _ or -, and not start with a digit or -'],
+      example: 'fetch_contact',
+    },
+  )
   callName?: string | null;
   @Choice(TOOL_STATUSES, 'Only an active tool is offered or executed. Any can be tested.', {
     optional,

@@ -16,13 +16,13 @@ import { parseTarget } from '../../templates/target.js';
 import { CredentialsService } from '../credentials/credentials.service.js';
 import { AgentEntity } from './agent.entity.js';
 import type { Agent, AgentFields } from './agent.js';
-import { checkWorkflow, ONE_STATE, type Transition, type Workflow } from './workflow.js';
+import { checkWorkflow, ONE_STATE, toWorkflow, type WorkflowInput } from './workflow.js';
 
 type LlmInput = Omit<ModelChoice, 'baseUrl'> & Changes<{ baseUrl: string; credentialId: number }>;
 export type AgentInput = Changes<
   Omit<AgentFields, 'environment' | 'workflow' | 'llm'> & {
     environment: VariableInput[];
-    workflow: Omit<Workflow, 'transitions'> & { transitions?: Transition[] | null };
+    workflow: WorkflowInput;
     llm: LlmInput;
   }
 >;
@@ -85,7 +85,7 @@ export class AgentsService {
     const fields = applyChanges(DEFAULTS, current, {
       ...input,
       environment: input.environment && mergeVariables(input.environment, current?.environment ?? []),
-      workflow: input.workflow && { ...input.workflow, transitions: input.workflow.transitions ?? [] },
+      workflow: input.workflow && toWorkflow(input.workflow),
       llm: input.llm && (await this.toLlm(tx, input.llm)),
     });
     refuseIfAny(checkWorkflow(fields.workflow));

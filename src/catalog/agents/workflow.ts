@@ -6,6 +6,12 @@ export type Workflow = { initialState: string; states: string[]; transitions: Tr
 
 export const ONE_STATE: Workflow = { initialState: 'main', states: ['main'], transitions: [] };
 
+export type WorkflowInput = Omit<Workflow, 'transitions'> & { transitions?: Transition[] | null };
+
+export function toWorkflow(input: WorkflowInput | null): Workflow {
+  return input ? { ...input, transitions: input.transitions ?? [] } : ONE_STATE;
+}
+
 export function transitionsFrom({ transitions }: Workflow, state: string): Transition[] {
   return transitions.filter(({ from }) => from === state);
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { hash } from 'node:crypto';
-import { isSameJson } from '../../common/json.js';
+import { isSameJson, toCanonicalJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { DomainError, InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import {
@@ -25,6 +25,8 @@ export interface Plan {
   isUnchanged: boolean;
   version: Version;
   dependents: Map<number, Version>;
+  /** The alerts that those modules do not have now. */
+  warnings: string[];
   /** The account's modules as the plan saw them. */
   basis: CodeModule[];
 }
@@ -75,8 +77,26 @@ export class ModulePlanner {
         })),
     );
     const dependents = new Map<number, Version>();
-    for (const dependent of graph.dependentsOf(id)) dependents.set(dependent, await versionOf(dependent));
-    return { source, isUnchanged: isSameJson(source, current), version, dependents, basis };
+    const warnings: string[] = [];
+    const dependentIds = graph.dependentsOf(id);
+    for (const dependent of basis.filter((module) => dependentIds.includes(module.id))) {
+      const rebuilt = await versionOf(dependent.id);
+      dependents.set(dependent.id, rebuilt);
+      warnings.push(...(await this.findNewAlerts(ctx, dependent, rebuilt)));
+    }
+    return { source, isUnchanged: isSameJson(source, current), version, dependents, warnings, basis };
+  }
+
+  private async findNewAlerts(
+    ctx: Context,
+    { id, name }: CodeModule,
+    { alerts }: Version,
+  ): Promise<string[]> {
+    const { serving, pending } = await this.modules.readVersions(ctx, id);
+    const known = new Set((pending ?? serving)?.alerts.map(toCanonicalJson));
+    return alerts
+      .filter((alert) => !known.has(toCanonicalJson(alert)))
+      .map(({ file, line, message }) => `Module "${name}", ${file}:${line}: ${message}`);
   }
 
   private async assemble(

@@ -103,12 +103,16 @@ export class ModulesService {
     return this.cache.get(ctx, `module ${id}`, async () => (await this.readVersions(ctx, id)).serving);
   }
 
-  /** The functions of the newest code, each as it is served now where it is. */
-  async readFunctions(ctx: Context, id: number): Promise<AnalyzedFunction[]> {
+  /** The functions of the newest code, each as it is served now where it is, and those that are served. */
+  async readFunctions(
+    ctx: Context,
+    id: number,
+  ): Promise<{ functions: AnalyzedFunction[]; served?: AnalyzedFunction[] }> {
     const { serving, pending } = await this.readVersions(ctx, id);
-    return ((pending ?? serving)?.functions ?? []).map(
+    const functions = ((pending ?? serving)?.functions ?? []).map(
       (newest) => findFunction(serving, newest.file, newest.name) ?? newest,
     );
+    return { functions, served: serving?.functions };
   }
 
   save(

@@ -1,7 +1,14 @@
 import type { Changes } from '../../common/changes.js';
+import { isSameJson } from '../../common/json.js';
 import { InvalidError } from '../../platform/errors/errors.js';
 import { type BindingInput, mergeBindings, type Target } from '../tools/attachment.js';
-import { DURING_CONVERSATION, isCalledByModel, toTrigger, type TriggerInput } from '../tools/trigger.js';
+import {
+  DURING_CONVERSATION,
+  isCalledByModel,
+  statesOf,
+  toTrigger,
+  type TriggerInput,
+} from '../tools/trigger.js';
 import type { ConnectionFields } from './connection.js';
 
 export type ConnectionInput = Changes<
@@ -59,6 +66,16 @@ export function skillOptions(current: Options | undefined, input: ConnectionInpu
     access: accessOf(current, input),
     states: states?.length ? states : null,
   };
+}
+
+export function hasSameOptions(a: Options, b: Options): boolean {
+  const compared = ({ trigger, parameters, access, states }: Options): unknown => [
+    { ...trigger, states: statesOf(trigger)?.toSorted() },
+    parameters,
+    access,
+    states?.toSorted(),
+  ];
+  return isSameJson(compared(a), compared(b));
 }
 
 function accessOf(current: Options | undefined, { access }: ConnectionInput): Options['access'] {

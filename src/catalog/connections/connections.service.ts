@@ -7,14 +7,20 @@ import { CatalogTable } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { requireRevision } from '../../platform/database/revision.js';
-import { InvalidError } from '../../platform/errors/errors.js';
+import { DomainError, InvalidError } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { AgentsService } from '../agents/agents.service.js';
 import { SkillsService } from '../skills/skills.service.js';
 import { markBindings, type Target } from '../tools/attachment.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { DURING_CONVERSATION, isCalledByModel } from '../tools/trigger.js';
-import { type ConnectionInput, endsOf, skillOptions, toolOptions } from './build-connection.js';
+import {
+  type ConnectionInput,
+  endsOf,
+  hasSameOptions,
+  skillOptions,
+  toolOptions,
+} from './build-connection.js';
 import { ConnectionEntity } from './connection.entity.js';
 import type { Connection, ConnectionFields } from './connection.js';
 
@@ -84,7 +90,13 @@ export class ConnectionsService {
   async save(tx: Context, current: Connection | undefined, input: ConnectionInput): Promise<Connection> {
     const fields = await this.build(tx, current, input);
     if (current && isSameJson(current, { ...current, ...fields })) return current;
-    const row = await this.table.save(tx, current?.id, this.seal(fields));
+    await this.refuseTwin(tx, current?.id, fields);
+    return this.write(tx, current?.id, fields);
+  }
+
+  /** Stores a connection as it is given, for a change that follows from another edit. */
+  async write(tx: Context, id: number | undefined, fields: ConnectionFields): Promise<Connection> {
+    const row = await this.table.save(tx, id, this.seal(fields));
     await this.agents.noteRewired(tx, [fields.agentId]);
     return this.open(row);
   }
@@ -158,8 +170,41 @@ export class ConnectionsService {
     return { ...ends, ...toolOptions(current, input, target) };
   }
 
-  private seal(fields: ConnectionFields): Partial<ConnectionEntity> {
-    return { ...fields, parameters: this.cipher.seal(fields.parameters) };
+  private async refuseTwin(tx: Context, id: number | undefined, fields: ConnectionFields): Promise<void> {
+    const { agentId, toolId, builtIn, skillId } = fields;
+    const ends = {
+      toolId: toolId ?? undefined,
+      builtIn: builtIn ?? undefined,
+      skillId: skillId ?? undefined,
+    };
+    const twin = (await this.findOf(tx, agentId, [ends])).find(
+      (other) => other.id !== id && hasSameOptions(other, fields),
+    );
+    if (!twin) return;
+    const message = `The agent already has this ${skillId ? 'skill' : 'tool'} with the same settings, as connection ${twin.id}`;
+    throw new DomainError('conflict', message, { reason: 'duplicate' });
+  }
+
+  private seal({
+    agentId,
+    toolId,
+    builtIn,
+    skillId,
+    trigger,
+    parameters,
+    access,
+    states,
+  }: ConnectionFields): Partial<ConnectionEntity> {
+    return {
+      agentId,
+      toolId,
+      builtIn,
+      skillId,
+      trigger,
+      access,
+      states,
+      parameters: this.cipher.seal(parameters),
+    };
   }
 
   private open(row: ConnectionEntity): Connection {

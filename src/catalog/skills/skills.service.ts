@@ -18,7 +18,7 @@ import {
 } from '../tools/attachment.js';
 import type { Tool } from '../tools/tool.js';
 import { ToolsService } from '../tools/tools.service.js';
-import { DURING_CONVERSATION, toTrigger, type TriggerInput } from '../tools/trigger.js';
+import { DURING_CONVERSATION, toTrigger, type Trigger, type TriggerInput } from '../tools/trigger.js';
 import { SkillEntity } from './skill.entity.js';
 import type { Skill, SkillFields, SkillTool } from './skill.js';
 
@@ -79,13 +79,23 @@ export class SkillsService {
       const target = targets.find(({ id }) => id === entry.toolId);
       return target ? { ...entry, parameters: markBindings(entry.parameters, target) } : entry;
     });
-    if (!isSameJson(tools, skill.tools))
-      await this.write(tx, skill.id, applyChanges(DEFAULTS, skill, { tools }));
+    await this.replaceTools(tx, skill, tools);
+  }
+
+  async changeTriggers(tx: Context, skill: Skill, change: (trigger: Trigger) => Trigger): Promise<void> {
+    await this.replaceTools(
+      tx,
+      skill,
+      skill.tools.map((entry) => ({ ...entry, triggers: entry.triggers.map(change) })),
+    );
   }
 
   async removeTool(tx: Context, skill: Skill, toolId: number): Promise<void> {
-    const tools = skill.tools.filter((entry) => entry.toolId !== toolId);
-    await this.write(tx, skill.id, applyChanges(DEFAULTS, skill, { tools }));
+    await this.replaceTools(
+      tx,
+      skill,
+      skill.tools.filter((entry) => entry.toolId !== toolId),
+    );
   }
 
   remove(tx: Context, id: number): Promise<void> {
@@ -122,6 +132,11 @@ export class SkillsService {
     }
     refuseIfAny(issues);
     return entries;
+  }
+
+  private async replaceTools(tx: Context, skill: Skill, tools: SkillTool[]): Promise<void> {
+    if (!isSameJson(tools, skill.tools))
+      await this.write(tx, skill.id, applyChanges(DEFAULTS, skill, { tools }));
   }
 
   private async write(tx: Context, id: number | undefined, fields: SkillFields): Promise<Skill> {

@@ -1,6 +1,24 @@
+import { checkRenames, followRenames } from '../../common/renames.js';
+import { refuseIfAny } from '../../platform/errors/errors.js';
 import { mergeVariables } from '../../platform/secrets/variables.js';
 import type { Argument, Variable } from '../../templates/definition.js';
 import type { ArgumentInput, Definition, ToolInput } from './tool.js';
+
+/** Returns the definition with its arguments under the names that a write gives them. */
+export function withRenamedArguments<D extends Definition>(current: D, given: ArgumentInput[]): D {
+  refuseIfAny(checkRenames(given, current.arguments, 'arguments'));
+  const stored = current.arguments.map((argument) => ({
+    name: argument.name,
+    argument,
+    isSecret: current.secretArguments.includes(argument.name),
+  }));
+  const renamed = followRenames(given, stored);
+  return {
+    ...current,
+    arguments: renamed.map(({ name, argument }) => ({ ...argument, name })),
+    secretArguments: renamed.flatMap(({ name, isSecret }) => (isSecret ? name : [])),
+  };
+}
 
 /** A read leaves out a secret default, so an entry without one keeps it. */
 export function mergeArguments(given: ToolInput['arguments'], current?: Definition): Argument[] {
@@ -40,8 +58,9 @@ export function hasHiddenDefault(
 
 export function mergeEnvironment(given: ToolInput['environment'], current: Variable[] = []): Variable[] {
   if (given === undefined) return current;
+  const stored = followRenames(given ?? [], current);
   const entries = (given ?? []).map((entry) => {
-    const before = current.find(({ name }) => name === entry.name);
+    const before = stored.find(({ name }) => name === entry.name);
     const source = entry.source ?? (typeof entry.value === 'string' ? 'TOOL' : (before?.source ?? 'AGENT'));
     // A value that the tool held must not linger as a stand-in for a customer's.
     const isHandedOver =

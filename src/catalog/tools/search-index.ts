@@ -41,9 +41,12 @@ export class SearchIndex<T> {
   }
 }
 
+export function splitCamelCase(text: string): string {
+  return text.replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1$3 $2$4');
+}
+
 function tokenize(text: string): string[] {
-  const spaced = text.replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1$3 $2$4');
-  const plain = spaced
+  const plain = splitCamelCase(text)
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .toLowerCase();

@@ -4,7 +4,6 @@ import {
   ArrayContains,
   type FindOperator,
   type FindOptionsWhere,
-  ILike,
   LessThanOrEqual,
   MoreThan,
   MoreThanOrEqual,
@@ -14,7 +13,6 @@ import type { ToolEntity } from './tool.entity.js';
 import type { ToolStatus, ToolType } from './tool.js';
 
 export interface ToolFilter {
-  filterText?: string;
   status?: ToolStatus;
   type?: ToolType;
   tag?: string;
@@ -30,29 +28,15 @@ export interface ToolFilter {
   exceptIds?: number[];
 }
 
-/** Alternatives, of which a tool must meet one. */
-export function toWhere(filter: ToolFilter, afterId = 0): FindOptionsWhere<ToolEntity>[] {
-  const {
-    filterText,
-    status,
-    type,
-    tag,
-    moduleId,
-    credentialId,
-    importSource,
-    amongIds = [],
-    exceptIds = [],
-  } = filter;
-  const where = {
+export function toWhere(filter: ToolFilter, afterId = 0): FindOptionsWhere<ToolEntity> {
+  const { status, type, tag, moduleId, credentialId, importSource, amongIds = [], exceptIds = [] } = filter;
+  return {
     id: And(MoreThan(afterId), Not(Any(exceptIds)), ...amongIds.map((ids) => Any(ids))),
     tags: tag === undefined ? undefined : ArrayContains([tag]),
     createdAt: between(filter.createdFrom, filter.createdTo),
     updatedAt: between(filter.updatedFrom, filter.updatedTo),
     ...{ status, type, moduleId, credentialId, importSource },
   };
-  if (!filterText) return [where];
-  const pattern = ILike(`%${filterText.replace(/[\\%_]/g, '\\$&')}%`);
-  return ['name', 'callName', 'description'].map((field) => ({ ...where, [field]: pattern }));
 }
 
 function between(from?: Date, to?: Date): FindOperator<Date> | undefined {

@@ -1,5 +1,6 @@
 import type { Changes } from '../../common/changes.js';
 import type { Json, JsonObject } from '../../common/json.js';
+import type { Renamable } from '../../common/renames.js';
 import type { VariableInput } from '../../platform/secrets/variables.js';
 import type { DataType, Inputs, Source } from '../../templates/definition.js';
 
@@ -78,8 +79,7 @@ export interface Tool<D extends Definition = Definition> extends ToolDraft<D> {
   updatedAt: Date;
 }
 
-export interface ArgumentInput {
-  name: string;
+export interface ArgumentInput extends Renamable {
   dataType: DataType | 'DECIMAL';
   description?: string | null;
   required?: boolean | null;

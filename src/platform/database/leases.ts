@@ -53,6 +53,11 @@ export class Leases {
     return { name, holder };
   }
 
+  async isHeld(name: string): Promise<boolean> {
+    const sql = 'SELECT FROM leases WHERE name = $1 AND expires_at >= now()';
+    return (await this.db.query({}, sql, [name])).length > 0;
+  }
+
   async release(lease: Lease): Promise<void> {
     await this.db
       .query({}, 'DELETE FROM leases WHERE name = $1 AND holder = $2', [lease.name, lease.holder])

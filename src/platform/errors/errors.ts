@@ -1,4 +1,4 @@
-import type { Issue } from '../../common/issue.js';
+import { type Issue, under } from '../../common/issue.js';
 
 export const ERROR_STATUS = {
   bad_request: 400,
@@ -21,12 +21,15 @@ export interface Dependent {
   type: string;
   id: number | string;
   name: string;
+  /** The skill through which an agent has a tool. */
+  through?: string;
 }
 
 export interface ErrorDetails {
   issues?: Issue[];
   dependents?: Dependent[];
   runId?: string;
+  delivery?: string;
   reason?: string;
   revision?: number;
 }
@@ -82,6 +85,19 @@ export class StartupError extends Error {}
 
 export function refuseIfAny(issues: Issue[]): void {
   if (issues.length > 0) throw new InvalidError(issues);
+}
+
+/** Does the work for one part of an input, and gives its issues the paths that they have in the whole. */
+export async function refuseUnder<T>(path: Issue['path'], work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof DomainError) || !error.details?.issues) throw error;
+    throw new DomainError(error.code, error.message, {
+      ...error.details,
+      issues: under(path, error.details.issues),
+    });
+  }
 }
 
 export function summarize(issues: Issue[], most = 20): string {

@@ -75,6 +75,7 @@ export interface Alert {
     | 'syntax_error'
     | 'invalid_requirement'
     | 'missing_requirement'
+    | 'missing_name'
     | 'undeclared_environment'
     | 'missing_description'
     | 'description_shortened'

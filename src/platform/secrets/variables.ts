@@ -1,5 +1,6 @@
 import { findRepeats } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
+import { checkRenames, followRenames, type Renamable } from '../../common/renames.js';
 import { isSecretName } from '../../templates/secret-names.js';
 import { refuseIfAny } from '../errors/errors.js';
 import { secretsWithin } from './named-secrets.js';
@@ -10,8 +11,7 @@ export interface StoredVariable {
   secret: boolean;
 }
 
-export interface VariableInput {
-  name: string;
+export interface VariableInput extends Renamable {
   /** Absent keeps the stored value, and `null` clears it. */
   value?: string | null;
   secret?: boolean | null;
@@ -22,9 +22,11 @@ export function looksSecret(name: string, value = ''): boolean {
 }
 
 /** Matches entries to the stored ones by name, so that a read can be written back without its secrets. */
-export function mergeVariables(given: VariableInput[], stored: StoredVariable[]): StoredVariable[] {
+export function mergeVariables(given: VariableInput[], current: StoredVariable[]): StoredVariable[] {
+  const stored = followRenames(given, current);
   const repeats = findRepeats(given.map(({ name }) => name));
   refuseIfAny([
+    ...checkRenames(given, current, 'environment'),
     ...repeats.map((index) => issue(index, 'name', `Variable "${given[index]?.name}" is declared twice`)),
     ...given.flatMap(({ name, value, secret }, index) => {
       const before = stored.find((variable) => variable.name === name);

@@ -16,6 +16,14 @@ import { historyOf, toTurns, type Turn } from './turns.js';
 const INTERRUPTED = 'The service stopped before the turn ended';
 const UNEXPECTED = 'The service failed during the turn. Its server log has the cause';
 
+// The session's bare id is the lease of its Python tools, which run inside the turn.
+const leaseOf = (sessionId: string): string => `chat ${sessionId}`;
+
+export interface Transcript {
+  messages: StoredMessage[];
+  isReplying: boolean;
+}
+
 /** Plays the host: takes one turn at a time in a session, and picks up a turn that did not end well. */
 @Injectable()
 export class ChatService {
@@ -33,11 +41,23 @@ export class ChatService {
     const arrivedAt = await this.messages.now(ctx);
     this.model.require(await this.conversations.resume(ctx, id));
     const requestKey = idempotencyKey && `${ctx.key.id} ${idempotencyKey}`;
-    // The session's bare id is the lease of its Python tools, which run inside the turn.
     // Nothing ends the wait, because a turn goes ahead even if its caller hangs up.
-    return this.leases.hold(`chat ${id}`, new AbortController().signal, () =>
+    return this.leases.hold(leaseOf(id), new AbortController().signal, () =>
       this.takeTurn(ctx, id, { text, requestKey, arrivedAt }),
     );
+  }
+
+  /** Reads a session's messages. A turn that is open and that no process works on is shown as failed. */
+  async readTranscript(ctx: Context, id: string): Promise<Transcript> {
+    // Asked before and after, since a turn may end or begin while its row is read.
+    const wasReplying = await this.leases.isHeld(leaseOf(id));
+    const messages = await this.messages.list(ctx, id);
+    const isReplying = wasReplying || (messages.some(isOpen) && (await this.leases.isHeld(leaseOf(id))));
+    if (isReplying) return { messages, isReplying };
+    return {
+      messages: messages.map((message) => (isOpen(message) ? toAbandoned(message) : message)),
+      isReplying,
+    };
   }
 
   private async takeTurn(ctx: Context, id: string, request: ChatRequest): Promise<ChatReply> {
@@ -89,9 +109,16 @@ export class ChatService {
 
   /** A row that is still open when a new turn starts was left by a process that died. */
   private async failIfAbandoned(ctx: Context, sessionId: string, answer?: StoredMessage): Promise<void> {
-    if (answer?.finishReason !== null) return;
-    const { id, version, createdAt, ...content } = answer;
-    const failed = { ...content, finishReason: 'FAILED', error: INTERRUPTED } as const;
-    await this.messages.replace(ctx, sessionId, answer, failed);
+    if (!answer || !isOpen(answer)) return;
+    const { id, version, createdAt, ...content } = toAbandoned(answer);
+    await this.messages.replace(ctx, sessionId, answer, content);
   }
+}
+
+function isOpen({ finishReason }: StoredMessage): boolean {
+  return finishReason === null;
+}
+
+function toAbandoned(answer: StoredMessage): StoredMessage {
+  return { ...answer, finishReason: 'FAILED', error: INTERRUPTED };
 }

@@ -82,6 +82,7 @@ export class ModelLoop {
       const content = step.calls.map((call, index) => toResult(call, answers.get(index)));
       return record.save({ steps: [...before, { role: 'tool', content }] });
     };
+    record.remark(step.text);
     await save();
     const running = step.calls.map(async (call, index) => {
       const outcome = await this.calls.answer(conversation.detached(), [call]);

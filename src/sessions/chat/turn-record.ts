@@ -2,6 +2,7 @@ import type { ModelMessage } from 'ai';
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { DomainError } from '../../platform/errors/errors.js';
+import { isBlank } from '../../platform/models/is-blank.js';
 import type { MessageContent, MessageStore, MessageVersion } from '../../conversations/message-store.js';
 import { isAnswered, type Turn, workDoneIn } from './turns.js';
 
@@ -35,6 +36,7 @@ export class TurnRecord {
       text: '',
       proactive: false,
       steps: workDoneIn(turn) as Json[],
+      remarks: turn.answer?.remarks,
       finishReason: null,
       requestKeys: [...keys].slice(-KEYS_KEPT),
     };
@@ -55,6 +57,13 @@ export class TurnRecord {
 
   get steps(): ModelMessage[] {
     return this.content.steps as ModelMessage[];
+  }
+
+  /** Notes what the model wrote beside its tool calls. It is committed with the next save. */
+  remark(text: string): void {
+    if (isBlank(text)) return;
+    const remarks = [...(this.content.remarks ?? []), { text, createdAt: new Date().toISOString() }];
+    this.content = { ...this.content, remarks };
   }
 
   /** Resolves once the changes are committed. Calls that end together share one write. */

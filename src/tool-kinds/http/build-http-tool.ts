@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
 import { checkSettings } from '../../catalog/tools/check-settings.js';
 import { markSecrets } from '../../catalog/tools/mark-secrets.js';
-import { mergeArguments, mergeEnvironment } from '../../catalog/tools/merge-inputs.js';
+import { mergeArguments, mergeEnvironment, withRenamedArguments } from '../../catalog/tools/merge-inputs.js';
 import { DEFAULT_SETTINGS, type Tool, type ToolDraft, type ToolInput } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
@@ -51,7 +51,7 @@ export function buildHttpTool(
   input: ToolInput,
   { schemasAreSound = false } = {},
 ): ToolDraft<HttpDefinition> {
-  const before = current?.definition;
+  const before = current && withRenamedArguments(current.definition, input.arguments ?? []);
   const settings = applyChanges(DEFAULT_SETTINGS, current, input);
   const template = applyChanges(EMPTY_REQUEST, before, {
     ...input,

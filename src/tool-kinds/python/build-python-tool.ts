@@ -26,6 +26,8 @@ import type { PythonDefinition } from './python-kind.js';
 export interface Code {
   moduleId: number;
   functions: AnalyzedFunction[];
+  /** The functions that run now, where newer code waits for its packages. */
+  served?: AnalyzedFunction[];
 }
 
 const FOREIGN_FIELDS = [
@@ -51,11 +53,13 @@ export function buildPythonTool(
     input.file ?? (input.function ? undefined : before?.file),
     before,
   );
+  if (before) requireServed(before, found, code);
   const settings = applyChanges(
     { ...DEFAULT_SETTINGS, name: found.name.slice(0, 256), description: found.description },
     current,
     input,
   );
+  if (settings.name === before?.function) settings.name = found.name.slice(0, 256);
   if (settings.description === before?.fromCode.description) settings.description = found.description;
 
   const parameters = found.parameters.filter(({ system }) => !system);
@@ -108,6 +112,15 @@ function pickFunction(
     ['function'],
     `${file ?? 'The module'} has no public top-level function named ${name}`,
     'invalid_reference',
+  );
+}
+
+/** A tool that agents may be calling must not move to a function that cannot run yet. */
+function requireServed(before: PythonDefinition, found: AnalyzedFunction, { served }: Code): void {
+  if (!served || found.name === before.function || served.some(({ name }) => name === found.name)) return;
+  throw InvalidError.at(
+    ['function'],
+    `${found.name} cannot run until the module's new requirements are installed. Save those first, and rename ${before.function} once the build is ready`,
   );
 }
 

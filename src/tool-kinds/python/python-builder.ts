@@ -21,7 +21,7 @@ export class PythonBuilder implements Builder<PythonDefinition> {
     await this.modules.getReferenced(ctx, moduleId, ['moduleId']);
     return buildPythonTool(current, input, {
       moduleId,
-      functions: await this.modules.readFunctions(ctx, moduleId),
+      ...(await this.modules.readFunctions(ctx, moduleId)),
     });
   }
 }

@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import type { Agent } from '../catalog/agents/agent.js';
+import type { WorkflowRenames } from '../catalog/agents/workflow-renames.js';
+import { ConnectionsService } from '../catalog/connections/connections.service.js';
+import type { Skill } from '../catalog/skills/skill.js';
+import { SkillsService } from '../catalog/skills/skills.service.js';
+import type { Trigger } from '../catalog/tools/trigger.js';
+import { isSameJson } from '../common/json.js';
+import { SessionStore } from '../conversations/session-store.js';
+import { DependentsService, toDependents } from '../insights/dependents.service.js';
+import type { Context } from '../platform/auth/context.js';
+import { DomainError } from '../platform/errors/errors.js';
+import { WiringChecks } from './wiring-checks.js';
+
+/** Brings an agent's connections, skills and sessions in step with its new workflow. It works inside an open edit. */
+@Injectable()
+export class WorkflowEdits {
+  constructor(
+    private readonly connections: ConnectionsService,
+    private readonly skills: SkillsService,
+    private readonly sessions: SessionStore,
+    private readonly dependents: DependentsService,
+    private readonly checks: WiringChecks,
+  ) {}
+
+  async follow(tx: Context, agent: Agent, renames: WorkflowRenames): Promise<void> {
+    if (!renames.isEmpty) await this.rename(tx, agent, renames);
+    await this.checks.afterWorkflow(tx, agent.id, renames.apply().states);
+    await this.sessions.rehome(tx, agent, renames.states);
+  }
+
+  private async rename(tx: Context, agent: Agent, renames: WorkflowRenames): Promise<void> {
+    const connections = await this.connections.findOf(tx, agent.id);
+    for (const connection of connections) {
+      const trigger = connection.trigger && renames.ofTrigger(connection.trigger);
+      const renamed = { ...connection, trigger, states: connection.states?.map(renames.ofState) ?? null };
+      if (!isSameJson(renamed, connection)) await this.connections.write(tx, connection.id, renamed);
+    }
+    const skillIds = connections.flatMap(({ skillId }) => skillId ?? []);
+    for (const skill of await this.skills.findByIds(tx, skillIds)) {
+      const users = await this.dependents.agentsOf(
+        tx,
+        await this.connections.findTo(tx, { skillIds: [skill.id] }),
+      );
+      const others = users.filter(({ id }) => id !== agent.id);
+      await this.skills.changeTriggers(tx, skill, (trigger) =>
+        renameShared(trigger, renames, { skill, agent, others }),
+      );
+    }
+  }
+}
+
+/** A skill's trigger keeps an old name for the other agents that have it. No agent's tools may come or go by that. */
+function renameShared(
+  trigger: Trigger,
+  renames: WorkflowRenames,
+  { skill, agent, others }: { skill: Skill; agent: Agent; others: Agent[] },
+): Trigger {
+  if (trigger.type !== 'IN_STATE' || !trigger.states) return trigger;
+  const before = trigger.states;
+  const forAgent = before.map(renames.ofState);
+  const forOthers = before.filter((state) => others.some(({ workflow }) => workflow.states.includes(state)));
+  const states = [...new Set([...forAgent, ...forOthers])];
+
+  for (const user of [agent, ...others]) {
+    const meant = user === agent ? forAgent : before;
+    const gained = states.find((state) => user.workflow.states.includes(state) && !meant.includes(state));
+    if (gained === undefined) continue;
+    throw new DomainError(
+      'conflict',
+      `Skill "${skill.name}" is shared, and after this rename its tools would also count in state "${gained}" of agent "${user.name}". Choose another name`,
+      { dependents: [...toDependents('skill', [skill]), ...toDependents('agent', others)] },
+    );
+  }
+  return states.every((state) => before.includes(state)) && states.length === before.length
+    ? trigger
+    : { ...trigger, states };
+}
