@@ -54,6 +54,7 @@ it('resumes after kill -9 without repeating a message or a call', async () => {
   ]);
 
   const client = restarted.client(givenUp.tenant.apiKey);
+  await eventually(async () => expect((await givenUp.transcript(client))[1]).toEqual(['', 'FAILED']));
   await client.sessions.chat(givenUp.session.id, { message: 'Next' });
   expect((await givenUp.transcript(client))[1]).toEqual(['', 'FAILED']);
   expect(givenUp.model.requests[1]!.body).toContain('The outcome is unknown');

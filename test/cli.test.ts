@@ -114,3 +114,21 @@ it('has a demo that runs by itself', async () => {
     /20 refunds at once +1 reached the shop[^]*Send survey: SUCCESS[^]*Espresso cups[^]*appears 0 times/,
   );
 });
+
+it('keeps every digit of a decimal, on the way out and on the way back', async () => {
+  const { run, json } = await commandLine();
+  const { url, requests } = upstream.endpoint(({ body }, response) =>
+    response.setHeader('content-type', 'application/json').end(body),
+  );
+  const tool = {
+    name: 'Pay',
+    method: 'POST',
+    url,
+    body: '[{sum}]',
+    arguments: [{ name: 'sum', dataType: 'NUMBER' }],
+  };
+  const { id } = await json('tools', 'create', '--data', JSON.stringify(tool));
+  const { stdout } = await run('tools', 'execute', `${id}`, '--arguments', '{"sum": 0.12345678901234567890}');
+  expect(requests).toMatchObject([{ body: '[0.12345678901234567890]' }]);
+  expect(stdout).toContain('0.12345678901234567890');
+});

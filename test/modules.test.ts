@@ -155,7 +155,11 @@ describeWithPython('a module', () => {
       requirements: ['absent-package'],
     });
     expect(await settled(client, module.id)).toMatchObject({
-      build: { status: 'FAILED', log: expect.stringContaining('absent-package') },
+      build: {
+        status: 'FAILED',
+        log: expect.stringContaining('absent-package'),
+        cause: expect.stringContaining('no wheel for absent-package'),
+      },
       tools: [{ arguments: [] }],
     });
     expect((await run(client, module)).output).toBe('1.0');
@@ -166,6 +170,92 @@ describeWithPython('a module', () => {
       tools: [{ arguments: [{ name: 'needed' }] }],
     });
     expect((await run(client, module, { needed: 1 })).output).toBe(2);
+  });
+
+  it.each([
+    [['tiny==9'], 'The package exists, but no wheel matches tiny==9'],
+    [['tiny==1.0', 'tiny>1.0'], 'These cannot be installed together: tiny'],
+  ])('says why %j cannot be built', async (requirements, cause) => {
+    const { client } = await service().newTenant();
+    const { id } = await create(client, GREET, { requirements });
+    expect((await settled(client, id)).build.cause).toContain(cause);
+  });
+
+  it('moves a tool to a renamed function, but not to one that cannot run yet', async () => {
+    const tenant = await service().newTenant();
+    const { client } = tenant;
+    const module = await create(client, GREET);
+    const tool = module.tools[0]!;
+    await tenant.agent([tool]);
+    const rename = {
+      files: [file(GREET.replace('greet', 'hail'))],
+      tools: [{ id: tool.id, function: 'hail' }],
+    };
+    await expect(
+      client.modules.update(module.id, { ...rename, requirements: ['tiny'] }),
+    ).rejects.toMatchObject({
+      message: expect.stringContaining('Save those first'),
+    });
+    expect((await client.modules.update(module.id, rename)).tools).toMatchObject([
+      { id: tool.id, name: 'hail', callName: 'greet', function: 'hail', agents: [{}] },
+    ]);
+    expect((await run(client, module, { name: 'Ada' })).output).toBe('hello Ada');
+  });
+
+  it('is pushed with a renamed function, and warns of what that breaks in another module', async () => {
+    const { client, apiKey } = await service().newTenant();
+    const module = await create(client, GREET);
+    await create(client, 'from main import greet\ndef use(): ...\n', {
+      name: 'user',
+      files: [file('from main import greet\ndef use(): ...\n', 'user.py')],
+      dependencyIds: [module.id],
+    });
+    const path = join(service().installation.dir, 'main.py');
+    writeFileSync(path, GREET.replace('greet', 'hail'));
+    const push = (...flags: string[]) =>
+      service().installation.run(['modules', 'push', path, ...flags], {
+        TOOLYARD_URL: service().url,
+        TOOLYARD_API_KEY: apiKey,
+      });
+    expect((await push()).stderr).toContain("Give the tool its function's new name");
+    expect(await push('--renamed', 'greet=hail')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining(
+        'Module "user", user.py:1: greet is used here, but main.py does not define it',
+      ),
+    });
+    expect((await client.modules.get(module.id)).tools).toMatchObject([
+      { id: module.tools[0]!.id, callName: 'hail' },
+    ]);
+  });
+
+  it('previews a save exactly, and stores nothing', async () => {
+    const { client } = await service().newTenant();
+    const write = {
+      name: 'main',
+      files: [file(GREET), file('tiny', 'requirements.txt')],
+      tools: [{ function: 'greet' }],
+    };
+    const facts = ({ allRequirements, tools }: Schemas['Module']) => [
+      allRequirements,
+      tools.map(({ callName, description, arguments: declared }) => [callName, description, declared]),
+    ];
+    const preview = await client.modules.preview(write);
+    expect([await client.modules.list().all(), await client.tools.list().all()]).toEqual([[], []]);
+    const saved = await settled(client, (await client.modules.create(write)).id);
+    expect(facts(preview)).toEqual(facts(saved));
+    expect(saved.allRequirements).toEqual(['tiny']);
+
+    const edit = {
+      moduleId: saved.id,
+      files: [file('def greet(other: int): ...\n')],
+      requirements: ['absent'],
+    };
+    expect((await client.modules.preview(edit)).tools).toMatchObject([{ arguments: [{ name: 'other' }] }]);
+    await expect(client.modules.preview({ ...edit, files: [file('')] })).rejects.toMatchObject({
+      status: 409,
+    });
+    expect(await client.modules.get(saved.id)).toEqual(saved);
   });
 
   it('takes its packages off the disk once no module needs them', async () => {

@@ -10,18 +10,20 @@ import { RouterProvider } from 'react-router/dom';
 import { AuthGate } from './auth/auth-gate';
 import { takeKeyFromAddress } from './auth/stored-key';
 import { routes } from './shell/routes';
+import { pressButtonsOnce } from './shell/single-press';
 import { cssVariables, theme } from './shell/theme';
 
 // Before the router starts, so that it never holds an address with a key in it.
 takeKeyFromAddress();
 // A link pasted over the same page changes only the fragment.
 addEventListener('hashchange', () => takeKeyFromAddress() && location.reload());
+pressButtonsOnce();
 const router = createBrowserRouter(routes);
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
-      <Notifications position="top-center" containerWidth={260} autoClose={2500} limit={2} />
+      <Notifications position="top-center" containerWidth={320} autoClose={2500} limit={2} />
       <AuthGate>
         <RouterProvider router={router} />
       </AuthGate>

@@ -59,10 +59,10 @@ export function agentJourneys(newVisit: () => Promise<Visit>, upstream: Upstream
       );
 
       await link(page, 'Workflow').click();
-      await combobox(page, 'State names').fill('done');
-      await page.keyboard.press('Enter');
+      await button(page, 'Add state').click();
+      await textbox(group(page, 'State 2'), 'Name').fill('done');
       await button(page, 'Add transition').click();
-      await textbox(page, 'Name').fill('finish');
+      await textbox(group(page, 'Transition 1'), 'Name').fill('finish');
       await save(page);
 
       await link(page, 'Name and environment').click();

@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
-import { useService } from '../support/service.js';
+import { LoopbackIndex } from '../sandbox/loopback-index.js';
+import { type Service, useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
 
 const QUIET = [
@@ -29,6 +30,7 @@ const executablePath = (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).
 
 export interface Visit {
   tenant: Tenant;
+  service: Service;
   /** Signed in with the tenant's admin key, unless `apiKey` says otherwise. Null signs nobody in. */
   open(path: string, options?: BrowserContextOptions & { apiKey?: string | null }): Promise<Page>;
 }
@@ -47,13 +49,17 @@ export function describeInBrowser(name: string, tests: (newVisit: () => Promise<
 }
 
 function useBrowser(): () => Promise<Visit> {
-  const service = useService();
+  let index: LoopbackIndex;
+  const service = useService(async () => {
+    index = await LoopbackIndex.start();
+    return { TOOLYARD_PIP_INDEX_URL: index.url };
+  });
   let browser: Browser;
   const faults: string[] = [];
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath, args: QUIET });
   });
-  afterAll(() => browser.close());
+  afterAll(() => Promise.all([browser.close(), index.close()]));
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
     expect(faults.splice(0)).toEqual([]);
@@ -75,7 +81,7 @@ function useBrowser(): () => Promise<Visit> {
       await page.goto(apiKey ? `${path}#key=${apiKey}` : path);
       return page;
     };
-    return { tenant, open };
+    return { tenant, service: service(), open };
   };
 }
 
@@ -130,6 +136,30 @@ export async function save(page: Page, name = 'Save changes'): Promise<void> {
   await page.getByText('Unsaved changes').waitFor();
   await button(page, name).click();
   await page.getByText('Unsaved changes').waitFor({ state: 'detached' });
+}
+
+/** Clicks as a second intent, which the console tells from the second half of a double click by the time between. */
+export async function pressAnew(control: Locator): Promise<void> {
+  await control.page().waitForTimeout(550);
+  await control.click();
+}
+
+/** Holds back the page's writes of this method until `release` is called. */
+export async function holdWrites(
+  page: Page,
+  method: string,
+): Promise<{ arrived: Promise<void>; release: () => void }> {
+  let [arrive, release] = [() => {}, () => {}];
+  const arrived = new Promise<void>((resolve) => (arrive = resolve));
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/public/v1/**', async (route) => {
+    const isWanted =
+      route.request().method() === method && !/\/(preview|analyze)$/.test(route.request().url());
+    if (isWanted) arrive();
+    if (isWanted) await released;
+    await route.continue();
+  });
+  return { arrived, release };
 }
 
 export async function goTo(page: Page, name: string): Promise<void> {

@@ -2,7 +2,17 @@ import { describe, expect, it } from '@jest/globals';
 import { scriptedModel } from '../support/scripted-model.js';
 import { text } from '../support/tenant.js';
 import type { Upstream } from '../support/upstream.js';
-import { button, expectText, findViolations, group, link, section, textbox, type Visit } from './browser.js';
+import {
+  button,
+  expectText,
+  findViolations,
+  group,
+  link,
+  pressAnew,
+  section,
+  textbox,
+  type Visit,
+} from './browser.js';
 
 export function playgroundJourneys(newVisit: () => Promise<Visit>, upstream: Upstream): void {
   describe('the Playground', () => {
@@ -68,7 +78,7 @@ export function playgroundJourneys(newVisit: () => Promise<Visit>, upstream: Ups
       expect(await findViolations(page)).toEqual([]);
 
       for (const words of ['replied with nothing', 'blocked the reply', 'cut off', 'It ships tomorrow.']) {
-        await button(page, 'Try again').click();
+        await pressAnew(button(page, 'Try again'));
         await expectText(conversation, words);
       }
       await page.getByText('The agent is working').waitFor({ state: 'detached' });
@@ -116,6 +126,7 @@ export function playgroundJourneys(newVisit: () => Promise<Visit>, upstream: Ups
       expect(shop.requests).toMatchObject([{ path: '/eu/c_ada' }]);
 
       await button(page, 'End session').click();
+      await button(page, 'End it').click();
       await expectText(page.getByRole('main'), 'Ended');
     });
   });

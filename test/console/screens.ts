@@ -45,6 +45,7 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
     [`/logs/${run.id}`]: 'No such order',
     '/settings': 'This key',
     '/settings/credentials': 'Bearer token',
+    '/settings/accounts': 'Only an operator',
   };
 }
 
@@ -57,12 +58,12 @@ async function show(page: Page, path: string, shown: string): Promise<void> {
 export function screenChecks(newVisit: () => Promise<Visit>, upstream: Upstream): void {
   describe('every screen', () => {
     it.each([
-      ['light', 1366],
+      ['light', 1280],
       ['dark', 375],
     ] as const)('passes axe in the %s theme, and fits a width of %d', async (colorScheme, width) => {
       const { tenant, open } = await newVisit();
       const screens = await populate(tenant, upstream);
-      const options = { colorScheme, viewport: { width, height: 900 } };
+      const options = { colorScheme, viewport: { width, height: 800 } };
       const signIn = await open('/', { ...options, apiKey: null });
       await signIn.getByLabel('API key').waitFor();
       const problems = await findViolations(signIn);
@@ -73,6 +74,12 @@ export function screenChecks(newVisit: () => Promise<Visit>, upstream: Upstream)
         problems.push(...(await findViolations(page)).map((violation) => `${path}: ${violation}`));
         if (await page.evaluate('document.documentElement.scrollWidth > innerWidth'))
           problems.push(`${path} scrolls sideways`);
+        if (
+          await page
+            .locator('.data-table')
+            .evaluateAll((all) => all.some((table) => table.scrollWidth > table.clientWidth))
+        )
+          problems.push(`${path} cuts a table off`);
       }
       expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe(colorScheme);
       expect(problems).toEqual([]);

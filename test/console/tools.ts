@@ -89,7 +89,7 @@ export function toolJourneys(newVisit: () => Promise<Visit>, upstream: Upstream)
       expect(await link(page, 'Busy tool').count()).toBe(0);
 
       await button(page, 'More filters').click();
-      await page.getByLabel('Fewest runs, 3 days').fill('1');
+      await page.getByLabel('Runs in 3 days, at least').fill('1');
       await expectText(page.getByRole('main'), 'No tools match');
       await button(page, 'Clear').click();
       await expectText(page.getByRole('main'), '2 tools');

@@ -41,6 +41,26 @@ describeWithPython('analysis', () => {
   const alertsOf = async (...input: Parameters<typeof analyze>) =>
     (await analyze(...input)).alerts.map(({ code, file, line }) => `${file}:${line} ${code}`);
 
+  it.each([
+    ['from shared import gone', 'kept = 1', true],
+    ['import shared\nshared.gone()', 'kept = 1', true],
+    ['import shared as s\ndef _f():\n    return s.gone', 'def other():\n    gone = 1', true],
+    ['from shared import gone', 'for gone in [1]: ...', false],
+    ['from shared import gone', 'try:\n    from os import path as gone\nexcept ImportError: ...', false],
+    ['from shared import gone', 'def _set():\n    global gone\n    gone = 1', false],
+    ['from shared import gone', 'from os import *', false],
+    ['from shared import gone', 'def __getattr__(name): ...', false],
+    ['try:\n    from shared import gone\nexcept ImportError: ...', '', false],
+    ['import shared\ndef _f(shared):\n    return shared.gone', '', false],
+    ['import shared\nshared.gone = shared.__name__\nprint(shared.gone)', '', false],
+  ])(
+    'reads %j against a file that holds %j, and finds a name missing: %s',
+    async (code, content, isMissing) => {
+      const { alerts } = await analyze(code, { dependencyFiles: [{ name: 'shared.py', content }] });
+      expect(alerts.map((alert) => alert.code)).toEqual(isMissing ? ['missing_name'] : []);
+    },
+  );
+
   it('lists public top-level functions without running the code', async () => {
     const { functions } = await analyze(
       `

@@ -70,13 +70,14 @@ export function AgentsPage(): ReactNode {
 
 function NewAgentForm({ close }: { close: () => void }): ReactNode {
   const navigate = useNavigate();
-  const draft = useDraft(
-    { name: '', description: '' },
-    {
-      save: (client, value) => client.agents.create(value),
-      onSaved: ({ id }) => navigate(`/agents/${id}`),
+  const draft = useDraft({
+    toBody: (agent: { name: string; description: string }) => agent,
+    creating: {
+      blank: { name: '', description: '' },
+      create: (client, agent) => client.agents.create(agent),
     },
-  );
+    onSaved: ({ id }) => navigate(`/agents/${id}`),
+  });
   return (
     <DialogForm draft={draft} submit="Create agent" onCancel={close}>
       <AgentNameFields agent={draft} />

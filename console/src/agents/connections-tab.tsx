@@ -18,6 +18,7 @@ const TARGET: Column<ConnectionRow> = {
     <NameCell
       to={pathOf(row)}
       name={row.name}
+      status={row.status}
       hint={row.skillId ? 'Skill' : row.toolId ? 'Tool' : 'Built-in'}
     />
   ),

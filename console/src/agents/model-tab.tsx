@@ -11,8 +11,12 @@ import { useDraft } from '../forms/use-draft';
 import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
 
-type Llm = Schemas['Llm'];
-type Setting = Pick<Schemas['AgentSetting'], 'instructions' | 'temperature' | 'maxIterations' | 'llm'>;
+type Setting = Schemas['AgentSetting'];
+
+/** The model's fields stay while the provider is "None", and are then not sent. */
+interface ModelDraft extends Pick<Setting, 'instructions' | 'temperature' | 'maxIterations'> {
+  llm: Omit<Schemas['Llm'], 'provider'> & { provider: Schemas['Llm']['provider'] | '' };
+}
 
 const PROVIDERS = labelled({
   '': 'None',
@@ -22,13 +26,21 @@ const PROVIDERS = labelled({
   OPENAI_COMPATIBLE: 'OpenAI-compatible',
 });
 
-// Without `customToolIds`, which would undo connections made since the read.
-const toDraft = ({ instructions, temperature, maxIterations, llm }: Setting): Setting => ({
-  instructions,
-  temperature,
-  maxIterations,
-  llm,
-});
+function toDraft({ instructions, temperature, maxIterations, llm }: Setting): ModelDraft {
+  return {
+    instructions,
+    temperature,
+    maxIterations,
+    llm: llm ?? { provider: '', model: '', baseUrl: null, credentialId: null },
+  };
+}
+
+function toBody({
+  llm: { provider, baseUrl, ...llm },
+  ...setting
+}: ModelDraft): Schemas['UpdateAgentSetting'] {
+  return { ...setting, llm: provider ? { ...llm, provider, baseUrl: baseUrl || null } : null };
+}
 
 export function ModelTab(): ReactNode {
   const { id } = useOutletContext<Schemas['Agent']>();
@@ -38,15 +50,18 @@ export function ModelTab(): ReactNode {
 }
 
 function ModelForm({ agentId, setting }: { agentId: string; setting: Setting }): ReactNode {
-  const draft = useDraft(toDraft(setting), {
-    save: (client, { llm, ...rest }) =>
-      client.agents.updateSetting(agentId, { ...rest, llm: llm && { ...llm, baseUrl: llm.baseUrl || null } }),
+  const draft = useDraft({
+    keepAs: 'model',
+    toBody,
+    editing: {
+      stored: setting,
+      toDraft,
+      read: (client) => client.agents.getSetting(agentId),
+      update: (client, _, changes) => client.agents.updateSetting(agentId, changes),
+    },
     notice: 'Agent saved',
-    reread: toDraft,
   });
   const llm = at(draft, 'llm');
-  const choose = (provider: string): void =>
-    llm.set(provider ? { model: '', ...llm.value, provider: provider as Llm['provider'] } : null);
   return (
     <PageForm draft={draft}>
       <Section title="Instructions" hint="The start of the prompt. Active skills add theirs after it.">
@@ -63,20 +78,20 @@ function ModelForm({ agentId, setting }: { agentId: string; setting: Setting }):
         title="Model"
         hint="For chat and describe_image. Without one, you play the model in the Playground, and hosts bring their own."
       >
-        <NativeSelect
-          label="Provider"
-          maw={{ xs: 320 }}
-          data={PROVIDERS}
-          value={llm.value?.provider ?? ''}
-          onChange={({ target }) => choose(target.value)}
-        />
-        {llm.value && <LlmFields llm={{ ...llm, value: llm.value }} setting={draft} />}
+        <NativeSelect label="Provider" maw={{ xs: 320 }} data={PROVIDERS} {...text(llm, 'provider')} />
+        {llm.value.provider && <LlmFields llm={llm} setting={draft} />}
       </Section>
     </PageForm>
   );
 }
 
-function LlmFields({ llm, setting }: { llm: Field<Llm>; setting: Field<Setting> }): ReactNode {
+function LlmFields({
+  llm,
+  setting,
+}: {
+  llm: Field<ModelDraft['llm']>;
+  setting: Field<ModelDraft>;
+}): ReactNode {
   const needsUrl = llm.value.provider === 'OPENAI_COMPATIBLE';
   return (
     <>

@@ -5,8 +5,9 @@ import { useOutletContext } from 'react-router';
 import { at, type Field, text } from '../forms/field';
 import { PageForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
-import { Variables } from '../forms/variables';
+import { toVariablesBody, Variables } from '../forms/variables';
 import { Section } from '../ui/page';
+import { editingAgent } from './agent-source';
 
 type Agent = Schemas['Agent'];
 
@@ -18,10 +19,11 @@ const toDraft = ({
 
 export function SettingsTab(): ReactNode {
   const agent = useOutletContext<Agent>();
-  const draft = useDraft(toDraft(agent), {
-    save: (client, value) => client.agents.update(agent.id, value),
+  const draft = useDraft({
+    keepAs: 'agent',
+    editing: editingAgent(agent, toDraft),
+    toBody: (value) => ({ ...value, environment: toVariablesBody(value.environment) }),
     notice: 'Agent saved',
-    reread: toDraft,
   });
   return (
     <PageForm draft={draft}>

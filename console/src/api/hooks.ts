@@ -1,17 +1,27 @@
 import { notifications } from '@mantine/notifications';
 import {
   useMutation,
-  type UseMutationResult,
   useQuery,
   useQueryClient,
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { type Schemas, type Toolyard, ToolyardError } from '@toolyard/sdk';
+import { type Schemas, stringifyJson, type Toolyard, ToolyardError } from '@toolyard/sdk';
+import { useRef } from 'react';
 import { useAuth } from '../auth/auth';
 
 export type Read<T> = UseQueryResult<T>;
-export type Write<Result, Input = void> = UseMutationResult<Result, Error, Input>;
+
+export interface Write<Result, Input = void> {
+  /** Returns false, and does nothing, if this write is under way or was asked for in the same way a moment ago. */
+  run: (input: Input, then?: { onSuccess?: () => void; onError?: (error: Error) => void }) => boolean;
+  isPending: boolean;
+  data: Result | undefined;
+  error: Error | null;
+}
+
+// The usual limit of a double click. A fast server answers the first click within it.
+const SAME_INTENT_MS = 500;
 
 export function useRead<T>(
   queryKey: unknown[],
@@ -36,17 +46,27 @@ export function useWrite<Result, Input = void>(
 ): Write<Result, Input> {
   const { client } = useAuth();
   const cache = useQueryClient();
-  return useMutation({
+  const last = useRef({ isUnderWay: false, startedAt: -Infinity, intent: '' });
+  const { mutate, isPending, data, error } = useMutation({
     mutationFn: (input: Input) => write(client, input),
     onSuccess: (result) => {
       if (notice) notifications.show({ message: notice, role: 'status', withBorder: true });
       return onSuccess?.(result);
     },
     onError,
-    onSettled: () => cache.invalidateQueries(),
+    onSettled: () => cache.invalidateQueries().finally(() => (last.current.isUnderWay = false)),
   });
+  const run: Write<Result, Input>['run'] = (input, then) => {
+    const { isUnderWay, startedAt, intent } = last.current;
+    const next = { isUnderWay: true, startedAt: performance.now(), intent: stringifyJson(input) };
+    if (isUnderWay || (next.intent === intent && next.startedAt - startedAt < SAME_INTENT_MS)) return false;
+    last.current = next;
+    mutate(input, then);
+    return true;
+  };
+  return { run, isPending, data, error };
 }
 
-export function detailsOf(error: Error | null): Schemas['ErrorDetails'] {
+export function detailsOf(error: unknown): Schemas['ErrorDetails'] {
   return (error instanceof ToolyardError && error.details) || {};
 }

@@ -1,10 +1,12 @@
 import { Center, Loader } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { stringifyJson } from '@toolyard/sdk';
 import { type ReactNode, useEffect, useState } from 'react';
+import { forgetAllKept } from '../forms/kept';
 import { AuthContext, identify, isUnauthorized, type SignedIn } from './auth';
 import { SignInPage } from './sign-in-page';
-import { findStoredKey, forgetKey } from './stored-key';
+import { findStoredKey, forgetKey, isSignOut, signOutEverywhere } from './stored-key';
 
 type State = 'checking' | { problem?: string } | SignedIn;
 
@@ -14,6 +16,11 @@ export function AuthGate({ children }: { children: ReactNode }): ReactNode {
     const key = findStoredKey();
     if (key) identify(key).then(setState, (error: Error) => setState({ problem: error.message }));
   }, []);
+  useWindowEvent('storage', (event) => {
+    if (!isSignOut(event)) return;
+    sessionStorage.clear();
+    setState({ problem: 'You signed out in another tab.' });
+  });
 
   if (state === 'checking')
     return (
@@ -22,13 +29,18 @@ export function AuthGate({ children }: { children: ReactNode }): ReactNode {
       </Center>
     );
   if (!('client' in state)) return <SignInPage problem={state.problem} onSignedIn={setState} />;
-  const leave = (problem?: string): void => {
-    forgetKey();
-    setState({ problem });
+  const signOut = (): void => {
+    signOutEverywhere();
+    forgetAllKept();
+    setState({});
+  };
+  const onRevoked = (): void => {
+    if (findStoredKey() === state.apiKey) forgetKey();
+    setState({ problem: 'Your key has been revoked. Sign in with another.' });
   };
   return (
-    <AuthContext value={{ ...state, signOut: () => leave() }}>
-      <Cache onRevoked={() => leave('Your key has been revoked. Sign in with another.')}>{children}</Cache>
+    <AuthContext value={{ ...state, signOut }}>
+      <Cache onRevoked={onRevoked}>{children}</Cache>
     </AuthContext>
   );
 }

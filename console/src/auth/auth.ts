@@ -1,8 +1,10 @@
 import { type Schemas, Toolyard, ToolyardError } from '@toolyard/sdk';
 import { createContext, use } from 'react';
+import { fetchOnce } from '../api/fetch-once';
 import { sentence } from '../ui/format';
 
 export interface SignedIn {
+  apiKey: string;
   client: Toolyard;
   me: Schemas['Identity'];
 }
@@ -19,7 +21,13 @@ export const isUnauthorized = (error: unknown): boolean =>
 export async function identify(apiKey: string): Promise<SignedIn> {
   // Anything else cannot go in a header, and would look like a lost connection.
   if (!/^[ -~]+$/.test(apiKey)) throw new Error('Paste an API key, with nothing around it.');
-  const client = new Toolyard({ baseUrl: location.origin, apiKey, retries: 1 });
+  const client = new Toolyard({
+    baseUrl: location.origin,
+    apiKey,
+    retries: 1,
+    exactDecimals: true,
+    fetch: fetchOnce(),
+  });
   const { data: me } = await client.me.get().catch((error: unknown) => {
     throw isUnauthorized(error) ? new Error('This key is unknown, or has been revoked.') : error;
   });
@@ -28,7 +36,7 @@ export async function identify(apiKey: string): Promise<SignedIn> {
       `A ${sentence(me.key.role)} key runs agents, but cannot read the catalogue. Use an Admin, Editor or Viewer key.`,
     );
   }
-  return { client, me };
+  return { apiKey, client, me };
 }
 
 const PERMISSIONS = {
@@ -37,11 +45,15 @@ const PERMISSIONS = {
   sessions: { roles: ['ADMIN', 'EDITOR'], what: 'start or read sessions' },
   keys: { roles: ['ADMIN'], what: 'see or manage API keys' },
 };
-export type Permission = keyof typeof PERMISSIONS;
+export type Permission = keyof typeof PERMISSIONS | 'operate';
 
 /** Why the signed-in key may not do this, or nothing where it may. The server has the last word. */
 export function useRefusal(permission: Permission): string | undefined {
-  const { role } = useAuth().me.key;
+  const { role, isOperator } = useAuth().me.key;
+  if (permission === 'operate')
+    return isOperator
+      ? undefined
+      : 'Only an operator manages accounts. That takes an Admin key of the first account.';
   const { roles, what } = PERMISSIONS[permission];
   if (roles.includes(role)) return undefined;
   return `${sentence(role)} keys cannot ${what}. That takes an ${roles.map(sentence).join(' or ')} key.`;

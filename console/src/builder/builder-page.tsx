@@ -1,23 +1,25 @@
-import { Button, Stack, Stepper } from '@mantine/core';
+import { Button, Stack, Stepper, Text } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { useModule } from '../api/catalogue';
 import { at } from '../forms/field';
-import { SaveBar } from '../forms/page-form';
-import { useDraft } from '../forms/use-draft';
+import { SaveBar, whyNotSave } from '../forms/page-form';
+import { useUndo } from '../forms/undo';
 import { Action } from '../ui/action';
+import { Confirm } from '../ui/confirm';
 import { Loaded } from '../ui/loaded';
-import { Refusal } from '../ui/notices';
+import { Refusal, Warnings } from '../ui/notices';
 import { Page } from '../ui/page';
 import { useAddressParams } from '../ui/use-params';
 import { AlertsPanel } from './alerts-panel';
 import { CodeStep, type Place } from './code-step';
 import { ConnectStep } from './connect-step';
 import { FunctionsStep } from './functions-step';
-import { NEW_MODULE, toModuleBody, toModuleDraft, useAnalysis } from './module-draft';
+import { findLostTools } from './module-draft';
 import { ModuleFields } from './module-fields';
 import { ReviewStep } from './review-step';
+import { useModuleDraft } from './use-module-draft';
 
 const STEPS = ['code', 'functions', 'review', 'connect'];
 
@@ -37,19 +39,16 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
   const index = Math.max(0, steps.indexOf(params.step ?? ''));
   const step = steps[index];
   const [place, setPlace] = useState<Place>({ index: 0 });
-  const draft = useDraft(stored ? toModuleDraft(stored) : NEW_MODULE, {
-    save: (client, value): Promise<Schemas['Module']> => {
-      const body = toModuleBody(value, analysis.functions);
-      return stored ? client.modules.update(stored.id, body) : client.modules.create(body);
-    },
-    notice: 'Module saved',
-    reread: toModuleDraft,
+  const { draft, analysis, saveWithCare, isSaving, breakage } = useModuleDraft(stored, {
     onSaved: ({ id }) =>
       !stored || step === 'review' ? navigate(`/modules/${id}?step=connect`, { replace: true }) : undefined,
-    onRefused: ([first]) => first && setParams({ step: first.path[0] === 'files' ? 'code' : 'functions' }),
+    onRefused: ([first]) => first && setParams({ step: first[0] === 'files' ? 'code' : 'functions' }),
   });
-  const analysis = useAnalysis(draft.value, stored);
-  const show = (file: string, line = 1): void => {
+  const files = at(draft, 'files');
+  // Kept here, so that a removed file can be brought back after a look at another step.
+  const undo = useUndo(files);
+  const lost = findLostTools(draft.value, analysis);
+  const show = (file?: string, line = 1): void => {
     const found = draft.value.files.findIndex(({ name }) => name === file);
     if (found >= 0) setPlace({ index: found, jumpTo: { line } });
     setParams({ step: found >= 0 ? 'code' : 'functions' });
@@ -59,6 +58,11 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
     scrollTo({ top: 0 });
   };
   const hasErrors = analysis.alerts?.some(({ severity }) => severity === 'ERROR');
+  const blocked =
+    (hasErrors && 'Fix the errors in the code first.') ||
+    (lost.length > 0 && 'A tool has lost its function. See the Functions step.') ||
+    whyNotSave(draft);
+  const alerts = <AlertsPanel analysis={analysis} lost={lost} build={stored?.build} onShow={show} />;
   return (
     <Page title={stored?.name ?? 'New Python module'} parent={{ to: '/modules', label: 'Modules' }}>
       <Stepper size="xs" active={index} onStepClick={go} className="builder-steps">
@@ -73,20 +77,37 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
         />
       </Stepper>
       <Refusal needs="edit" />
-      <div className="with-aside">
-        <Stack>
-          {step === 'code' && (
-            <CodeStep files={at(draft, 'files')} alerts={analysis.alerts} place={place} onPlace={setPlace} />
-          )}
-          {step === 'functions' && <FunctionsStep tools={at(draft, 'tools')} analysis={analysis} />}
-          {step === 'review' && <ReviewStep module={draft.value} functions={analysis.functions} />}
-          {step === 'connect' && stored && <ConnectStep module={stored} />}
-        </Stack>
-        <Stack>
-          <AlertsPanel analysis={analysis} build={stored?.build} onShow={show} />
-          {step === 'functions' && <ModuleFields module={draft} moduleId={stored?.id} onShow={show} />}
-        </Stack>
-      </div>
+      {step === 'connect' && stored ? (
+        <>
+          {(stored.build.status !== 'READY' || stored.alerts.length > 0) && alerts}
+          <ConnectStep module={stored} />
+        </>
+      ) : (
+        <div className="with-aside">
+          <Stack>
+            {step === 'code' && (
+              <CodeStep files={files} undo={undo} alerts={analysis.alerts} place={place} onPlace={setPlace} />
+            )}
+            {step === 'functions' && <FunctionsStep tools={at(draft, 'tools')} analysis={analysis} />}
+            {step === 'review' && <ReviewStep draft={draft} />}
+          </Stack>
+          <Stack>
+            {alerts}
+            {step === 'functions' && <ModuleFields module={draft} moduleId={stored?.id} onShow={show} />}
+          </Stack>
+        </div>
+      )}
+      {breakage && (
+        <Confirm
+          title="This would break other modules"
+          confirm="Save anyway"
+          onConfirm={breakage.proceed}
+          onCancel={breakage.cancel}
+        >
+          <Text>They import this one, and their tools may fail from the next call.</Text>
+          <Warnings warnings={breakage.warnings} />
+        </Confirm>
+      )}
       <SaveBar draft={draft}>
         {index > 0 && (
           <Button variant="default" onClick={() => go(index - 1)}>
@@ -96,9 +117,9 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
         {(step === 'review' || (stored && draft.isDirty)) && (
           <Action
             variant={step === 'review' ? 'filled' : 'default'}
-            loading={draft.isSaving}
-            blocked={hasErrors && 'Fix the errors in the code first.'}
-            onClick={() => draft.save()}
+            loading={isSaving}
+            blocked={blocked}
+            onClick={saveWithCare}
           >
             Save module
           </Action>

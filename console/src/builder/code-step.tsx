@@ -5,6 +5,8 @@ import { type ReactNode, useState } from 'react';
 import { SourceEditor } from '../editors/source-editor';
 import { bind, type Field, itemsOf, text } from '../forms/field';
 import { Editable } from '../forms/page-form';
+import { rowIdOf } from '../forms/row-marks';
+import { removeRow, type Undo } from '../forms/undo';
 import { Action } from '../ui/action';
 import { Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
@@ -19,6 +21,7 @@ export interface Place {
 
 interface Props {
   files: Field<SourceFile[]>;
+  undo: Undo<SourceFile[]>;
   alerts?: Schemas['Alert'][];
   place: Place;
   onPlace: (place: Place) => void;
@@ -44,13 +47,26 @@ function unusedName(files: SourceFile[], number = files.length + 1): string {
   return files.some((file) => file.name === name) ? unusedName(files, number + 1) : name;
 }
 
-export function CodeStep({ files, alerts, place, onPlace }: Props): ReactNode {
+/** Gives each file the content of the other of its name, and adds the others that have none. */
+function withContents(files: SourceFile[], others: SourceFile[]): SourceFile[] {
+  return [
+    ...files.map((file) => ({
+      ...file,
+      content: others.find(({ name }) => name === file.name)?.content ?? file.content,
+    })),
+    ...others
+      .filter((other) => !files.some(({ name }) => name === other.name))
+      .map(({ name, content }) => ({ name, content })),
+  ];
+}
+
+export function CodeStep({ files, undo, alerts, place, onPlace }: Props): ReactNode {
   const [unread, setUnread] = useState<string[]>([]);
   const index = Math.min(place.index, files.value.length - 1);
   const file = itemsOf(files)[index];
-  const add = (kept: SourceFile[], added: SourceFile[]): void => {
-    files.set([...kept, ...added]);
-    onPlace({ index: kept.length });
+  const addFile = (): void => {
+    files.set([...files.value, { name: unusedName(files.value), content: '' }]);
+    onPlace({ index: files.value.length });
   };
   const upload = async (chosen: File[]): Promise<void> => {
     const read = await Promise.all(chosen.map(readText));
@@ -59,22 +75,20 @@ export function CodeStep({ files, alerts, place, onPlace }: Props): ReactNode {
         .filter((_, at) => !read[at])
         .map(({ name }) => `${name} was left out, because it is not UTF-8 text.`),
     );
-    const added = read.filter((each) => each !== undefined);
+    const uploaded = read.filter((each) => each !== undefined);
+    if (uploaded.length === 0) return;
     const isUntouched = files.value.length === 1 && files.value[0]?.content === '';
-    if (added.length > 0)
-      add(
-        isUntouched ? [] : files.value.filter(({ name }) => !added.some((each) => each.name === name)),
-        added,
-      );
+    const before = isUntouched ? [] : files.value;
+    const after = withContents(before, uploaded);
+    const replaced = before.filter((old, at) => old.content !== '' && old.content !== after[at]?.content);
+    const words = `Replaced ${replaced.map(({ name }) => name).join(', ')}`;
+    if (replaced.length === 0) files.set(after);
+    else undo.lose(after, { words, restore: (current) => withContents(current, replaced) });
+    onPlace({ index: after.findIndex(({ name }) => name === uploaded[0]?.name) });
   };
   const actions = (
     <Group gap="xs">
-      <Action
-        variant="default"
-        size="xs"
-        leftSection={<IconPlus size={14} />}
-        onClick={() => add(files.value, [{ name: unusedName(files.value), content: '' }])}
-      >
+      <Action variant="default" size="xs" leftSection={<IconPlus size={14} />} onClick={addFile}>
         New file
       </Action>
       <FileButton
@@ -93,6 +107,7 @@ export function CodeStep({ files, alerts, place, onPlace }: Props): ReactNode {
   return (
     <Section title="Code" hint="Each top-level function can become a tool." actions={actions}>
       <Warnings warnings={unread} />
+      {undo.notice}
       {files.value.length > 1 && (
         <Group gap={6} role="group" aria-label="Files">
           {files.value.map(({ name }, at) => (
@@ -116,14 +131,35 @@ export function CodeStep({ files, alerts, place, onPlace }: Props): ReactNode {
               <Button
                 variant="default"
                 disabled={files.value.length === 1}
-                onClick={() => files.set(files.value.toSpliced(index, 1))}
+                onClick={() => removeRow(files, undo, index, file.value.name || 'the file')}
               >
                 Remove file
               </Button>
             </Group>
           </Editable>
+          <Editors files={itemsOf(files)} open={file} alerts={alerts} jumpTo={place.jumpTo} />
+        </>
+      )}
+    </Section>
+  );
+}
+
+interface EditorsProps extends Pick<Props, 'alerts'>, Pick<Place, 'jumpTo'> {
+  files: Field<SourceFile>[];
+  open: Field<SourceFile>;
+}
+
+/** Each file that has been opened keeps an editor of its own, and with it its own history for Ctrl+Z. */
+function Editors({ files, open, alerts, jumpTo }: EditorsProps): ReactNode {
+  const openId = rowIdOf(open.value);
+  const [opened, setOpened] = useState([openId]);
+  if (!opened.includes(openId)) setOpened([...opened, openId]);
+  return files.map((file) => {
+    const id = rowIdOf(file.value);
+    return (
+      opened.includes(id) && (
+        <div key={id} hidden={id !== openId}>
           <SourceEditor
-            key={`${index}/${files.value.length}`}
             label="File content"
             hideLabel
             minHeight="340px"
@@ -131,11 +167,11 @@ export function CodeStep({ files, alerts, place, onPlace }: Props): ReactNode {
             description="Tab indents. To leave the editor, press Escape and then Tab."
             fileName={file.value.name}
             alerts={alerts}
-            jumpTo={place.jumpTo}
+            jumpTo={id === openId ? jumpTo : undefined}
             {...bind(file, 'content', '')}
           />
-        </>
-      )}
-    </Section>
-  );
+        </div>
+      )
+    );
+  });
 }

@@ -1,29 +1,32 @@
-import { Badge, Button, Checkbox, Divider, Group, Paper, Stack, Text } from '@mantine/core';
+import { Badge, Checkbox, Divider, Group, Paper, Stack, Text } from '@mantine/core';
 import { IconFunction, IconLock } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
-import { useRefusal } from '../auth/auth';
 import { fromSchema } from '../calls/call-values';
 import { at, type Field, itemsOf } from '../forms/field';
 import { Editable } from '../forms/page-form';
+import { rowIdOf, storedOf } from '../forms/row-marks';
+import { withSuggestedRows } from '../forms/rows';
+import { removeRow, useUndo } from '../forms/undo';
 import { Variables } from '../forms/variables';
 import { AboutFields, LimitFields } from '../tools/settings-fields';
 import { Disclosure } from '../ui/disclosure';
 import { Empty } from '../ui/empty';
 import { TextLink } from '../ui/links';
 import { Loading } from '../ui/loaded';
+import { LostTool } from './lost-tool';
 import { type Analysis, findFunction, type FunctionTool, newTool } from './module-draft';
 
 type Found = Schemas['Function'];
 
 export function FunctionsStep({
   tools,
-  analysis: { functions, isChecking },
+  analysis: { functions, isChecking, isSound },
 }: {
   tools: Field<FunctionTool[]>;
   analysis: Analysis;
 }): ReactNode {
-  const mayEdit = !useRefusal('edit');
+  const undo = useUndo(tools);
   if (functions.length === 0 && isChecking) return <Loading />;
   if (functions.length === 0 && tools.value.length === 0) {
     return (
@@ -35,12 +38,25 @@ export function FunctionsStep({
     );
   }
   const entries = itemsOf(tools).map((tool) => ({ tool, found: findFunction(functions, tool.value) }));
-  const drop = (tool: Field<FunctionTool>): void =>
-    tools.set(tools.value.filter((each) => each !== tool.value));
+  const toolOf = (found: Found): Field<FunctionTool> | undefined =>
+    entries.find((entry) => entry.found === found)?.tool;
+  const drop = ({ value }: Field<FunctionTool>): void =>
+    removeRow(tools, undo, tools.value.indexOf(value), `the tool ${value.name}`);
   return (
     <Editable>
+      {entries
+        .filter(({ found }) => !found)
+        .map(({ tool }) => (
+          <LostTool
+            key={rowIdOf(tool.value)}
+            tool={tool}
+            candidates={isSound ? functions.filter((found) => !toolOf(found)) : undefined}
+            onDrop={() => drop(tool)}
+            onDeleted={() => tools.set(tools.value.filter((each) => each !== tool.value))}
+          />
+        ))}
       {functions.map((found) => {
-        const tool = entries.find((entry) => entry.found === found)?.tool;
+        const tool = toolOf(found);
         return (
           <FunctionCard
             key={`${found.file}:${found.line}`}
@@ -50,44 +66,8 @@ export function FunctionsStep({
           />
         );
       })}
-      {entries
-        .filter(({ found }) => !found)
-        .map(({ tool }, index) => (
-          <Unmatched
-            key={index}
-            tool={tool.value}
-            isChecked={mayEdit && !isChecking}
-            onDrop={() => drop(tool)}
-          />
-        ))}
+      {undo.notice}
     </Editable>
-  );
-}
-
-/** A tool whose function is gone from the code, or any tool for a viewer, who gets no analysis. */
-function Unmatched({
-  tool: { id, name, function: called },
-  isChecked,
-  onDrop,
-}: {
-  tool: FunctionTool;
-  isChecked: boolean;
-  onDrop: () => void;
-}): ReactNode {
-  return (
-    <Paper withBorder p="md">
-      <Group justify="space-between">
-        <Text>
-          The tool {id ? <TextLink to={`/tools/${id}`}>{name}</TextLink> : name} runs <code>{called}</code>
-          {isChecked && ', which was not found in the code'}.
-        </Text>
-        {!id && (
-          <Button variant="default" size="xs" onClick={onDrop}>
-            Remove tool
-          </Button>
-        )}
-      </Group>
-    </Paper>
   );
 }
 
@@ -148,20 +128,17 @@ function Parameters({ parameters }: Pick<Found, 'parameters'>): ReactNode {
 }
 
 function ToolFields({ tool, found }: { tool: Field<FunctionTool>; found: Found }): ReactNode {
-  const own = at(tool, 'environment');
   // A save adds the variables that the code reads, so they are shown now.
-  const read = found.environment
-    .filter(({ name }) => !own.value.some((variable) => variable.name === name))
-    .map(({ name, secret }) => ({ name, secret, source: 'AGENT' as const }));
+  const read = found.environment.map(({ name, secret }) => ({ name, secret, source: 'AGENT' as const }));
   return (
     <>
       <Divider color="var(--line)" />
-      <AboutFields tool={tool} docstring={found.description} />
+      <AboutFields tool={tool} stored={storedOf(tool.value)} docstring={found.description} />
       <div>
         <Text fw={600} mb={4}>
           Environment
         </Text>
-        <Variables field={{ ...own, value: [...own.value, ...read] }} hasSource />
+        <Variables field={withSuggestedRows(at(tool, 'environment'), read)} hasSource />
       </div>
       <Disclosure reveal={tool.issues.length > 0}>
         <summary>Limits</summary>

@@ -5,7 +5,9 @@ import { useMemo, useState } from 'react';
 import { useRead } from '../api/hooks';
 import { useRefusal } from '../auth/auth';
 import { pickLike } from '../forms/pick-like';
-import { NEW_SETTINGS, type ToolSettings, toToolBody } from '../tools/tool-draft';
+import { storedOf } from '../forms/row-marks';
+import { renamed } from '../tools/name-fields';
+import { NEW_SETTINGS, toSettingsBody, type ToolSettings } from '../tools/tool-draft';
 
 export interface FunctionTool extends ToolSettings {
   /** Absent until it is saved. */
@@ -61,15 +63,34 @@ export function findFunction(
   return named.length === 1 ? named[0] : named.find(({ file }) => file === tool.file);
 }
 
-export function toModuleBody(draft: ModuleDraft, functions: Schemas['Function'][]): Schemas['CreateModule'] {
+/** The tools whose function is no longer in the code. */
+export function findLostTools({ tools }: ModuleDraft, { functions, isSound }: Analysis): FunctionTool[] {
+  return isSound ? tools.filter((tool) => !findFunction(functions, tool)) : [];
+}
+
+/** Points a tool at a function that was renamed. Names that were the old function's follow it. */
+export function moveTool(tool: FunctionTool, { name, file }: Schemas['Function']): FunctionTool {
+  const names = tool.name === tool.function ? renamed(tool, name, storedOf(tool)) : {};
+  return { ...tool, ...names, function: name, file };
+}
+
+export function toModuleBody(draft: ModuleDraft): Schemas['CreateModule'] {
   const tools = draft.tools.map((tool) => ({
-    ...toToolBody(tool),
+    ...toSettingsBody(tool),
+    id: tool.id,
+    // Empty, it is the function's.
+    name: tool.name.trim() || tool.function,
     function: tool.function,
-    file: findFunction(functions, tool)?.file ?? tool.file,
+    file: tool.file,
     // Null takes the docstring.
     description: tool.description || null,
   }));
-  return { ...draft, requirements: draft.requirements.filter((line) => line.trim()), tools };
+  return {
+    ...draft,
+    name: draft.name.trim(),
+    requirements: draft.requirements.filter((line) => line.trim()),
+    tools,
+  };
 }
 
 export interface Analysis {
@@ -77,7 +98,11 @@ export interface Analysis {
   alerts?: Schemas['Alert'][];
   error: Error | null;
   isChecking: boolean;
+  /** Whether the functions are all those of the code as it now stands. */
+  isSound: boolean;
 }
+
+const NO_FUNCTIONS: Schemas['Function'][] = [];
 
 /** Reads the code again shortly after each change. A viewer may not, and gets the stored alerts. */
 export function useAnalysis(
@@ -87,7 +112,7 @@ export function useAnalysis(
   const enabled = !useRefusal('edit');
   const code = useMemo(() => ({ files, requirements, dependencyIds }), [files, requirements, dependencyIds]);
   const [settled] = useDebouncedValue(code, 400);
-  const { data, error, isFetching } = useRead(
+  const { data, error, isFetching, isPlaceholderData } = useRead(
     ['analysis', settled],
     (client, signal) => client.modules.analyze(settled, { signal }),
     {
@@ -99,10 +124,16 @@ export function useAnalysis(
   // The last good reading stands in while one fails, such as halfway through typing a file's name.
   const [last, setLast] = useState(data);
   if (data && data !== last) setLast(data);
+  const isChecking = enabled && (isFetching || settled !== code);
   return {
-    functions: last?.functions ?? [],
+    functions: last?.functions ?? NO_FUNCTIONS,
     alerts: last?.alerts ?? stored?.alerts,
     error,
-    isChecking: enabled && (isFetching || settled !== code),
+    isChecking,
+    isSound:
+      !error &&
+      settled === code &&
+      !isPlaceholderData &&
+      !!data?.alerts.every(({ severity }) => severity !== 'ERROR'),
   };
 }

@@ -1,31 +1,33 @@
 import { Group, NativeSelect, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
-import type { Schemas } from '@toolyard/sdk';
-import type { ChangeEvent, ReactNode } from 'react';
-import { errorOf } from '../forms/field';
-import { type Input, toJsonText, type Typed, typedFor } from './call-values';
+import { type ChangeEvent, type ReactNode, useState } from 'react';
+import { errorOf, issuesUnder } from '../forms/field';
+import type { Issue } from '../forms/problems';
+import { type Input, toFields, toJsonText, type Typed, typedFor } from './call-values';
 
 interface Props {
   inputs: Input[];
   typed: Typed;
   onChange: (typed: Typed) => void;
-  issues?: Schemas['Issue'][];
+  issues?: Issue[];
 }
 
 export function ArgumentsForm({ inputs, typed, onChange, issues = [] }: Props): ReactNode {
-  if (inputs.length === 0) return <Text c="dimmed">It takes no arguments.</Text>;
+  const [refused, setRefused] = useState<{ json: string; problem: string }>();
   const isJson = typed.json !== undefined;
+  if (inputs.length === 0 && !isJson) return <Text c="dimmed">It takes no arguments.</Text>;
+  const switchMode = (): void => {
+    if (typed.json === undefined) return onChange({ ...typed, json: toJsonText(inputs, typed) });
+    const spread = toFields(inputs, typed.json);
+    if ('problem' in spread) setRefused({ ...spread, json: typed.json });
+    else onChange(spread);
+  };
   return (
     <Stack gap="xs">
       <Group justify="space-between">
         <Text size="xs" fw={600} c="dimmed">
           Arguments
         </Text>
-        <Switch
-          size="xs"
-          label="As JSON"
-          checked={isJson}
-          onChange={() => onChange({ ...typed, json: isJson ? undefined : toJsonText(inputs, typed) })}
-        />
+        <Switch size="xs" label="As JSON" checked={isJson} onChange={switchMode} />
       </Group>
       {isJson ? (
         <Textarea
@@ -34,6 +36,7 @@ export function ArgumentsForm({ inputs, typed, onChange, issues = [] }: Props): 
           autosize
           minRows={3}
           value={typed.json}
+          error={refused && refused.json === typed.json ? refused.problem : errorOf({ issues })}
           onChange={({ target }) => onChange({ ...typed, json: target.value })}
         />
       ) : (
@@ -42,7 +45,7 @@ export function ArgumentsForm({ inputs, typed, onChange, issues = [] }: Props): 
             key={index}
             input={input}
             value={typedFor(typed, input.name)}
-            error={errorOf({ issues: issues.filter(({ path }) => path.includes(input.name)) })}
+            error={errorOf({ issues: issuesUnder(issues, input.name) })}
             onChange={({ target }) => onChange({ fields: { ...typed.fields, [input.name]: target.value } })}
           />
         ))
@@ -54,27 +57,27 @@ export function ArgumentsForm({ inputs, typed, onChange, issues = [] }: Props): 
 interface InputProps {
   input: Input;
   value: string;
-  error?: string;
+  error: ReactNode;
   onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>) => void;
 }
 
 function ArgumentInput({ input, ...bound }: InputProps): ReactNode {
   const { name, type, required, description, choices, byDefault, secret } = input;
   const shared = { ...bound, label: name, description, withAsterisk: required };
-  const placeholder = byDefault === undefined ? type : `Default: ${byDefault}`;
-  if (choices)
-    return (
-      <NativeSelect
-        {...shared}
-        data={[
-          { value: '', label: byDefault ? placeholder : 'Not set' },
-          ...new Set(choices.filter(Boolean)),
-        ]}
-      />
-    );
+  const placeholder =
+    byDefault === undefined ? (type === 'any' ? 'JSON, or text' : type) : `Default: ${byDefault}`;
+  if (choices) {
+    const options = new Map(choices.map(({ value, label }) => [value, label]));
+    // A value that is not among the choices is shown all the same, because it would be sent.
+    if (bound.value && !options.has(bound.value)) options.set(bound.value, `${bound.value} (not allowed)`);
+    const data = [['', byDefault ? placeholder : 'Not set'] as const, ...options];
+    return <NativeSelect {...shared} data={data.map(([value, label]) => ({ value, label }))} />;
+  }
   if (type === 'object' || type === 'array') {
     return <Textarea {...shared} className="mono" autosize minRows={2} placeholder={`${type}, as JSON`} />;
   }
+  // A field of one line would hide the line breaks, and drop them at the next key press.
+  if (bound.value.includes('\n')) return <Textarea {...shared} autosize />;
   return (
     <TextInput {...shared} placeholder={placeholder} type={secret ? 'password' : 'text'} autoComplete="off" />
   );

@@ -1,12 +1,15 @@
 import { Alert, Text } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
+import { RUN_ERRORS } from '../logs/labels';
 import { CodeBlock } from '../ui/code-block';
-import { sentence, toText } from '../ui/format';
+import { ErrorText } from '../ui/error-text';
+import { toText } from '../ui/format';
+import { MAY_HAVE_HAPPENED } from '../ui/notices';
 
 const DELIVERY = {
   NOT_SENT: 'Nothing was sent.',
-  UNKNOWN: 'The call may have taken effect.',
+  UNKNOWN: MAY_HAVE_HAPPENED,
   ANSWERED: undefined,
 };
 
@@ -14,8 +17,10 @@ export function RunError({ error }: { error: Schemas['RunError'] | null }): Reac
   if (!error) return null;
   return (
     <>
-      <Alert color="red" role="note" title={sentence(error.code)} p="sm">
-        <Text className="user-text">{error.message}</Text>
+      <Alert color="red" role="note" title={RUN_ERRORS[error.code]} p="sm">
+        <Text className="user-text">
+          <ErrorText message={error.message} />
+        </Text>
         {DELIVERY[error.delivery] && (
           <Text size="xs" mt={4}>
             {DELIVERY[error.delivery]}

@@ -2,14 +2,14 @@ import { Select } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useAgents } from '../api/catalogue';
-import { at, bind, errorOf, type Field, patch } from '../forms/field';
+import { at, bind, errorOf, type Field } from '../forms/field';
 import { byName } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
 import { ParameterFields } from './parameter-fields';
-import { type Ends, keyOf, toGroups, useTargets } from './targets';
+import { type Ends, keyOf, type Target, toGroups, useTargets } from './targets';
 import { AccessSelect, StatesInput, TriggerFields } from './trigger-fields';
-import { BY_MODEL, kindOf } from './triggers';
+import { BY_MODEL, kindOf, toTriggerBody } from './triggers';
 
 /** What is already decided: a whole connection to edit, or one end of a new one. */
 export type Given = Partial<Schemas['Connection']>;
@@ -42,42 +42,51 @@ function toDraft({
   };
 }
 
-function toBody({
-  agentId,
-  ends,
-  trigger,
-  parameters,
-  access,
-  states,
-}: ConnectionDraft): Schemas['CreateConnection'] {
+/** What was set for another target stays in the draft, and only what fits this one is sent. */
+function toBody(
+  { agentId, ends, trigger, parameters, access, states }: ConnectionDraft,
+  declared?: Schemas['Argument'][],
+): Schemas['CreateConnection'] {
   if (ends.skillId) return { agentId, ...ends, access, states };
+  const fitting = Object.entries(parameters).filter(
+    ([key]) => declared?.some(({ name }) => name === key) ?? true,
+  );
   return {
     agentId,
     ...ends,
-    trigger,
-    parameters,
-    access: kindOf(trigger) === 'DURING_CONVERSATION' ? access : 'ALWAYS_ON',
+    trigger: toTriggerBody(trigger),
+    parameters: Object.fromEntries(fitting),
+    access: kindOf(trigger) === 'DURING_CONVERSATION' && access === 'BY_SEARCH' ? access : 'ALWAYS_ON',
   };
 }
 
 export function ConnectionForm({ given, close }: { given: Given; close: () => void }): ReactNode {
   const { data: agents } = useAgents();
   const targets = useTargets();
-  const draft = useDraft(toDraft(given), {
-    save: async (client, value) => {
-      if (!value.agentId || !keyOf(value.ends)) throw new Error('Choose what to connect.');
-      return given.id
-        ? client.connections.update(given.id, toBody(value))
-        : client.connections.create(toBody(value));
+  const targetOf = (ends: Ends): Target | undefined => targets.find(({ value }) => value === keyOf(ends));
+  const draft = useDraft({
+    toBody: (value: ConnectionDraft) => toBody(value, given.id ? undefined : targetOf(value.ends)?.arguments),
+    creating: {
+      blank: toDraft(given),
+      create(client, body) {
+        if (!body.agentId || !keyOf(body)) throw new Error('Choose what to connect.');
+        return client.connections.create(body);
+      },
+    },
+    editing: {
+      stored: given.id ? (given as Schemas['Connection']) : undefined,
+      toDraft,
+      read: (client, { id }) => client.connections.get(id),
+      update: (client, { id }, changes) => client.connections.update(id, changes),
     },
     notice: given.id ? 'Connection saved' : 'Connected',
     onSaved: close,
   });
   const { agentId, ends } = draft.value;
   const workflow = agents?.find(({ id }) => id === agentId)?.workflow;
-  const target = targets.find(({ value }) => value === keyOf(ends));
+  const target = targetOf(ends);
   const choose = (key: string | null): void =>
-    patch(draft, toDraft({ agentId, ...targets.find(({ value }) => value === key)?.ends }));
+    draft.set({ ...draft.value, ends: targets.find(({ value }) => value === key)?.ends ?? {} });
   return (
     <DialogForm draft={draft} submit={given.id ? 'Save' : 'Connect'} onCancel={close}>
       {!given.agentId && (

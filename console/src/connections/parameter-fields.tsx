@@ -2,6 +2,7 @@ import { Input, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { errorOf, type Field, issuesUnder } from '../forms/field';
+import { memberOf } from '../forms/is-same';
 import { labelled } from '../forms/options';
 import { named } from '../forms/rows';
 import { SecretInput } from '../forms/secret-input';
@@ -21,7 +22,8 @@ interface Props {
 export function ParameterFields({ field, declared, isOpen }: Props): ReactNode {
   if (declared.length === 0) return null;
   const bindingOf = (name: string): Field<Binding | undefined> => ({
-    value: Object.hasOwn(field.value, name) ? field.value[name] : undefined,
+    value: memberOf(field.value, name),
+    saves: field.saves,
     issues: issuesUnder(field.issues, name),
     set(binding) {
       const others = Object.entries(field.value).filter(([key]) => key !== name);
@@ -33,7 +35,7 @@ export function ParameterFields({ field, declared, isOpen }: Props): ReactNode {
       <summary>
         Parameters{' '}
         <Text span c="dimmed">
-          ({Object.keys(field.value).length} of {declared.length} set here)
+          ({declared.filter(({ name }) => memberOf(field.value, name)).length} of {declared.length} set here)
         </Text>
       </summary>
       <Stack gap="xs">
@@ -57,7 +59,15 @@ function Parameter({ argument, field }: ParameterProps): ReactNode {
   const { name } = argument;
   const binding = field.value;
   const mode = !binding ? 'model' : typeof binding.variable === 'string' ? 'variable' : 'value';
-  const blanks: Record<string, Binding> = { value: { value: '' }, variable: { variable: name } };
+  // Each mode comes back as it was left.
+  const [left, setLeft] = useState<Record<string, Binding | undefined>>({
+    value: { value: '' },
+    variable: { variable: name },
+  });
+  const switchTo = (next: string): void => {
+    setLeft({ ...left, [mode]: binding });
+    field.set(left[next]);
+  };
   return (
     <div role="group" aria-label={name}>
       <div className="field-row">
@@ -68,7 +78,7 @@ function Parameter({ argument, field }: ParameterProps): ReactNode {
           aria-label="Set by"
           data={MODES}
           value={mode}
-          onChange={({ target }) => field.set(blanks[target.value])}
+          onChange={({ target }) => switchTo(target.value)}
         />
         {mode === 'variable' && (
           <TextInput
@@ -95,8 +105,14 @@ function FixedValue({ argument: { dataType, hasValue: isSecret }, field }: Param
     field.set({ hasValue, value: dataType === 'STRING' ? text : (tryJson(text) ?? text) });
   };
   const input = { ...named('Value'), onBlur: () => setTyped(undefined) };
-  // A read gives `hasValue`, true or false, for exactly the secret arguments.
-  if (isSecret !== undefined)
-    return <SecretInput {...input} isStored={hasValue} field={{ value: shown, issues: [], set: change }} />;
+  // A read gives `hasValue`, true or false, for exactly the secret arguments. Another argument's value may hold a secret too.
+  if (isSecret !== undefined || hasValue)
+    return (
+      <SecretInput
+        {...input}
+        isStored={hasValue}
+        field={{ value: shown, issues: [], saves: field.saves, set: change }}
+      />
+    );
   return <TextInput {...input} value={shown ?? ''} onChange={({ target }) => change(target.value)} />;
 }

@@ -3,7 +3,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { bind, type Field, list, text } from '../forms/field';
 import { labelled } from '../forms/options';
-import { ACCESS, kindOf, type TriggerKind, TRIGGERS } from './triggers';
+import { ACCESS, kindOf, type TriggerKind, TRIGGERS, withKind } from './triggers';
 
 interface Props {
   field: Field<Schemas['Trigger']>;
@@ -23,7 +23,10 @@ export function TriggerFields({ field, workflow }: Props): ReactNode {
         label="Trigger"
         data={kinds}
         value={kindOf(field.value)}
-        onChange={({ target }) => field.set(TRIGGERS[target.value as TriggerKind].trigger)}
+        description={
+          type !== 'IN_STATE' && !!field.value.states?.length && 'This trigger holds in every state.'
+        }
+        onChange={({ target }) => field.set(withKind(field.value, target.value as TriggerKind))}
       />
       {type === 'IN_STATE' && <StatesInput field={field} workflow={workflow} />}
       {type === 'ON_TRANSITION' && (

@@ -24,3 +24,13 @@ export const describeTrigger = (trigger: Trigger): string =>
   trigger.transition ? `On the transition ${trigger.transition}` : TRIGGERS[kindOf(trigger)].label;
 
 export const ACCESS = { ALWAYS_ON: 'Always on', BY_NAME: 'Opened by name', BY_SEARCH: 'Found by search' };
+
+/** Changes the kind. The states and the transition stay in the draft, for when they count again. */
+export function withKind({ states, transition }: Trigger, kind: TriggerKind): Trigger {
+  return { ...TRIGGERS[kind].trigger, states, transition };
+}
+
+export function toTriggerBody({ states, transition, ...trigger }: Trigger): Trigger {
+  if (trigger.type === 'IN_STATE') return { ...trigger, states: states?.length ? states : undefined };
+  return trigger.type === 'ON_TRANSITION' ? { ...trigger, transition } : trigger;
+}

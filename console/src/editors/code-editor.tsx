@@ -9,7 +9,7 @@ export interface EditorProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
-  error?: string;
+  error?: ReactNode;
   description?: string;
   placeholder?: string;
   hideLabel?: boolean;

@@ -1,18 +1,18 @@
-import type { Schemas } from '@toolyard/sdk';
-import type { ChangeEvent } from 'react';
-
-type Path = Schemas['Issue']['path'];
+import { type ChangeEvent, createElement, type ReactNode } from 'react';
+import { FieldError, type Issue, type Path } from './problems';
 
 /** One place in a draft, with the server's complaints about it. Drafts mirror the API, so the paths agree. */
 export interface Field<T> {
   value: T;
   /** With paths that start here. */
-  issues: Schemas['Issue'][];
+  issues: Issue[];
+  /** How often the draft has been saved. */
+  saves: number;
   /** `changed` is the part that differs, whose issues no longer hold. */
   set(value: T, changed?: Path): void;
 }
 
-export function issuesUnder(issues: Schemas['Issue'][], key: string | number): Schemas['Issue'][] {
+export function issuesUnder(issues: Issue[], key: string | number): Issue[] {
   return issues.flatMap((issue) => (issue.path[0] === key ? { ...issue, path: issue.path.slice(1) } : []));
 }
 
@@ -20,6 +20,7 @@ export function at<T extends object, K extends keyof T & string>(field: Field<T>
   return {
     value: field.value[key],
     issues: issuesUnder(field.issues, key),
+    saves: field.saves,
     set: (value, changed = []) => field.set({ ...field.value, [key]: value }, [key, ...changed]),
   };
 }
@@ -28,25 +29,27 @@ export function itemsOf<T>(list: Field<T[]>): Field<T>[] {
   return list.value.map((item, index) => ({
     value: item,
     issues: issuesUnder(list.issues, index),
+    saves: list.saves,
     set: (value, changed = []) => list.set(list.value.with(index, value), [index, ...changed]),
   }));
 }
 
+/** The issues of the first field that is given no longer hold. */
 export const patch = <T>(field: Field<T>, changes: Partial<T>): void =>
-  field.set({ ...field.value, ...changes });
+  field.set({ ...field.value, ...changes }, Object.keys(changes).slice(0, 1));
 
-export const errorOf = ({ issues }: Pick<Field<unknown>, 'issues'>): string | undefined =>
-  issues.map(({ message }) => message).join('. ') || undefined;
+export const errorOf = ({ issues }: Pick<Field<unknown>, 'issues'>): ReactNode =>
+  issues.length > 0 ? issues.map((issue, key) => createElement(FieldError, { key, issue })) : undefined;
 
 /** About the thing as a whole, where its parts have inputs of their own. */
-export const ownErrorOf = ({ issues }: Pick<Field<unknown>, 'issues'>): string | undefined =>
+export const ownErrorOf = ({ issues }: Pick<Field<unknown>, 'issues'>): ReactNode =>
   errorOf({ issues: issues.filter(({ path }) => path.length === 0) });
 
 // Each of these gives the props of one kind of input.
 
 export interface Bound<Value, Change = Value> {
   value: Value;
-  error: string | undefined;
+  error: ReactNode;
   onChange: (change: Change) => void;
 }
 type Having<K extends string, Value> = Field<{ [Key in NoInfer<K>]?: Value | null }>;

@@ -1,31 +1,34 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useBlocker } from 'react-router';
 import { useRefusal } from '../auth/auth';
 import { Action } from '../ui/action';
-import { Failure, Refusal } from '../ui/notices';
+import { Refusal } from '../ui/notices';
+import { Clashes } from './clashes';
+import { ProblemSummary } from './problems';
 import { onSubmit } from './submit';
-import type { Draft } from './use-draft';
-
-type Saving = Omit<Draft<unknown>, 'save'> & { save: () => void };
+import type { Saving } from './use-draft';
 
 interface Props {
   draft: Saving;
   /** The button's label. */
   submit?: string;
+  /** What the summary of a refusal starts with. */
+  refused?: string;
   children: ReactNode;
 }
 
-export function PageForm({ draft, submit = 'Save changes', children }: Props): ReactNode {
+export const whyNotSave = ({ clashes }: Saving): string | false =>
+  clashes.length > 0 && 'Choose a side of each clash first.';
+
+export function PageForm({ draft, submit = 'Save changes', refused, children }: Props): ReactNode {
   return (
     <form noValidate onSubmit={onSubmit(draft.save)}>
       <Stack mb="md">
         <Refusal needs="edit" />
         <Editable>{children}</Editable>
       </Stack>
-      <SaveBar draft={draft}>
-        <Action type="submit" loading={draft.isSaving}>
+      <SaveBar draft={draft} refused={refused}>
+        <Action type="submit" loading={draft.isSaving} blocked={whyNotSave(draft)}>
           {submit}
         </Action>
       </SaveBar>
@@ -34,18 +37,19 @@ export function PageForm({ draft, submit = 'Save changes', children }: Props): R
 }
 
 /** Disables the inputs inside for a role that may not edit. */
-export function Editable({ children }: { children: ReactNode }): ReactNode {
+export function Editable({ isLocked, children }: { isLocked?: boolean; children: ReactNode }): ReactNode {
   return (
-    <fieldset className="plain" disabled={Boolean(useRefusal('edit'))}>
+    <fieldset className="plain" disabled={Boolean(useRefusal('edit')) || isLocked}>
       <Stack>{children}</Stack>
     </fieldset>
   );
 }
 
-export function SaveBar({ draft, children }: Omit<Props, 'submit'>): ReactNode {
+export function SaveBar({ draft, refused = 'Not saved.', children }: Omit<Props, 'submit'>): ReactNode {
   return (
     <Stack className="save-bar" gap="xs">
-      <Failure error={draft.error} />
+      <Clashes draft={draft} />
+      <ProblemSummary problems={draft.problems} outcome={refused} />
       <Group gap="xs" justify="flex-end">
         {draft.isDirty && (
           <Text c="dimmed" mr="auto">
@@ -54,30 +58,7 @@ export function SaveBar({ draft, children }: Omit<Props, 'submit'>): ReactNode {
         )}
         {children}
       </Group>
-      <LeaveGuard isOn={draft.isDirty && !draft.isSaving} />
     </Stack>
-  );
-}
-
-function LeaveGuard({ isOn }: { isOn: boolean }): ReactNode {
-  const blocker = useBlocker(
-    ({ currentLocation, nextLocation }) =>
-      isOn && currentLocation.pathname !== nextLocation.pathname && nextLocation.state !== 'removed',
-  );
-  useWindowEvent('beforeunload', (event) => isOn && event.preventDefault());
-  if (blocker.state !== 'blocked') return null;
-  return (
-    <Modal opened onClose={() => blocker.reset()} title="Leave without saving?">
-      <Text>Your changes on this page will be lost.</Text>
-      <Group justify="flex-end" gap="xs" mt="md">
-        <Button variant="default" onClick={() => blocker.reset()} data-autofocus>
-          Stay
-        </Button>
-        <Button color="red.9" onClick={() => blocker.proceed()}>
-          Leave
-        </Button>
-      </Group>
-    </Modal>
   );
 }
 
@@ -90,15 +71,17 @@ export function DialogForm({
   return (
     <form noValidate onSubmit={onSubmit(draft.save)}>
       <Stack>
-        {children}
-        <Failure error={draft.error} />
+        {/* A save closes the dialog, so nothing that is typed during one could stay. */}
+        <Editable isLocked={draft.isSaving}>{children}</Editable>
+        <Clashes draft={draft} />
+        <ProblemSummary problems={draft.problems} outcome="Not saved." />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onCancel}>
             Cancel
           </Button>
-          <Button type="submit" loading={draft.isSaving}>
+          <Action type="submit" loading={draft.isSaving} blocked={whyNotSave(draft)}>
             {submit}
-          </Button>
+          </Action>
         </Group>
       </Stack>
     </form>

@@ -1,63 +1,116 @@
-import { type Schemas, stringifyJson, type Toolyard } from '@toolyard/sdk';
-import { useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import { detailsOf, useWrite } from '../api/hooks';
+import {
+  ClashError,
+  firstVersions,
+  type Identified,
+  isNewer,
+  send,
+  type Source,
+  toBodies,
+} from './draft-source';
 import type { Field } from './field';
+import { useKeeping, useKept } from './kept';
+import type { Clash, Side } from './merge';
+import { type Path, type Problems, useProblems } from './problems';
+import { markNewRows } from './row-marks';
+import { useUnsaved, withoutAsking } from './unsaved';
+import { findClashes, settle, startFrom, type Versions } from './versions';
 
-export interface Draft<T, Saved = unknown> extends Field<T> {
+/** What a form's frame shows and does, whatever the form holds. */
+export interface Saving {
   isDirty: boolean;
   isSaving: boolean;
-  error: Error | null;
-  save: (then?: (saved: Saved) => void) => void;
+  problems: Problems;
+  clashes: Clash[];
+  choose: (clash: Clash, side: Side) => void;
+  save: (then?: () => void) => void;
+  discard: () => void;
 }
 
-interface Options<T, Saved> {
-  save: (client: Toolyard, value: T) => Promise<Saved>;
+export interface Draft<T, Saved = unknown, Body = object> extends Field<T>, Saving {
+  stored?: Saved;
+  /** The fields that a save would send. */
+  changes: Partial<Body>;
+}
+
+interface Options<T, Saved, Body> extends Source<T, Saved, Body> {
+  /** Names the form, so that its unsaved work outlasts a sign-in and follows a new resource to its own page. */
+  keepAs?: string;
   notice?: string;
-  /** The draft to go on from, since a save fills in defaults and hides secrets. */
-  reread?: (saved: Saved) => T;
   onSaved?: (saved: Saved) => void | Promise<void>;
-  onRefused?: (issues: Schemas['Issue'][]) => void;
+  onRefused?: (paths: Path[]) => void;
 }
 
-/** A form's values. The server is the one validator, and each of its issues stays until that field changes. */
-export function useDraft<T, Saved>(initial: T, options: Options<T, Saved>): Draft<T, Saved> {
-  const [clean, setClean] = useState(initial);
-  const [value, setValue] = useState(initial);
-  const [issues, setIssues] = useState<Schemas['Issue'][]>([]);
-  const start = (from: T): void => {
-    setClean(from);
-    setValue(from);
-    setIssues([]);
-  };
-  const write = useWrite(options.save, {
+/** A form's values. A save sends what was changed, with the revision that was read, and merges a newer edit. */
+export function useDraft<T, Saved extends object, Body extends object>(
+  options: Options<T, Saved, Body>,
+): Draft<T, Saved, Body> {
+  const { editing, keepAs } = options;
+  const nameOf = (stored?: Identified): string | undefined => keepAs && `${keepAs} ${stored?.id ?? 'new'}`;
+  const kept = useKept<Versions<T, Saved>>(nameOf(editing?.stored));
+  const [versions, setVersions] = useState(() => kept ?? firstVersions(options));
+  // A save that is under way needs what has been typed since it began.
+  const latest = useRef(versions);
+  useLayoutEffect(() => void (latest.current = versions));
+  const put = (next: Versions<T, Saved>): void => setVersions((latest.current = next));
+
+  const [refusal, setRefusal] = useState<Error | null>(null);
+  const [saves, setSaves] = useState(0);
+  const problems = useProblems(refusal);
+  const { edits, body } = toBodies(options, versions);
+  const isDirty = Object.keys(edits).length > 0;
+
+  const write = useWrite<Saved, T>((client) => send(client, options, latest, put), {
     notice: options.notice,
     onSuccess: (saved) => {
-      start(options.reread?.(saved) ?? value);
-      return options.onSaved?.(saved);
+      setSaves((before) => before + 1);
+      return withoutAsking(() => options.onSaved?.(saved));
     },
     onError: (error) => {
-      const found = detailsOf(error).issues ?? [];
-      setIssues(found);
-      options.onRefused?.(found);
+      if (error instanceof ClashError) return;
+      setRefusal(error);
+      options.onRefused?.((detailsOf(error).issues ?? []).map(({ path }) => path));
     },
   });
+
+  // A form with no edits follows what others save.
+  const [seen, setSeen] = useState(editing?.stored);
+  if (editing?.stored && editing.stored !== seen && !isDirty && !write.isPending) {
+    setSeen(editing.stored);
+    if (isNewer(editing, versions))
+      setVersions(startFrom(editing.stored, editing.toDraft(editing.stored), versions.base));
+  }
+
+  const forget = useKeeping(nameOf(versions.stored), isDirty ? versions : undefined);
+  const discard = (): void => {
+    forget();
+    put({ stored: versions.stored, base: versions.base, value: versions.base });
+  };
+  useUnsaved(isDirty, discard);
+
+  const clashes = findClashes(versions);
   return {
-    value,
-    issues,
-    set(next, changed = []) {
-      setValue(next);
-      setIssues(
-        issues.filter(
-          ({ path }) => !changed.every((key, index) => index >= path.length || path[index] === key),
-        ),
-      );
-      if (write.isError) write.reset();
+    value: versions.value,
+    issues: problems.issues,
+    saves,
+    set(value, changed = []) {
+      put({ ...latest.current, value: markNewRows(value) });
+      problems.dismiss(changed);
     },
-    isDirty: value !== clean && stringifyJson(value) !== stringifyJson(clean),
+    stored: versions.stored,
+    changes: versions.stored ? edits : body,
+    isDirty,
     isSaving: write.isPending,
-    error: write.error,
-    save(then) {
-      if (!write.isPending) write.mutate(value, { onSuccess: (saved) => then?.(saved) });
+    problems,
+    clashes,
+    choose({ id }, side) {
+      const { rival } = versions;
+      if (rival) put(settle({ ...versions, rival: { ...rival, chosen: { ...rival.chosen, [id]: side } } }));
     },
+    save(then) {
+      if (clashes.length === 0 && write.run(latest.current.value, { onSuccess: then })) setRefusal(null);
+    },
+    discard,
   };
 }

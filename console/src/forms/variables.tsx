@@ -1,16 +1,32 @@
 import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
-import { at, type Field, flag, patch, text } from './field';
+import { at, type Field, flag, text } from './field';
 import { labelled } from './options';
+import { storedOf, withPreviousName } from './row-marks';
 import { named, Rows } from './rows';
 import { SecretInput } from './secret-input';
 
 type Variable = Schemas['ToolVariable'];
 
 const SOURCES = labelled({ TOOL: 'Set here', AGENT: 'From the agent' });
-// The server's default, shown before the save so that a token is never typed in the clear.
-const LOOKS_SECRET = /token|key|secret|password|credential/i;
+// Close to the server's default, and shown before the save so that a token is never typed in the clear.
+const LOOKS_SECRET = /token|key|secret|pass|pwd|credential|auth|jwt|dsn|(?:^|_)pat(?:_|$)/i;
+
+export const isSecretVariable = ({ name, secret }: Partial<Variable>): boolean =>
+  secret ?? LOOKS_SECRET.test(name ?? '');
+
+/** A value that was typed stays in the draft while the source is the agent, but is not sent. */
+export function toVariablesBody(variables: Variable[]): Variable[] {
+  return variables.map((variable) => {
+    const stored = storedOf(variable);
+    // What the form shows as a secret is stored as one.
+    const secret = variable.secret ?? (isSecretVariable(variable) || undefined);
+    const value =
+      variable.source !== 'AGENT' ? variable.value : stored?.source === 'AGENT' ? stored.value : null;
+    return { ...withPreviousName(variable), secret, value };
+  });
+}
 
 interface Props {
   field: Field<Variable[]>;
@@ -21,39 +37,43 @@ interface Props {
 export function Variables({ field, hasSource }: Props): ReactNode {
   return (
     <Rows field={field} noun="variable" blank={hasSource ? { name: '', source: 'TOOL' } : { name: '' }}>
-      {(variable) => <VariableFields variable={variable} />}
+      {(variable) => (
+        <>
+          <TextInput {...named('Name')} {...text(variable, 'name')} />
+          {variable.value.source && (
+            <NativeSelect aria-label="Source" data={SOURCES} {...text(variable, 'source')} />
+          )}
+          <Value variable={variable} />
+          <Checkbox
+            label="Secret"
+            flex="0 1 auto"
+            mt={8}
+            {...flag(variable, 'secret', isSecretVariable(variable.value))}
+          />
+        </>
+      )}
     </Rows>
   );
 }
 
-function VariableFields({ variable }: { variable: Field<Variable> }): ReactNode {
-  const { name, source, hasValue } = variable.value;
-  const secret = flag(variable, 'secret', LOOKS_SECRET.test(name));
-  const renderValue = (): ReactNode => {
-    if (source === 'AGENT') return <TextInput aria-label="Value" placeholder="Agent or session" disabled />;
-    if (!secret.checked) return <TextInput {...named('Value')} {...text(variable, 'value')} />;
-    return <SecretInput {...named('Value')} field={at(variable, 'value')} isStored={hasValue} canClear />;
-  };
-  return (
-    <>
-      {/* A secret is stored under its name, so a renamed one needs its value again. */}
+function Value({ variable }: { variable: Field<Variable> }): ReactNode {
+  const { source, hasValue } = variable.value;
+  if (source === 'AGENT') {
+    const stored = storedOf(variable.value);
+    const ofStored =
+      stored?.source === 'AGENT'
+        ? `Without either, it is ${stored.value ?? 'a stored secret'}.`
+        : 'Saving erases the stored value.';
+    return (
       <TextInput
-        {...named('Name')}
-        {...text(variable, 'name')}
-        onChange={({ target }) => patch(variable, { name: target.value, hasValue: undefined })}
+        aria-label="Value"
+        placeholder="Agent or session"
+        description={hasValue && ofStored}
+        disabled
       />
-      {source && (
-        <NativeSelect
-          aria-label="Source"
-          data={SOURCES}
-          value={source}
-          onChange={({ target }) =>
-            patch(variable, { source: target.value as Variable['source'], value: null })
-          }
-        />
-      )}
-      {renderValue()}
-      <Checkbox label="Secret" flex="0 1 auto" mt={8} {...secret} />
-    </>
-  );
+    );
+  }
+  if (!isSecretVariable(variable.value))
+    return <TextInput {...named('Value')} {...text(variable, 'value')} />;
+  return <SecretInput {...named('Value')} field={at(variable, 'value')} isStored={hasValue} canClear />;
 }

@@ -5,8 +5,9 @@ import { type ReactNode, useState } from 'react';
 import { CredentialSelect } from '../forms/credential-select';
 import { at, type Field, text } from '../forms/field';
 import { labelled } from '../forms/options';
-import { PageForm } from '../forms/page-form';
+import { Editable, PageForm } from '../forms/page-form';
 import { named, Rows } from '../forms/rows';
+import { useUndo } from '../forms/undo';
 import { useDraft } from '../forms/use-draft';
 import { Page, Section } from '../ui/page';
 import { ImportPreview } from './import-preview';
@@ -45,9 +46,17 @@ function toRequest({
 
 export function ImportPage(): ReactNode {
   const [preview, setPreview] = useState<Schemas['ImportReport']>();
-  const draft = useDraft(BLANK, {
-    save: (client, value) => client.tools.import({ ...toRequest(value), dryRun: true }),
-    onSaved: setPreview,
+  // Kept here, so that the choice outlasts a change of the options.
+  const [leftOut, setLeftOut] = useState(new Set<string>());
+  const draft = useDraft({
+    keepAs: 'import',
+    toBody: toRequest,
+    creating: {
+      blank: BLANK,
+      isPreview: true,
+      create: (client, request) => client.tools.import({ ...request, dryRun: true }),
+    },
+    onSaved: (report) => setPreview(report),
   });
   return (
     <Page
@@ -59,12 +68,17 @@ export function ImportPage(): ReactNode {
         <ImportPreview
           preview={preview}
           request={toRequest(draft.value)}
+          leftOut={leftOut}
+          onLeaveOut={setLeftOut}
           onBack={() => setPreview(undefined)}
         />
       ) : (
-        <PageForm draft={draft} submit="Preview">
-          <DocumentFields draft={draft} />
-          <OptionFields draft={draft} />
+        <PageForm draft={draft} submit="Preview" refused="There is no preview.">
+          {/* The preview must be of what the form holds. */}
+          <Editable isLocked={draft.isSaving}>
+            <DocumentFields draft={draft} />
+            <OptionFields draft={draft} />
+          </Editable>
         </PageForm>
       )}
     </Page>
@@ -74,17 +88,25 @@ export function ImportPage(): ReactNode {
 function DocumentFields({ draft }: { draft: Field<ImportDraft> }): ReactNode {
   const document = at(draft, 'document');
   const isHuge = document.value.length > MAX_EDITABLE_CHARS;
+  const undo = useUndo(document);
+  const replace = (content: string, words: string): void => {
+    const before = document.value;
+    if (before.trim()) undo.lose(content, { words, restore: () => before });
+    else document.set(content);
+  };
   const upload = (
     <Group gap="xs">
       {isHuge && (
-        <Button variant="default" size="xs" onClick={() => document.set('')}>
+        <Button variant="default" size="xs" onClick={() => replace('', 'Removed the document')}>
           Remove
         </Button>
       )}
       <FileButton
         accept=".json,.yaml,.yml"
-        inputProps={{ 'aria-label': 'OpenAPI file' }}
-        onChange={(file) => void file?.text().then((content) => document.set(content))}
+        inputProps={{ 'aria-label': 'OpenAPI file', value: '' }}
+        onChange={(file) =>
+          void file?.text().then((content) => replace(content, `Replaced the document with ${file.name}`))
+        }
       >
         {(props) => (
           <Button {...props} variant="default" size="xs" leftSection={<IconUpload size={14} />}>
@@ -115,6 +137,7 @@ function DocumentFields({ draft }: { draft: Field<ImportDraft> }): ReactNode {
           description: 'This document is large, so only its start is shown.',
         })}
       />
+      {undo.notice}
     </Section>
   );
 }

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { useWrite } from '../api/hooks';
 import { named } from '../forms/rows';
+import { leaveBehind } from '../forms/unsaved';
 import { Action } from '../ui/action';
 import { Status } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
@@ -11,6 +12,7 @@ import { count } from '../ui/format';
 import { Failure, Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { matchesSearch } from '../ui/search';
 
 type Imported = Schemas['ImportedTool'];
 
@@ -29,22 +31,27 @@ const COLUMNS: Column<Imported>[] = [
 interface Props {
   preview: Schemas['ImportReport'];
   request: Schemas['ImportTools'];
+  /** The operations that are not to be imported. */
+  leftOut: Set<string>;
+  onLeaveOut: (leftOut: Set<string>) => void;
   onBack: () => void;
 }
 
-export function ImportPreview({ preview, request, onBack }: Props): ReactNode {
+export function ImportPreview({ preview, request, leftOut, onLeaveOut, onBack }: Props): ReactNode {
   const navigate = useNavigate();
-  const [chosen, setChosen] = useState(new Set(preview.tools.map(({ operation }) => operation)));
-  const operations = chosen.size < preview.tools.length ? [...chosen] : undefined;
+  const chosen = preview.tools
+    .map(({ operation }) => operation)
+    .filter((operation) => !leftOut.has(operation));
+  const operations = chosen.length < preview.tools.length ? chosen : undefined;
   const importing = useWrite((client) => client.tools.import({ ...request, operations }), {
-    notice: `Imported ${count(chosen.size, 'tool')}`,
-    onSuccess: () => navigate('/tools'),
+    notice: `Imported ${count(chosen.length, 'tool')}`,
+    onSuccess: () => leaveBehind(() => navigate('/tools')),
   });
   return (
     <>
       <Warnings warnings={preview.warnings} />
       <Section title={preview.source} hint="Nothing has been imported yet. Choose the operations to keep.">
-        <Operations tools={preview.tools} chosen={chosen} onChange={setChosen} />
+        <Operations tools={preview.tools} leftOut={leftOut} onLeaveOut={onLeaveOut} />
       </Section>
       {preview.skipped.length > 0 && (
         <Section title="Skipped" hint="These cannot become tools.">
@@ -65,10 +72,10 @@ export function ImportPreview({ preview, request, onBack }: Props): ReactNode {
           </Button>
           <Action
             loading={importing.isPending}
-            blocked={chosen.size === 0 && 'Choose at least one operation.'}
-            onClick={() => importing.mutate()}
+            blocked={chosen.length === 0 && 'Choose at least one operation.'}
+            onClick={() => importing.run()}
           >
-            Import {count(chosen.size, 'tool')}
+            Import {count(chosen.length, 'tool')}
           </Action>
         </Group>
       </Stack>
@@ -76,22 +83,20 @@ export function ImportPreview({ preview, request, onBack }: Props): ReactNode {
   );
 }
 
-interface OperationsProps {
-  tools: Imported[];
-  chosen: Set<string>;
-  onChange: (chosen: Set<string>) => void;
-}
-
-function Operations({ tools, chosen, onChange }: OperationsProps): ReactNode {
+function Operations({
+  tools,
+  leftOut,
+  onLeaveOut,
+}: Pick<Props, 'leftOut' | 'onLeaveOut'> & { tools: Imported[] }): ReactNode {
   const [search, setSearch] = useState('');
   const found = tools.filter(({ name, operation, tags }) =>
-    [name, operation, ...tags].join(' ').toLowerCase().includes(search.toLowerCase()),
+    matchesSearch([name, operation, ...tags].join(' '), search),
   );
-  const foundChosen = found.filter(({ operation }) => chosen.has(operation)).length;
+  const foundChosen = found.filter(({ operation }) => !leftOut.has(operation)).length;
   const choose = (some: Imported[], isOn: boolean): void => {
-    const next = new Set(chosen);
-    for (const { operation } of some) next[isOn ? 'add' : 'delete'](operation);
-    onChange(next);
+    const next = new Set(leftOut);
+    for (const { operation } of some) next[isOn ? 'delete' : 'add'](operation);
+    onLeaveOut(next);
   };
   const choice: Column<Imported> = {
     title: 'Tool',
@@ -103,7 +108,7 @@ function Operations({ tools, chosen, onChange }: OperationsProps): ReactNode {
             {tool.description}
           </Text>
         }
-        checked={chosen.has(tool.operation)}
+        checked={!leftOut.has(tool.operation)}
         onChange={({ target }) => choose([tool], target.checked)}
       />
     ),

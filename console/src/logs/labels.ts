@@ -11,3 +11,20 @@ export const RUN_TRIGGERS: Record<Schemas['LogEntry']['trigger'], string> = {
   USER_MESSAGE: 'User message',
   SESSION_END: 'Session end',
 };
+
+export const RUN_ERRORS: Record<Schemas['RunError']['code'], string> = {
+  invalid_arguments: 'Invalid arguments',
+  missing_environment: 'Missing variable',
+  tool_unavailable: 'Tool unavailable',
+  repeat_limit: 'Repeat limit',
+  duplicate_call: 'Duplicate call',
+  egress_blocked: 'Address not allowed',
+  network_error: 'Network error',
+  timeout: 'Timeout',
+  http_error: 'HTTP error',
+  exception: 'Exception',
+  resource_limit: 'Resource limit',
+  sandbox_unavailable: 'Python unavailable',
+  cancelled: 'Cancelled',
+  interrupted: 'Interrupted',
+};

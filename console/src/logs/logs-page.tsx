@@ -1,21 +1,22 @@
 import { Button, Drawer, Group, Text } from '@mantine/core';
 import { IconDownload, IconListDetails, IconRefresh } from '@tabler/icons-react';
-import { keepPreviousData, useInfiniteQuery, useMutation } from '@tanstack/react-query';
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { Link, useLocation, useNavigate, useParams } from 'react-router';
+import { useWrite } from '../api/hooks';
 import { useAuth } from '../auth/auth';
 import { Status } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { Filters, NoMatches, useFilterQuery } from '../ui/filters';
-import { count, duration, sentence } from '../ui/format';
+import { count, duration } from '../ui/format';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Failure } from '../ui/notices';
 import { Page } from '../ui/page';
 import { Time } from '../ui/time';
-import { RUN_TRIGGERS } from './labels';
+import { RUN_ERRORS, RUN_TRIGGERS } from './labels';
 import { useLogFilters } from './log-filters';
 import { RunDetail } from './run-detail';
 import { isOpen } from './run-status';
@@ -27,14 +28,14 @@ const COLUMNS: Column<Entry>[] = [
   {
     title: 'Status',
     cell: ({ status, errorCode }) => (
-      <Status status={status} label={errorCode ? sentence(errorCode) : undefined} />
+      <Status status={status} label={errorCode ? RUN_ERRORS[errorCode] : undefined} />
     ),
   },
   { title: 'Agent', isMinor: true, cell: ({ agentName }) => agentName ?? <Text c="dimmed">None</Text> },
   { title: 'Trigger', isMinor: true, cell: ({ trigger }) => RUN_TRIGGERS[trigger] },
   { title: 'Duration', isMinor: true, align: 'right', cell: ({ durationMs }) => duration(durationMs) },
   {
-    title: 'Started',
+    title: 'Time',
     align: 'right',
     cell: ({ startedAt }) => (
       <Text c="dimmed">
@@ -73,9 +74,9 @@ export function LogsPage(): ReactNode {
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (state.data?.pages[0]?.results.some(isOpen) ? 2000 : false),
   });
-  const csv = useMutation({
-    mutationFn: async () => download(await (await client.logs.export(query)).blob(), 'toolyard-logs.csv'),
-  });
+  const csv = useWrite(async () =>
+    download(await (await client.logs.export(query)).blob(), 'toolyard-logs.csv'),
+  );
   const actions = (
     <>
       <Button variant="default" leftSection={<IconRefresh size={16} />} onClick={() => void runs.refetch()}>
@@ -85,7 +86,7 @@ export function LogsPage(): ReactNode {
         variant="default"
         leftSection={<IconDownload size={16} />}
         loading={csv.isPending}
-        onClick={() => csv.mutate()}
+        onClick={() => csv.run()}
       >
         Export CSV
       </Button>

@@ -34,7 +34,7 @@ export function RunDetail({ runId }: { runId: string }): ReactNode {
           <Heading run={run} />
           <Facts
             facts={{
-              Started: <Time value={run.startedAt} exact />,
+              Time: <Time value={run.startedAt} exact />,
               Duration: duration(run.durationMs),
               Trigger: RUN_TRIGGERS[run.trigger],
               Agent: run.agentId && <TextLink to={`/agents/${run.agentId}`}>{run.agentName}</TextLink>,
@@ -85,12 +85,12 @@ function Links({ run: { id, toolId, sessionId, status } }: { run: Run }): ReactN
           </Action>
         )}
         {sessionId && (
-          <Action {...small} needs="sessions" to={`/sessions/${sessionId}`}>
+          <Action {...small} needs="sessions" to={`/sessions/${sessionId}?run=${id}`}>
             Open session
           </Action>
         )}
         {isOpen({ status }) && (
-          <Action {...small} loading={cancel.isPending} onClick={() => cancel.mutate()}>
+          <Action {...small} loading={cancel.isPending} onClick={() => cancel.run()}>
             Cancel run
           </Action>
         )}

@@ -1,4 +1,5 @@
 import { Button, Group, Loader, SegmentedControl, Stack, Text, Textarea } from '@mantine/core';
+import { useSessionStorage } from '@mantine/hooks';
 import { type Schemas, ToolyardError } from '@toolyard/sdk';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useWrite } from '../api/hooks';
@@ -11,7 +12,6 @@ const SPEAKERS = [
   { value: 'AGENT_MESSAGE', label: 'As the agent' },
 ] as const;
 
-/** A failure of the model is recorded in the transcript, and shown there. */
 function isModelFailure(error: Error | null): boolean {
   return error instanceof ToolyardError && error.code === 'upstream_error';
 }
@@ -24,17 +24,26 @@ export function Composer({
   hasModel: boolean;
 }): ReactNode {
   const last = session.messages.at(-1);
-  const [text, setText] = useState('');
+  // In the tab's storage, so that a reload keeps what has not been sent.
+  const [text, setText] = useSessionStorage({
+    key: `toolyard.message.${session.id}`,
+    defaultValue: '',
+    getInitialValueInEffect: false,
+  });
   const [type, setType] = useState<(typeof SPEAKERS)[number]['value']>('USER_MESSAGE');
   const turn = useWrite(async (client, message: string | undefined) => {
     if (hasModel) return client.sessions.chat(session.id, { message });
     await client.sessions.event(session.id, { type, text: message });
   });
+  const isBusy = turn.isPending || session.isReplying;
+  // The transcript shows the failure of a turn that began.
+  const isRecorded = turn.error !== null && last?.error === turn.error.message;
   const send = (): void => {
-    if (!text.trim() || turn.isPending) return;
-    // After a failure the text comes back, unless the transcript already has it.
-    turn.mutate(text, { onError: (error) => isModelFailure(error) || setText((since) => since || text) });
-    setText('');
+    // After a failure the text comes back, unless the transcript is sure to have it.
+    const giveBack = (error: Error): void => {
+      if (!isModelFailure(error)) setText((since) => [text, since].filter(Boolean).join('\n'));
+    };
+    if (text.trim() && !isBusy && turn.run(text, { onError: giveBack })) setText('');
   };
   const sendOnEnter = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) onSubmit(send)(event);
@@ -42,8 +51,8 @@ export function Composer({
   return (
     <form className="composer" onSubmit={onSubmit(send)}>
       <Stack gap="xs">
-        {!isModelFailure(turn.error) && <Failure error={turn.error} />}
-        {turn.isPending && hasModel && (
+        {!isRecorded && !isModelFailure(turn.error) && <Failure error={turn.error} />}
+        {isBusy && hasModel && (
           <Group gap="xs" role="status">
             <Loader size="xs" type="dots" />
             <Text c="dimmed">The agent is working</Text>
@@ -69,12 +78,12 @@ export function Composer({
               onChange={setType}
             />
           )}
-          {hasModel && last && isUnfinished(last) && !turn.isPending && (
-            <Button variant="default" size="xs" onClick={() => turn.mutate(undefined)}>
+          {hasModel && last && isUnfinished(last) && !isBusy && (
+            <Button variant="default" size="xs" onClick={() => turn.run(undefined)}>
               Try again
             </Button>
           )}
-          <Button type="submit" size="xs" ml="auto" loading={turn.isPending}>
+          <Button type="submit" size="xs" ml="auto" loading={isBusy}>
             Send
           </Button>
         </Group>

@@ -1,9 +1,12 @@
 import { Badge, Button, Group, Select, Stack, Text } from '@mantine/core';
-import type { Formats } from '@toolyard/sdk';
+import { keepPreviousData } from '@tanstack/react-query';
+import type { Formats, Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useRead, useWrite } from '../api/hooks';
 import { ArgumentsForm } from '../calls/arguments-form';
 import { fromSchema, toJsonText, type Typed } from '../calls/call-values';
+import { memberOf } from '../forms/is-same';
+import { useKeptState } from '../forms/kept';
 import { onSubmit } from '../forms/submit';
 import { CodeBlock } from '../ui/code-block';
 import { Loaded } from '../ui/loaded';
@@ -13,8 +16,21 @@ import { Section } from '../ui/page';
 // MCP's shapes, because they have no limit on the number of tools.
 type Offered = Formats['mcp']['tool'];
 
-export function ModelPanel({ sessionId, isPlayed }: { sessionId: string; isPlayed: boolean }): ReactNode {
-  const offer = useRead(['offer', sessionId], (client) => client.session(sessionId, 'mcp').tools());
+export function ModelPanel({
+  session,
+  isPlayed,
+}: {
+  session: Schemas['Session'];
+  isPlayed: boolean;
+}): ReactNode {
+  const { id: sessionId, state, openSkills } = session;
+  const offer = useRead(
+    ['offer', sessionId, state, openSkills],
+    (client) => client.session(sessionId, 'mcp').tools(),
+    {
+      placeholderData: keepPreviousData,
+    },
+  );
   return (
     <Section title={isPlayed ? 'Play the model' : 'What the model sees'}>
       <Loaded query={offer}>
@@ -43,8 +59,10 @@ export function ModelPanel({ sessionId, isPlayed }: { sessionId: string; isPlaye
 }
 
 function ToolCaller({ sessionId, tools }: { sessionId: string; tools: Offered[] }): ReactNode {
-  const [chosen, choose] = useState<string | null>(null);
-  const tool = tools.find(({ name }) => name === chosen) ?? tools[0]!;
+  // The choice stays when its tool leaves the offer, so that no other tool takes its place under the same button.
+  const [chosen, choose] = useState<string | null>(tools[0]?.name ?? null);
+  const [typed, setTyped] = useKeptState<Record<string, Typed>>(`calls ${sessionId}`, {});
+  const tool = tools.find(({ name }) => name === chosen);
   return (
     <>
       <Select
@@ -53,36 +71,45 @@ function ToolCaller({ sessionId, tools }: { sessionId: string; tools: Offered[] 
         searchable={tools.length > 8}
         allowDeselect={false}
         data={tools.map(({ name }) => name)}
-        value={tool.name}
+        value={tool?.name ?? null}
+        placeholder="Choose a tool"
         onChange={choose}
-        description={tool.description}
+        description={tool ? tool.description : `${chosen} is no longer on offer.`}
       />
-      <CallForm key={tool.name} sessionId={sessionId} tool={tool} />
+      {tool && (
+        <CallForm
+          key={tool.name}
+          sessionId={sessionId}
+          tool={tool}
+          typed={memberOf(typed, tool.name) ?? { fields: {} }}
+          onChange={(next) => setTyped({ ...typed, [tool.name]: next })}
+        />
+      )}
     </>
   );
 }
 
-function CallForm({
-  sessionId,
-  tool: { name, inputSchema },
-}: {
+interface FormProps {
   sessionId: string;
   tool: Offered;
-}): ReactNode {
-  const [typed, setTyped] = useState<Typed>({ fields: {} });
+  typed: Typed;
+  onChange: (typed: Typed) => void;
+}
+
+function CallForm({ sessionId, tool: { name, inputSchema }, typed, onChange }: FormProps): ReactNode {
   const inputs = Object.entries(inputSchema.properties).map(([key, schema]) =>
     fromSchema(key, { ...schema }, inputSchema.required?.includes(key)),
   );
-  const call = useWrite((client) =>
-    client
-      .session(sessionId)
-      .run([{ type: 'function', function: { name, arguments: toJsonText(inputs, typed) } }]),
+  const json = toJsonText(inputs, typed);
+  const call = useWrite((client, values: string) =>
+    client.session(sessionId).run([{ type: 'function', function: { name, arguments: values } }]),
   );
   const answer = call.data?.messages[0]?.content;
   return (
-    <form onSubmit={onSubmit(() => !call.isPending && call.mutate())}>
+    <form onSubmit={onSubmit(() => call.run(json))}>
       <Stack gap="sm">
-        <ArgumentsForm inputs={inputs} typed={typed} onChange={setTyped} />
+        <ArgumentsForm inputs={inputs} typed={typed} onChange={onChange} />
+        {typed.json === undefined && json !== '{}' && <CodeBlock label="What will be sent" value={json} />}
         <Button type="submit" loading={call.isPending}>
           Call tool
         </Button>

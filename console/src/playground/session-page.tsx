@@ -1,6 +1,6 @@
 import './playground.css';
 import { Badge, Paper, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useParams } from 'react-router';
 import { useAgent, useAgentSetting } from '../api/catalogue';
 import { useRefusal } from '../auth/auth';
@@ -9,11 +9,12 @@ import { Status } from '../ui/badges';
 import { Loaded, Loading } from '../ui/loaded';
 import { Refusal } from '../ui/notices';
 import { Page } from '../ui/page';
+import { useAddressParams } from '../ui/use-params';
 import { Composer } from './composer';
 import { ModelPanel } from './model-panel';
 import { StatePanel } from './state-panel';
 import { Transcript } from './transcript';
-import { type Conversation, useConversation } from './use-conversation';
+import { type Conversation, type Stretch, useConversation } from './use-conversation';
 
 export function PlaygroundPage(): ReactNode {
   return <SessionRoute canAct />;
@@ -36,14 +37,25 @@ function SessionRoute({ canAct }: { canAct: boolean }): ReactNode {
 }
 
 function SessionLoader({ sessionId, canAct }: { sessionId: string; canAct: boolean }): ReactNode {
+  const [params] = useAddressParams();
+  const [stretch, setStretch] = useState<Stretch>({ wantedRunId: params.run, pages: 1 });
   return (
-    <Loaded query={useConversation(sessionId)}>
-      {(conversation) => <SessionView conversation={conversation} canAct={canAct} />}
+    <Loaded query={useConversation(sessionId, stretch)}>
+      {(conversation) => (
+        <SessionView conversation={conversation} canAct={canAct} stretch={stretch} onStretch={setStretch} />
+      )}
     </Loaded>
   );
 }
 
-function SessionView({ conversation, canAct }: { conversation: Conversation; canAct: boolean }): ReactNode {
+interface ViewProps {
+  conversation: Conversation;
+  canAct: boolean;
+  stretch: Stretch;
+  onStretch: (stretch: Stretch) => void;
+}
+
+function SessionView({ conversation, canAct, ...stretching }: ViewProps): ReactNode {
   const { session } = conversation;
   const { data: agent } = useAgent(session.agentId);
   const { data: setting } = useAgentSetting(session.agentId);
@@ -81,6 +93,7 @@ function SessionView({ conversation, canAct }: { conversation: Conversation; can
       <div className="with-aside session">
         <Paper withBorder className="conversation">
           <Transcript
+            {...stretching}
             conversation={conversation}
             emptyHint={
               !isLive
@@ -93,7 +106,7 @@ function SessionView({ conversation, canAct }: { conversation: Conversation; can
           {isLive && <Composer session={session} hasModel={Boolean(setting.llm)} />}
         </Paper>
         <Stack>
-          {isLive && <ModelPanel sessionId={session.id} isPlayed={!setting.llm} />}
+          {isLive && <ModelPanel session={session} isPlayed={!setting.llm} />}
           <StatePanel session={session} workflow={agent.workflow} isLive={isLive} />
         </Stack>
       </div>

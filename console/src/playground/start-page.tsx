@@ -9,13 +9,14 @@ import { useRefusal } from '../auth/auth';
 import { at, type Field, text } from '../forms/field';
 import { byName } from '../forms/options';
 import { Editable } from '../forms/page-form';
-import { named, Rows } from '../forms/rows';
+import { ProblemSummary } from '../forms/problems';
+import { named, Rows, withSuggestedRows } from '../forms/rows';
 import { onSubmit } from '../forms/submit';
 import { useDraft } from '../forms/use-draft';
 import { Action } from '../ui/action';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
-import { Failure, Refusal } from '../ui/notices';
+import { Refusal } from '../ui/notices';
 import { Page, Section } from '../ui/page';
 import { useAddressParams } from '../ui/use-params';
 import { RecentSessions } from './recent-sessions';
@@ -58,41 +59,43 @@ function ChooseAgent({ agents }: { agents: Schemas['Agent'][] }): ReactNode {
           value={agent.id}
           onChange={(agentId) => setParams({ agentId: agentId ?? '' })}
         />
-        <AgentStart key={agent.id} agentId={agent.id} />
+        <StartForm agentId={agent.id} />
       </Section>
       {mayRead && <RecentSessions agentId={agent.id} />}
     </div>
   );
 }
 
-function AgentStart({ agentId }: { agentId: string }): ReactNode {
-  const needed = useRead(['needed-variables', agentId], (client) => readNeededVariables(client, agentId));
-  return <Loaded query={needed}>{(names) => <StartForm agentId={agentId} needed={names} />}</Loaded>;
-}
+type Values = Record<'variables' | 'environment', Pair[]>;
 
-function StartForm({ agentId, needed }: { agentId: string; needed: string[] }): ReactNode {
+/** What was typed stays when another agent is chosen. */
+function StartForm({ agentId }: { agentId: string }): ReactNode {
   const navigate = useNavigate();
-  const draft = useDraft(
-    { variables: needed.map((name) => ({ name, value: '' })), environment: [] as Pair[] },
-    {
-      save: (client, { variables, environment }) =>
-        client.sessions.create({
-          agentId,
-          variables: toVariables(variables),
-          environment: toEnvironment(environment),
-        }),
-      onSaved: ({ id }) => navigate(`/playground/${id}`),
+  const needed = useRead(['needed-variables', agentId], (client) => readNeededVariables(client, agentId));
+  const draft = useDraft({
+    toBody: ({ variables, environment }: Values) => ({
+      variables: toVariables(variables),
+      environment: toEnvironment(environment),
+    }),
+    creating: {
+      blank: { variables: [], environment: [] },
+      create: (client, values) => client.sessions.create({ ...values, agentId }),
     },
+    onSaved: ({ id }) => navigate(`/playground/${id}`),
+  });
+  const variables = withSuggestedRows(
+    at(draft, 'variables'),
+    (needed.data ?? []).map((name) => ({ name, value: '' })),
   );
   return (
     <form onSubmit={onSubmit(draft.save)}>
       <Stack>
-        <Editable>
+        <Editable isLocked={draft.isSaving}>
           <Pairs
             title="Session variables"
             hint="For parameters that come from a variable, such as the signed-in customer. A value is text, or a JSON object or array."
             noun="variable"
-            field={at(draft, 'variables')}
+            field={variables}
           />
           <Pairs
             title="Environment"
@@ -102,7 +105,7 @@ function StartForm({ agentId, needed }: { agentId: string; needed: string[] }): 
             isSecret
           />
         </Editable>
-        <Failure error={draft.error} />
+        <ProblemSummary problems={draft.problems} outcome="No session was started." />
         <Action
           needs="sessions"
           type="submit"

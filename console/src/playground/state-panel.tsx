@@ -4,6 +4,8 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useWrite } from '../api/hooks';
 import { CodeBlock } from '../ui/code-block';
+import { ConfirmButtons } from '../ui/confirm';
+import { Dialog } from '../ui/dialog';
 import { Facts } from '../ui/facts';
 import { Failure } from '../ui/notices';
 import { Section } from '../ui/page';
@@ -27,9 +29,29 @@ export function StatePanel({
       title="Session"
       actions={
         isLive && (
-          <Button {...button} onClick={() => event.mutate({ type: 'SESSION_END' })}>
-            End session
-          </Button>
+          <Dialog
+            title="End this session?"
+            size="md"
+            opener={(open) => (
+              <Button {...button} onClick={open}>
+                End session
+              </Button>
+            )}
+          >
+            {(close) => (
+              <>
+                <Text>Its closing tools will run. After that it can only be read.</Text>
+                <ConfirmButtons
+                  confirm="End it"
+                  onCancel={close}
+                  onConfirm={() => {
+                    close();
+                    event.run({ type: 'SESSION_END' });
+                  }}
+                />
+              </>
+            )}
+          </Dialog>
         )
       }
     >
@@ -46,7 +68,7 @@ export function StatePanel({
               key={name}
               {...button}
               leftSection={<IconArrowRight size={14} />}
-              onClick={() => event.mutate({ type: 'TRANSITION', transition: name })}
+              onClick={() => event.run({ type: 'TRANSITION', transition: name })}
             >
               {name}: to {to}
             </Button>

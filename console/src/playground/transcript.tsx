@@ -1,4 +1,4 @@
-import { ActionIcon, Center, Group, Paper, Stack, Text } from '@mantine/core';
+import { ActionIcon, Button, Center, Group, Paper, Stack, Text } from '@mantine/core';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
@@ -10,27 +10,33 @@ import { duration } from '../ui/format';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { TurnEnding } from './turn-ending';
-import type { Conversation } from './use-conversation';
+import type { Conversation, Said, Stretch } from './use-conversation';
 
-export function Transcript({
-  conversation: { entries, hasOlderRuns },
-  emptyHint,
-}: {
+interface Props {
   conversation: Conversation;
   emptyHint: string;
-}): ReactNode {
+  stretch: Stretch;
+  onStretch: (stretch: Stretch) => void;
+}
+
+export function Transcript({ conversation: { entries }, emptyHint, stretch, onStretch }: Props): ReactNode {
   const content = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
-  const lastRun = entries.findLast((entry) => 'run' in entry);
+  const runs = entries.flatMap((entry) => ('run' in entry ? entry.run : []));
+  const wanted = runs.find(({ id }) => id === stretch.wantedRunId);
+  const anchor = wanted?.id ?? entries.at(-1)?.at;
 
-  // A call's details arrive after the call does, so the end is followed until the person takes over.
+  // A call's details arrive after the call does, so the wanted run or the end is kept in view until the person takes over.
   useEffect(() => {
     follows.current = true;
     const frame = content.current!.parentElement!;
-    const observer = new ResizeObserver(() => follows.current && frame.scrollTo({ top: frame.scrollHeight }));
+    const observer = new ResizeObserver(() => {
+      const top = frame.querySelector<HTMLElement>('[aria-current]')?.offsetTop ?? frame.scrollHeight;
+      if (follows.current) frame.scrollTo({ top: top - 16 });
+    });
     observer.observe(content.current!);
     return () => observer.disconnect();
-  }, [entries.length]);
+  }, [anchor]);
   const letGo = (): void => void (follows.current = false);
 
   return (
@@ -51,24 +57,48 @@ export function Transcript({
             </Text>
           </Center>
         )}
-        {hasOlderRuns && (
-          <Text size="xs" c="dimmed" ta="center">
-            Older runs are in the log.
-          </Text>
-        )}
-        {entries.map((entry, index) =>
-          'run' in entry ? (
-            <CallCard key={entry.run.id} run={entry.run} isLast={entry === lastRun} />
-          ) : (
-            <Bubble key={index} message={entry.message} />
-          ),
-        )}
+        {entries.map((entry, index) => {
+          if ('said' in entry) return <Bubble key={index} message={entry.said} />;
+          if ('gap' in entry)
+            return <Gap key={entry.gap} side={entry.gap} stretch={stretch} onStretch={onStretch} />;
+          const { run } = entry;
+          return (
+            <CallCard
+              key={run.id}
+              run={run}
+              isWanted={run === wanted}
+              opensAtFirst={run === (wanted ?? runs.at(-1))}
+            />
+          );
+        })}
       </Stack>
     </div>
   );
 }
 
-function Bubble({ message }: { message: Schemas['Message'] }): ReactNode {
+function Gap({
+  side,
+  stretch,
+  onStretch,
+}: Pick<Props, 'stretch' | 'onStretch'> & { side: 'earlier' | 'later' }): ReactNode {
+  const isEarlier = side === 'earlier';
+  return (
+    <Group gap="xs" justify="center">
+      <Text size="xs" c="dimmed">
+        The runs {isEarlier ? 'before' : 'after'} this point are not shown.
+      </Text>
+      <Button
+        variant="default"
+        size="compact-xs"
+        onClick={() => onStretch(isEarlier ? { ...stretch, pages: stretch.pages + 1 } : { pages: 1 })}
+      >
+        {isEarlier ? 'Show earlier runs' : 'Show the latest runs'}
+      </Button>
+    </Group>
+  );
+}
+
+function Bubble({ message }: { message: Said }): ReactNode {
   const { role, text } = message;
   return (
     <div className="bubble" data-role={role}>
@@ -81,11 +111,25 @@ function Bubble({ message }: { message: Schemas['Message'] }): ReactNode {
   );
 }
 
-function CallCard({ run, isLast }: { run: Schemas['LogEntry']; isLast: boolean }): ReactNode {
+interface CardProps {
+  run: Schemas['LogEntry'];
+  /** Whether the person came here from this run. */
+  isWanted: boolean;
+  opensAtFirst: boolean;
+}
+
+function CallCard({ run, isWanted, opensAtFirst }: CardProps): ReactNode {
   const [chosen, choose] = useState<boolean>();
-  const isOpen = chosen ?? isLast;
+  const isOpen = chosen ?? opensAtFirst;
   return (
-    <Paper withBorder px="xs" py={8} role="group" aria-label={`Call of ${run.toolName}`}>
+    <Paper
+      withBorder
+      px="xs"
+      py={8}
+      role="group"
+      aria-label={`Call of ${run.toolName}`}
+      aria-current={isWanted || undefined}
+    >
       <Group gap="xs">
         <ActionIcon
           size="sm"

@@ -1,10 +1,9 @@
 import { Text } from '@mantine/core';
-import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
+import { ErrorText } from '../ui/error-text';
+import type { Said } from './use-conversation';
 
-type Message = Schemas['Message'];
-
-const NOTES: Record<NonNullable<Message['finishReason']>, string | null> = {
+const NOTES: Record<NonNullable<Said['finishReason']>, string | null> = {
   REPLIED: null,
   MAX_ITERATIONS: 'The model was still calling tools when it reached its limit of calls for one turn.',
   EMPTY: 'The model replied with nothing.',
@@ -14,17 +13,17 @@ const NOTES: Record<NonNullable<Message['finishReason']>, string | null> = {
 };
 
 /** Whether a conversation that ends with this message has a turn to resume. */
-export function isUnfinished({ role, finishReason }: Message): boolean {
+export function isUnfinished({ role, finishReason }: Said): boolean {
   return role === 'user' || (finishReason !== null && finishReason !== 'REPLIED');
 }
 
 /** Says why a turn of the agent's own model ended without a whole reply. */
-export function TurnEnding({ message: { finishReason, error } }: { message: Message }): ReactNode {
+export function TurnEnding({ message: { finishReason, error } }: { message: Said }): ReactNode {
   const note = finishReason && NOTES[finishReason];
   if (!note) return null;
   return (
     <Text role="note" size="sm" fs="italic" className="user-text">
-      {note} {error}
+      {note} {error && <ErrorText message={error} />}
     </Text>
   );
 }

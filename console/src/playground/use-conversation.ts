@@ -1,39 +1,92 @@
-import { useIsMutating } from '@tanstack/react-query';
-import type { Schemas } from '@toolyard/sdk';
+import { keepPreviousData, useIsMutating } from '@tanstack/react-query';
+import type { Schemas, Toolyard } from '@toolyard/sdk';
 import { type Read, useRead } from '../api/hooks';
 import { isOpen } from '../logs/run-status';
 
-export type Entry = { at: string } & ({ message: Schemas['Message'] } | { run: Schemas['LogEntry'] });
+type Run = Schemas['LogEntry'];
+export type Said = Pick<Schemas['Message'], 'role' | 'text' | 'finishReason' | 'error'>;
+
+/** A gap stands where the session has runs that were not read. */
+export type Entry = { at: string } & ({ said: Said } | { run: Run } | { gap: 'earlier' | 'later' });
 
 export interface Conversation {
   session: Schemas['Session'];
   entries: Entry[];
-  hasOlderRuns: boolean;
 }
 
-const MAX_RUNS = 200;
+/** Which of a session's runs to read: some pages, back from the latest run or from the one that is wanted. */
+export interface Stretch {
+  wantedRunId?: string;
+  pages: number;
+}
 
-/** On a tie in time: what the user said, then what ran, then the answer. */
-const rankOf = (entry: Entry): number => ('run' in entry ? 1 : entry.message.role === 'user' ? 0 : 2);
+const PAGE_RUNS = 200;
 
-/** The transcript is the server's record, so it survives a reload. It is polled during a turn, to show calls as they start. */
-export function useConversation(sessionId: string): Read<Conversation> {
-  const isBusy = useIsMutating() > 0;
+/** The transcript is the server's record, so it survives a reload. It is read often during a turn, to show calls as they start. */
+export function useConversation(sessionId: string, stretch: Stretch): Read<Conversation> {
+  const isWriting = useIsMutating() > 0;
   return useRead(
-    ['conversation', sessionId],
+    ['conversation', sessionId, stretch],
     async (client) => {
       const session = await client.sessions.get(sessionId);
-      const { results, nextCursor } = await client.logs.list({ sessionId, limit: MAX_RUNS });
-      const entries: Entry[] = [
-        ...session.messages.map((message) => ({ at: message.createdAt, message })),
-        ...results.toReversed().map((run) => ({ at: run.startedAt, run })),
+      const entries = [
+        ...session.messages.flatMap(toEntries),
+        ...(await readRuns(client, sessionId, stretch)),
       ];
       entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || rankOf(a) - rankOf(b));
-      return { session, entries, hasOlderRuns: nextCursor !== null };
+      return { session, entries };
     },
     {
-      refetchInterval: ({ state }) =>
-        isBusy || state.data?.entries.some((entry) => 'run' in entry && isOpen(entry.run)) ? 700 : false,
+      placeholderData: keepPreviousData,
+      refetchInterval({ state: { data } }) {
+        if (
+          isWriting ||
+          data?.session.isReplying ||
+          data?.entries.some((entry) => 'run' in entry && isOpen(entry.run))
+        )
+          return 700;
+        // A host, or another tab, may go on with it.
+        return data?.session.status === 'ACTIVE' && 4000;
+      },
     },
   );
+}
+
+function toEntries({ remarks, createdAt, ...message }: Schemas['Message']): Entry[] {
+  const asides = remarks.map(({ text, createdAt: at }): Entry => ({
+    at,
+    said: { role: 'assistant', text, finishReason: null, error: null },
+  }));
+  const isUnderWay = remarks.length > 0 && message.finishReason === null;
+  return isUnderWay ? asides : [...asides, { at: createdAt, said: message }];
+}
+
+async function readRuns(
+  client: Toolyard,
+  sessionId: string,
+  { wantedRunId, pages }: Stretch,
+): Promise<Entry[]> {
+  const list = (query: { to?: string; cursor?: string }) =>
+    client.logs.list({ ...query, sessionId, limit: PAGE_RUNS });
+  let page = await list({});
+  const isFurtherBack = wantedRunId && page.nextCursor && !page.results.some(({ id }) => id === wantedRunId);
+  const to = isFurtherBack ? (await client.logs.get(wantedRunId)).startedAt : undefined;
+  if (to) page = await list({ to });
+
+  const runs = page.results;
+  for (let read = 1; read < pages && page.nextCursor; read++) {
+    page = await list({ to, cursor: page.nextCursor });
+    runs.push(...page.results);
+  }
+  const entries = runs.toReversed().map((run): Entry => ({ at: run.startedAt, run }));
+  const [first, last] = [entries[0], entries.at(-1)];
+  if (first && page.nextCursor) entries.unshift({ at: first.at, gap: 'earlier' });
+  if (last && to) entries.push({ at: last.at, gap: 'later' });
+  return entries;
+}
+
+/** On a tie in time: what was said before a call, then what ran, then the turn's ending. */
+function rankOf(entry: Entry): number {
+  if (!('said' in entry)) return 1;
+  return entry.said.finishReason === null ? 0 : 2;
 }

@@ -16,13 +16,33 @@ export const CREDENTIAL_TYPES = {
   BASIC: 'User name and password',
   OAUTH2: 'OAuth 2',
 };
-const DEFAULTS: Record<Type, Partial<CredentialDraft>> = {
-  BEARER: {},
-  API_KEY: { in: 'HEADER' },
-  BASIC: {},
-  OAUTH2: { clientAuthentication: 'BASIC' },
+const FIELDS: Record<Type, (keyof CredentialDraft)[]> = {
+  BEARER: ['token'],
+  API_KEY: ['in', 'key', 'value'],
+  BASIC: ['username', 'password'],
+  OAUTH2: ['tokenUrl', 'clientId', 'clientSecret', 'clientAuthentication', 'scopes', 'refreshToken'],
 };
-const NEW_CREDENTIAL: CredentialDraft = { name: '', type: 'BEARER', origins: [] };
+const NEW_CREDENTIAL: CredentialDraft = {
+  name: '',
+  type: 'BEARER',
+  origins: [],
+  in: 'HEADER',
+  clientAuthentication: 'BASIC',
+};
+
+/** The draft keeps what was typed for every type. Only the chosen type's fields are sent. */
+function toBody({ name, type, origins, ...signIn }: CredentialDraft): CredentialDraft {
+  const own = Object.entries(signIn).filter(([field]) =>
+    FIELDS[type].includes(field as keyof CredentialDraft),
+  );
+  return { name, type, origins, ...Object.fromEntries(own) };
+}
+
+// A password may be empty, and so is a public client's secret.
+function withEmptySecrets(credential: CredentialDraft): CredentialDraft {
+  const { type, password = '', clientSecret = '' } = credential;
+  return { ...credential, ...(type === 'BASIC' && { password }), ...(type === 'OAUTH2' && { clientSecret }) };
+}
 
 interface Props {
   stored?: Schemas['Credential'];
@@ -30,21 +50,21 @@ interface Props {
 }
 
 export function CredentialForm({ stored, close }: Props): ReactNode {
-  const draft = useDraft<CredentialDraft, unknown>(stored ?? NEW_CREDENTIAL, {
-    // A password may be empty, and so is a public client's secret.
-    save: (client, value) =>
-      stored
-        ? client.credentials.update(stored.id, value)
-        : client.credentials.create({
-            ...value,
-            ...(value.type === 'BASIC' && { password: value.password ?? '' }),
-            ...(value.type === 'OAUTH2' && { clientSecret: value.clientSecret ?? '' }),
-          }),
+  const draft = useDraft({
+    toBody,
+    creating: {
+      blank: NEW_CREDENTIAL,
+      create: (client, body) => client.credentials.create(withEmptySecrets(body)),
+    },
+    editing: {
+      stored,
+      toDraft: toBody,
+      read: (client, { id }) => client.credentials.get(id),
+      update: (client, { id }, changes) => client.credentials.update(id, changes),
+    },
     notice: 'Credential saved',
     onSaved: close,
   });
-  const { name, origins } = draft.value;
-  const setType = (type: Type): void => draft.set({ name, origins, type, ...DEFAULTS[type] });
   return (
     <DialogForm draft={draft} submit="Save credential" onCancel={close}>
       <div className="field-row">
@@ -54,7 +74,7 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
           data={labelled(CREDENTIAL_TYPES)}
           disabled={Boolean(stored)}
           value={draft.value.type}
-          onChange={({ target }) => setType(target.value as Type)}
+          onChange={({ target }) => draft.set({ ...draft.value, type: target.value as Type })}
         />
       </div>
       <TagsInput

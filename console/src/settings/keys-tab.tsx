@@ -1,4 +1,4 @@
-import { Badge, Button, NativeSelect, Select, Stack, Text, TextInput } from '@mantine/core';
+import { Badge, NativeSelect, Select, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
@@ -10,7 +10,6 @@ import { byName, spelled } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
 import { Action } from '../ui/action';
-import { CodeBlock } from '../ui/code-block';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { sentence } from '../ui/format';
@@ -19,6 +18,7 @@ import { Refusal } from '../ui/notices';
 import { Section } from '../ui/page';
 import { Remove } from '../ui/remove';
 import { Time } from '../ui/time';
+import { IssuedKey } from './issued-key';
 
 const ROLES = {
   VIEWER: 'Reads the catalogue and the logs.',
@@ -27,6 +27,16 @@ const ROLES = {
   RUNNER: 'Runs sessions and MCP. For a trusted host.',
   CLIENT: "Uses one agent's MCP address. For a person's own client.",
 };
+const LOSSES: Record<keyof typeof ROLES, string> = {
+  VIEWER: 'Whoever reads with it is signed out.',
+  EDITOR: 'Whoever uses it is signed out, and scripts that hold it fail.',
+  ADMIN: 'Whoever uses it is signed out, and scripts that hold it fail.',
+  RUNNER: 'A host that holds it can no longer start or continue sessions.',
+  CLIENT: "The MCP client that holds it loses its agent's tools.",
+};
+const LOCAL_KEY = 'Local command line';
+const LOCAL_KEY_LOSS =
+  'The service keeps this key in its data folder for the toolyard command, which will be refused there until the service is restarted and makes a new one.';
 const NEW_KEY: Schemas['CreateApiKey'] = { name: '', role: 'VIEWER', agentId: null };
 
 export function KeysTab(): ReactNode {
@@ -74,12 +84,12 @@ function KeyList(): ReactNode {
       title: 'Actions',
       hideTitle: true,
       align: 'right',
-      cell: ({ id, name }) => (
+      cell: ({ id, name, role }) => (
         <Remove
           verb="Revoke"
           name={name}
           blocked={id === own && 'You are signed in with this key.'}
-          consequence="It stops working at once, for good."
+          consequence={`It stops working at once, for good. ${name === LOCAL_KEY ? LOCAL_KEY_LOSS : LOSSES[role]}`}
           remove={(client) => client.apiKeys.delete(id)}
         />
       ),
@@ -96,23 +106,16 @@ function KeyForm({ close }: { close: () => void }): ReactNode {
   const { data: agents } = useAgents();
   const [issued, setIssued] = useState<string>();
   const takesAgent = (role: string): boolean => role === 'RUNNER' || role === 'CLIENT';
-  const draft = useDraft(NEW_KEY, {
-    save: (client, key) =>
-      client.apiKeys.create({ ...key, agentId: takesAgent(key.role) ? key.agentId : null }),
+  const draft = useDraft({
+    toBody: (key: Schemas['CreateApiKey']) => ({
+      ...key,
+      agentId: takesAgent(key.role) ? key.agentId : null,
+    }),
+    creating: { blank: NEW_KEY, create: (client, key) => client.apiKeys.create(key) },
     onSaved: ({ key }) => setIssued(key),
   });
   const { role, agentId } = draft.value;
-  if (issued) {
-    return (
-      <Stack>
-        <Text>Copy it now. It is stored only as a hash, and cannot be shown again.</Text>
-        <CodeBlock label="Your new key" value={issued} />
-        <Button onClick={close} autoFocus>
-          Done
-        </Button>
-      </Stack>
-    );
-  }
+  if (issued) return <IssuedKey label="Your new key" value={issued} onDone={close} />;
   return (
     <DialogForm draft={draft} submit="Create key" onCancel={close}>
       <TextInput

@@ -5,8 +5,17 @@ import { RouteTabs } from '../ui/route-tabs';
 
 export function SettingsPage(): ReactNode {
   return (
-    <Page title="Settings" hint="Who may use Toolyard, and how its tools sign in elsewhere.">
-      <RouteTabs tabs={{ 'API keys': '/settings', Credentials: '/settings/credentials' }} />
+    <Page
+      title="Settings"
+      hint="Who may use Toolyard, where its tools may connect, and how they sign in there."
+    >
+      <RouteTabs
+        tabs={{
+          'API keys': '/settings',
+          Credentials: '/settings/credentials',
+          Accounts: '/settings/accounts',
+        }}
+      />
       <Outlet />
     </Page>
   );

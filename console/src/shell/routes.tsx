@@ -12,7 +12,13 @@ function page<Name extends string>(
   name: Name,
   children?: RouteObject[],
 ): RouteObject {
-  return { path, children, lazy: { Component: async () => (await load())[name] } };
+  // The router shows no error page for a chunk that fails to load, as one does after an upgrade.
+  const Component = (): Promise<ComponentType> =>
+    load().then(
+      (chunk) => chunk[name],
+      () => CrashPage,
+    );
+  return { path, children, lazy: { Component } };
 }
 
 const pages: RouteObject[] = [
@@ -45,10 +51,15 @@ const pages: RouteObject[] = [
   page('settings', () => import('../settings/settings-page'), 'SettingsPage', [
     page('', () => import('../settings/keys-tab'), 'KeysTab'),
     page('credentials', () => import('../settings/credentials-tab'), 'CredentialsTab'),
+    page('accounts', () => import('../settings/accounts-tab'), 'AccountsTab'),
   ]),
   { path: '*', Component: NotFoundPage },
 ];
 
 export const routes: RouteObject[] = [
-  { Component: Shell, children: [{ ErrorBoundary: CrashPage, HydrateFallback: Loading, children: pages }] },
+  {
+    Component: Shell,
+    ErrorBoundary: CrashPage,
+    children: [{ ErrorBoundary: CrashPage, HydrateFallback: Loading, children: pages }],
+  },
 ];

@@ -27,10 +27,12 @@ import {
   IconSun,
   IconTool,
 } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Outlet, NavLink as RouterLink, ScrollRestoration, useNavigation } from 'react-router';
 import { useAuth } from '../auth/auth';
+import { hasUnsaved } from '../forms/unsaved';
 import { sentence } from '../ui/format';
+import { ConfirmLeaving, LeaveGuard } from './leave-guard';
 import { Logo } from './logo';
 
 const SECTIONS = {
@@ -92,6 +94,7 @@ export function Shell(): ReactNode {
           <Outlet />
         </Box>
       </AppShell.Main>
+      <LeaveGuard />
       {/* Every freshly loaded page has the same key, and would inherit the last one's position. */}
       <ScrollRestoration getKey={({ key, pathname }) => key + pathname} />
     </AppShell>
@@ -134,13 +137,14 @@ function Identity(): ReactNode {
   const { me, signOut } = useAuth();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  const [isAsking, setAsking] = useState(false);
   const actions = [
     {
       label: `Use the ${other} theme`,
       Icon: other === 'dark' ? IconMoon : IconSun,
       act: () => setColorScheme(other),
     },
-    { label: 'Sign out', Icon: IconLogout, act: signOut },
+    { label: 'Sign out', Icon: IconLogout, act: () => (hasUnsaved() ? setAsking(true) : signOut()) },
   ];
   return (
     <Group gap={4} wrap="nowrap" pt="sm" pl="xs" style={{ borderTop: '1px solid var(--line)' }}>
@@ -152,6 +156,7 @@ function Identity(): ReactNode {
           {sentence(me.key.role)} key
         </Text>
       </Box>
+      {isAsking && <ConfirmLeaving onLeave={signOut} onStay={() => setAsking(false)} />}
       {actions.map(({ label, Icon, act }, index) => (
         <Tooltip key={index} label={label}>
           <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={act}>

@@ -1,6 +1,8 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
+import { filterOptions } from '../ui/search';
 
 const closeButtonProps = { 'aria-label': 'Close' };
+const searching = { defaultProps: { filter: filterOptions } };
 const hintBelow = { defaultProps: { inputWrapperOrder: ['label', 'input', 'error', 'description'] } };
 
 export const theme = createTheme({
@@ -45,8 +47,10 @@ export const theme = createTheme({
     Drawer: { defaultProps: { closeButtonProps } },
     InputWrapper: hintBelow,
     Modal: { defaultProps: { closeButtonProps } },
+    MultiSelect: searching,
     Notification: { defaultProps: { closeButtonProps } },
     Paper: { defaultProps: { radius: 'md' } },
+    Select: searching,
     Text: { defaultProps: { size: 'sm' } },
     Tooltip: {
       defaultProps: { multiline: true, maw: 280, events: { hover: true, focus: true, touch: true } },

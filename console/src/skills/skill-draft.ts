@@ -1,17 +1,14 @@
-import type { Schemas, Toolyard } from '@toolyard/sdk';
+import type { Schemas } from '@toolyard/sdk';
+import { toTriggerBody } from '../connections/triggers';
 
-export type SkillTool = Schemas['SkillTool'];
+export type SkillTool = Omit<Schemas['SkillTool'], 'usage' | 'status'>;
 
-export interface SkillAgent extends Pick<Schemas['SkillAgent'], 'id' | 'name' | 'access' | 'states'> {
-  /** Absent until it is saved. */
-  connectionId?: number;
-}
+/** One that is not saved yet has no `id`. */
+export type SkillConnection = Schemas['SkillConnection'] & { name: string };
 
-export interface SkillDraft extends Pick<
-  Schemas['Skill'],
-  'name' | 'description' | 'instructions' | 'tags' | 'tools'
-> {
-  agents: SkillAgent[];
+export interface SkillDraft extends Pick<Schemas['Skill'], 'name' | 'description' | 'instructions' | 'tags'> {
+  tools: SkillTool[];
+  connections: SkillConnection[];
 }
 
 export const NEW_SKILL: SkillDraft = {
@@ -20,32 +17,40 @@ export const NEW_SKILL: SkillDraft = {
   instructions: '',
   tags: [],
   tools: [],
-  agents: [],
+  connections: [],
 };
 
-/** Makes the skill's connections match the draft. One that somebody else made since `before` is left alone. */
-export async function saveAgents(
-  client: Toolyard,
-  skill: Schemas['Skill'],
-  before: SkillAgent[],
-  wanted: SkillAgent[],
-): Promise<void> {
-  const has = (agents: SkillAgent[], id: number): boolean =>
-    agents.some(({ connectionId }) => connectionId === id);
-  for (const { connectionId } of skill.agents) {
-    if (has(before, connectionId) && !has(wanted, connectionId))
-      await client.connections.delete(connectionId);
-  }
-  for (const { id, connectionId, access, states } of wanted) {
-    // By agent where it is new, since an earlier try may have got this far.
-    const stored = skill.agents.find((agent) =>
-      connectionId
-        ? agent.connectionId === connectionId
-        : agent.id === id && !has(before, agent.connectionId),
-    );
-    if (!stored) await client.connections.create({ agentId: id, skillId: skill.id, access, states });
-    else if (stored.access !== access || String(stored.states ?? '') !== String(states ?? '')) {
-      await client.connections.update(stored.connectionId, { access, states });
-    }
-  }
+export function toSkillDraft({
+  name,
+  description,
+  instructions,
+  tags,
+  tools,
+  agents,
+}: Schemas['Skill']): SkillDraft {
+  return {
+    name,
+    description,
+    instructions,
+    tags,
+    tools: tools.map(({ usage, status, ...tool }) => tool),
+    connections: agents.map(({ id, connectionId, ...connection }) => ({
+      ...connection,
+      id: connectionId,
+      agentId: id,
+    })),
+  };
+}
+
+export function toSkillBody(
+  { tools, connections, ...skill }: SkillDraft,
+  base: SkillDraft,
+): Schemas['CreateSkill'] & Pick<Schemas['UpdateSkill'], 'disconnect'> {
+  const removed = base.connections.filter(({ id }) => !connections.some((kept) => kept.id === id));
+  return {
+    ...skill,
+    tools: tools.map(({ name, triggers, ...tool }) => ({ ...tool, triggers: triggers.map(toTriggerBody) })),
+    connections: connections.map(({ name, ...connection }) => connection),
+    disconnect: removed.length > 0 ? removed.flatMap(({ id }) => id ?? []) : undefined,
+  };
 }

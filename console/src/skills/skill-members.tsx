@@ -1,21 +1,35 @@
 import { CloseButton, type ComboboxData, Group, Input, Paper, Select, Stack, Text } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
+import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useAgents } from '../api/catalogue';
 import { ParameterFields } from '../connections/parameter-fields';
-import { keyOf, pathOf, toGroups, useTargets } from '../connections/targets';
+import { keyOf, pathOf, type Target, toGroups, useTargets } from '../connections/targets';
 import { AccessSelect, StatesInput, TriggerFields } from '../connections/trigger-fields';
 import { BY_MODEL } from '../connections/triggers';
 import { at, errorOf, type Field, itemsOf } from '../forms/field';
 import { byName } from '../forms/options';
+import { rowIdOf } from '../forms/row-marks';
 import { named, Rows } from '../forms/rows';
-import { describeUsage } from '../ui/badges';
+import { removeRow, useUndo } from '../forms/undo';
+import { describeUsage, IfInactive } from '../ui/badges';
 import { TextLink } from '../ui/links';
 import { Section } from '../ui/page';
-import type { SkillAgent, SkillTool } from './skill-draft';
+import type { SkillConnection, SkillTool } from './skill-draft';
 
-export function SkillTools({ field }: { field: Field<SkillTool[]> }): ReactNode {
+export function SkillTools({
+  field,
+  stored = [],
+}: {
+  field: Field<SkillTool[]>;
+  stored?: Schemas['SkillTool'][];
+}): ReactNode {
   const targets = useTargets();
+  const undo = useUndo(field);
+  const targetOf = (entry: SkillTool): Target | undefined =>
+    targets.find(({ value }) => value === keyOf(entry));
+  const usageOf = (entry: SkillTool): Schemas['Usage'] =>
+    stored.find((tool) => keyOf(tool) === keyOf(entry))?.usage ?? { runs: 0, errors: 0 };
   const unused = targets.filter(
     ({ group, value }) => group !== 'Skills' && !field.value.some((entry) => keyOf(entry) === value),
   );
@@ -24,20 +38,21 @@ export function SkillTools({ field }: { field: Field<SkillTool[]> }): ReactNode 
       ends: { toolId = null, builtIn = null },
       label,
     } = unused.find(({ value }) => value === key)!;
-    field.set([
-      ...field.value,
-      { toolId, builtIn, name: label, triggers: [BY_MODEL], parameters: {}, usage: { runs: 0, errors: 0 } },
-    ]);
+    field.set(
+      [...field.value, { toolId, builtIn, name: label, triggers: [BY_MODEL], parameters: {} }],
+      [field.value.length],
+    );
   };
   return (
     <Section title="Tools" hint="What the skill brings, and when each one runs.">
       {itemsOf(field).map((entry, index) => (
         <Member
-          key={keyOf(entry.value)}
+          key={rowIdOf(entry.value)}
           field={entry}
           to={pathOf(entry.value)}
-          hint={`${describeUsage(entry.value.usage)} in 3 days`}
-          onRemove={() => field.set(field.value.toSpliced(index, 1))}
+          status={targetOf(entry.value)?.status}
+          hint={`${describeUsage(usageOf(entry.value))} in 3 days`}
+          onRemove={() => removeRow(field, undo, index, entry.value.name)}
         >
           <Rows
             field={at(entry, 'triggers')}
@@ -49,46 +64,54 @@ export function SkillTools({ field }: { field: Field<SkillTool[]> }): ReactNode 
           </Rows>
           <ParameterFields
             field={at(entry, 'parameters')}
-            declared={targets.find(({ value }) => value === keyOf(entry.value))?.arguments ?? []}
+            declared={targetOf(entry.value)?.arguments ?? []}
           />
         </Member>
       ))}
+      {undo.notice}
       <Adder label="Add a tool" data={toGroups(unused)} onAdd={add} />
     </Section>
   );
 }
 
-export function SkillAgents({ field }: { field: Field<SkillAgent[]> }): ReactNode {
+export function SkillAgents({ field }: { field: Field<SkillConnection[]> }): ReactNode {
   const { data: agents = [] } = useAgents();
-  const unused = agents.filter(({ id }) => !field.value.some((entry) => entry.id === id));
-  const add = (id: string): void =>
-    field.set([
-      ...field.value,
-      { id, name: unused.find((agent) => agent.id === id)!.name, access: 'ALWAYS_ON', states: null },
-    ]);
+  const undo = useUndo(field);
+  const unused = agents.filter(({ id }) => !field.value.some(({ agentId }) => agentId === id));
+  const add = (agentId: string): void => {
+    const { name } = unused.find(({ id }) => id === agentId)!;
+    field.set([...field.value, { agentId, name, access: 'ALWAYS_ON', states: null }], [field.value.length]);
+  };
   return (
     <Section title="Connected agents" hint="Who has the skill, and how their model reaches it.">
       {itemsOf(field).map((entry, index) => (
         <Member
-          key={entry.value.connectionId ?? entry.value.id}
+          key={rowIdOf(entry.value)}
           field={entry}
-          to={`/agents/${entry.value.id}`}
-          onRemove={() => field.set(field.value.toSpliced(index, 1))}
+          to={`/agents/${entry.value.agentId}`}
+          onRemove={() => removeRow(field, undo, index, entry.value.name)}
         >
           <div className="field-row">
             <AccessSelect field={entry} isSkill />
-            <StatesInput field={entry} workflow={agents.find(({ id }) => id === entry.value.id)?.workflow} />
+            <StatesInput
+              field={entry}
+              workflow={agents.find(({ id }) => id === entry.value.agentId)?.workflow}
+            />
           </div>
         </Member>
       ))}
+      {undo.notice}
       <Adder label="Connect an agent" data={byName(unused)} onAdd={add} />
     </Section>
   );
 }
 
+const HAVE_INPUTS: unknown[] = ['triggers', 'parameters', 'access', 'states'];
+
 interface MemberProps {
   field: Field<{ name: string }>;
   to: string;
+  status?: string;
   hint?: string;
   onRemove: () => void;
   children: ReactNode;
@@ -100,16 +123,22 @@ function Member({
     issues,
   },
   to,
+  status,
   hint,
   onRemove,
   children,
 }: MemberProps): ReactNode {
-  const error = errorOf({ issues: issues.filter(({ path }) => path.length < 2) });
+  const error = errorOf({
+    issues: issues.filter(
+      ({ path }) => !HAVE_INPUTS.includes(path[0]) || (path[0] === 'parameters' && path.length === 1),
+    ),
+  });
   return (
     <Paper withBorder p="sm" role="group" aria-label={name}>
       <Stack gap="xs">
-        <Group gap="xs" wrap="nowrap">
+        <Group gap="xs">
           <TextLink to={to}>{name}</TextLink>
+          <IfInactive status={status} />
           <Text size="xs" c="dimmed">
             {hint}
           </Text>

@@ -1,16 +1,16 @@
 import { TagsInput, Textarea, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { useRead } from '../api/hooks';
 import { at, list, text } from '../forms/field';
 import { PageForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
-import { pickLike } from '../forms/pick-like';
 import { Loaded } from '../ui/loaded';
+import { Warnings } from '../ui/notices';
 import { Page, Section } from '../ui/page';
 import { Remove } from '../ui/remove';
-import { NEW_SKILL, saveAgents } from './skill-draft';
+import { NEW_SKILL, toSkillBody, toSkillDraft } from './skill-draft';
 import { SkillAgents, SkillTools } from './skill-members';
 
 export function NewSkillPage(): ReactNode {
@@ -25,19 +25,22 @@ export function SkillPage(): ReactNode {
 
 function SkillEditor({ stored }: { stored?: Schemas['Skill'] }): ReactNode {
   const navigate = useNavigate();
-  // The skill and its connections are separate writes. Where a later one fails, the next try goes on from here.
-  const saved = useRef({ id: stored?.id, agents: stored?.agents ?? [] });
-  const draft = useDraft(pickLike(NEW_SKILL, stored ?? NEW_SKILL), {
-    async save(client, { agents, ...fields }) {
-      const { id } = saved.current;
-      const skill = await (id ? client.skills.update(id, fields) : client.skills.create(fields));
-      saved.current.id = skill.id;
-      await saveAgents(client, skill, saved.current.agents, agents);
-      return (saved.current = await client.skills.get(skill.id));
+  const draft = useDraft({
+    keepAs: 'skill',
+    toBody: toSkillBody,
+    creating: { blank: NEW_SKILL, create: (client, body) => client.skills.create(body) },
+    editing: {
+      stored,
+      toDraft: toSkillDraft,
+      read: (client, { id }) => client.skills.get(id),
+      update: (client, { id }, changes) => client.skills.update(id, changes),
     },
     notice: 'Skill saved',
-    reread: (skill) => pickLike(NEW_SKILL, skill),
-    onSaved: ({ id }) => (stored ? undefined : navigate(`/skills/${id}`, { replace: true })),
+    onSaved({ id, warnings }) {
+      if (!stored) return navigate(`/skills/${id}`, { replace: true });
+      // The warnings are at the top, and the button is at the bottom.
+      if (warnings.some((warning) => !stored.warnings.includes(warning))) scrollTo({ top: 0 });
+    },
   });
   const remove = stored && (
     <Remove
@@ -50,6 +53,7 @@ function SkillEditor({ stored }: { stored?: Schemas['Skill'] }): ReactNode {
   );
   return (
     <Page title={stored?.name ?? 'New skill'} parent={{ to: '/skills', label: 'Skills' }} actions={remove}>
+      <Warnings warnings={stored?.warnings} />
       <PageForm draft={draft} submit={stored ? undefined : 'Create skill'}>
         <Section title="About">
           <div className="field-row">
@@ -68,7 +72,7 @@ function SkillEditor({ stored }: { stored?: Schemas['Skill'] }): ReactNode {
             {...text(draft, 'description')}
           />
         </Section>
-        <SkillTools field={at(draft, 'tools')} />
+        <SkillTools field={at(draft, 'tools')} stored={stored?.tools} />
         <Section title="Instructions" hint="Added to the prompt while the skill is active.">
           <Textarea
             aria-label="Instructions"
@@ -78,7 +82,7 @@ function SkillEditor({ stored }: { stored?: Schemas['Skill'] }): ReactNode {
             {...text(draft, 'instructions')}
           />
         </Section>
-        <SkillAgents field={at(draft, 'agents')} />
+        <SkillAgents field={at(draft, 'connections')} />
       </PageForm>
     </Page>
   );

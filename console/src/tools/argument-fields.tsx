@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
-import { at, errorOf, type Field, flag, patch, text } from '../forms/field';
+import { at, errorOf, type Field, flag, text } from '../forms/field';
 import { spelled } from '../forms/options';
 import { named, Rows } from '../forms/rows';
 import { SecretInput } from '../forms/secret-input';
@@ -52,13 +52,7 @@ function OneArgument({
   return (
     <Stack gap="xs">
       <div className="field-row">
-        <TextInput
-          {...named('Name')}
-          className="mono"
-          disabled={isFromCode}
-          {...text(argument, 'name')}
-          onChange={({ target }) => patch(argument, { name: target.value, hasValue: hasValue && false })}
-        />
+        <TextInput {...named('Name')} className="mono" disabled={isFromCode} {...text(argument, 'name')} />
         <NativeSelect
           aria-label="Type"
           flex="0 1 110px"

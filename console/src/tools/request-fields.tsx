@@ -6,14 +6,10 @@ import { CredentialSelect } from '../forms/credential-select';
 import { at, bind, type Field, patch, text } from '../forms/field';
 import { named, Rows } from '../forms/rows';
 import { Section } from '../ui/page';
-import { declaredNames, type ToolDraft, undeclaredNames } from './tool-draft';
+import { StyleFields } from './style-fields';
+import { BODY_KINDS, declaredNames, type ToolDraft, undeclaredNames } from './tool-draft';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD'];
-const BODIES = {
-  None: { body: null, form: null },
-  Template: { body: '', form: null },
-  Form: { body: null, form: [] },
-};
 
 export function RequestFields({ tool }: { tool: Field<ToolDraft> }): ReactNode {
   const declared = declaredNames(tool.value);
@@ -32,6 +28,7 @@ export function RequestFields({ tool }: { tool: Field<ToolDraft> }): ReactNode {
         label="Query parameters"
         noun="query parameter"
         field={at(tool, 'queryParams')}
+        hasStyle
         declared={declared}
       />
       <Entries label="Headers" noun="header" field={at(tool, 'headers')} declared={declared} />
@@ -47,9 +44,11 @@ interface EntriesProps {
   noun: string;
   field: Field<Schemas['Parameter'][]>;
   declared: string[];
+  /** Whether an entry can say how a list or an object is written. */
+  hasStyle?: boolean;
 }
 
-function Entries({ label, noun, field, declared }: EntriesProps): ReactNode {
+function Entries({ label, noun, field, declared, hasStyle }: EntriesProps): ReactNode {
   return (
     <div>
       <Text fw={600} mb={4}>
@@ -66,6 +65,7 @@ function Entries({ label, noun, field, declared }: EntriesProps): ReactNode {
               declared={declared}
               {...bind(entry, 'value', '')}
             />
+            {hasStyle && <StyleFields entry={entry} />}
           </>
         )}
       </Rows>
@@ -74,8 +74,7 @@ function Entries({ label, noun, field, declared }: EntriesProps): ReactNode {
 }
 
 function Body({ tool, declared }: { tool: Field<ToolDraft>; declared: string[] }): ReactNode {
-  const { body, form } = tool.value;
-  const kind = form ? 'Form' : body === null ? 'None' : 'Template';
+  const kind = tool.value.bodyKind;
   return (
     <>
       <Group gap="sm">
@@ -83,16 +82,17 @@ function Body({ tool, declared }: { tool: Field<ToolDraft>; declared: string[] }
         <SegmentedControl
           size="xs"
           aria-label="Kind of body"
-          data={['None', 'Template', 'Form'] as const}
+          data={[...BODY_KINDS]}
           value={kind}
-          onChange={(next) => patch(tool, BODIES[next])}
+          onChange={(bodyKind) => tool.set({ ...tool.value, bodyKind })}
         />
       </Group>
-      {form && (
+      {kind === 'Form' && (
         <Entries
           label="Form fields"
           noun="form field"
-          field={{ ...at(tool, 'form'), value: form }}
+          field={at(tool, 'form')}
+          hasStyle
           declared={declared}
         />
       )}

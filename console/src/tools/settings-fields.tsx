@@ -4,29 +4,23 @@ import { useTags } from '../api/catalogue';
 import { type Field, flag, list, number, text } from '../forms/field';
 import { spelled } from '../forms/options';
 import { TOOL_STATUSES } from './labels';
+import { NameFields } from './name-fields';
 import type { ToolSettings } from './tool-draft';
 
 const WHOLE = { min: 1, allowDecimal: false, allowNegative: false, hideControls: true };
 
 export function AboutFields({
   tool,
+  stored,
   docstring,
 }: {
   tool: Field<ToolSettings>;
+  stored?: ToolSettings;
   docstring?: string;
 }): ReactNode {
   return (
     <>
-      <div className="field-row">
-        <TextInput label="Name" withAsterisk {...text(tool, 'name')} />
-        <TextInput
-          label="Call name"
-          className="mono"
-          placeholder="From the name"
-          description="What the model calls it."
-          {...text(tool, 'callName')}
-        />
-      </div>
+      <NameFields tool={tool} stored={stored} />
       <Textarea
         label="Description"
         autosize

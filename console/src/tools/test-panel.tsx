@@ -2,10 +2,13 @@ import { Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlayerPlay } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
-import { detailsOf, type Read, useWrite } from '../api/hooks';
+import { useWrite } from '../api/hooks';
 import { ArgumentsForm } from '../calls/arguments-form';
-import { ReplyHeaders, Request, RunError } from '../calls/outcome';
-import { Editable } from '../forms/page-form';
+import { ReplyHeaders, RunError } from '../calls/outcome';
+import { errorOf, issuesUnder } from '../forms/field';
+import { memberOf } from '../forms/is-same';
+import { Editable, whyNotSave } from '../forms/page-form';
+import { ProblemSummary, useProblems } from '../forms/problems';
 import { onSubmit } from '../forms/submit';
 import type { Draft } from '../forms/use-draft';
 import { Action } from '../ui/action';
@@ -13,7 +16,6 @@ import { Status } from '../ui/badges';
 import { CodeBlock } from '../ui/code-block';
 import { count, duration } from '../ui/format';
 import { TextLink } from '../ui/links';
-import { Failure, Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
 import type { ToolDraft } from './tool-draft';
 import { agentVariablesOf, inputsOf, toTestBody, type Trial } from './trial';
@@ -21,25 +23,31 @@ import { kindOf } from './kinds';
 
 interface Props {
   draft: Draft<ToolDraft, Schemas['Tool']>;
-  toolId?: number;
   trial: Trial;
   onChange: (trial: Trial) => void;
-  preview: Read<Schemas['Preview']>;
+  /** What a test would send. */
+  children: ReactNode;
 }
 
-export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): ReactNode {
+export function TestPanel({ draft, trial, onChange, children }: Props): ReactNode {
   const tool = draft.value;
+  const toolId = draft.stored?.id;
   const { isRequest, testHint } = kindOf(tool);
-  const test = useWrite((client, id: number) => client.tools.test(id, toTestBody(tool, trial)));
+  const test = useWrite((client, { id, ...body }: Schemas['TestTool'] & { id: number }) =>
+    client.tools.test(id, body),
+  );
+  const problems = useProblems(test.error);
   const isBusy = test.isPending || draft.isSaving;
   const run = (): void => {
     if (toolId === undefined || isBusy) return;
-    if (draft.isDirty) draft.save(() => test.mutate(toolId));
-    else test.mutate(toolId);
+    const send = (): boolean => test.run({ id: toolId, ...toTestBody(tool, trial) });
+    if (draft.isDirty) draft.save(send);
+    else send();
   };
   const change = (changes: Partial<Trial>): void => {
     onChange({ ...trial, ...changes });
-    if (test.isError) test.reset();
+    // What became of a request that was sent stays, unlike a complaint about the values.
+    if (problems.issues.length > 0) problems.dismiss([]);
   };
   return (
     <Section title="Try it" hint={testHint}>
@@ -50,7 +58,7 @@ export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): R
               inputs={inputsOf(tool)}
               typed={trial}
               onChange={({ fields, json }) => change({ fields, json })}
-              issues={detailsOf(test.error).issues}
+              issues={issuesUnder(problems.issues, 'values')}
             />
             {agentVariablesOf(tool).map(({ name, secret }, index) => (
               <TextInput
@@ -59,48 +67,31 @@ export function TestPanel({ draft, toolId, trial, onChange, preview }: Props): R
                 description="An agent would supply this."
                 type={secret ? 'password' : 'text'}
                 autoComplete="off"
-                value={trial.environment[name] ?? ''}
+                value={memberOf(trial.environment, name) ?? ''}
+                error={errorOf({ issues: issuesUnder(issuesUnder(problems.issues, 'environment'), name) })}
                 onChange={({ target }) =>
                   change({ environment: { ...trial.environment, [name]: target.value } })
                 }
               />
             ))}
           </Editable>
-          {isRequest && <Preview preview={preview} hasUrl={Boolean(tool.url)} />}
+          {children}
           <Action
             type="submit"
             variant="default"
             leftSection={<IconPlayerPlay size={16} />}
             loading={isBusy}
-            blocked={toolId === undefined && 'Create the tool first.'}
+            blocked={toolId === undefined ? 'Create the tool first.' : whyNotSave(draft)}
           >
             {draft.isDirty && toolId ? 'Save and test' : 'Test'}
           </Action>
+          <div ref={test.error ? scrollTo : undefined} hidden={!test.error}>
+            <ProblemSummary problems={problems} outcome="Nothing was sent." />
+          </div>
         </Stack>
       </form>
-      <Failure error={test.error} />
       {test.data && <TestResult result={test.data} isRequest={isRequest} />}
     </Section>
-  );
-}
-
-function Preview({
-  preview: { data, error },
-  hasUrl,
-}: Pick<Props, 'preview'> & { hasUrl: boolean }): ReactNode {
-  if (!hasUrl) return <Text c="dimmed">Type a URL, and the request appears here.</Text>;
-  if (error) return <Warnings warnings={[error.message]} />;
-  if (!data) return null;
-  return (
-    <>
-      <Request label="Request preview" request={data.request} />
-      {data.request && (
-        <Text size="xs" c="dimmed" mt={-6}>
-          Secrets are masked, and samples fill empty values.
-        </Text>
-      )}
-      <Warnings warnings={[...data.issues.map(({ message }) => message), ...data.warnings]} />
-    </>
   );
 }
 

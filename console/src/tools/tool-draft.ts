@@ -1,5 +1,8 @@
 import type { Schemas } from '@toolyard/sdk';
 import { findPlaceholders } from '../editors/placeholders';
+import { pickLike } from '../forms/pick-like';
+import { withPreviousName } from '../forms/row-marks';
+import { toVariablesBody } from '../forms/variables';
 
 type Tool = Schemas['Tool'];
 
@@ -19,20 +22,20 @@ export type ToolSettings = Pick<
   | 'maxResultChars'
 >;
 
-export type ToolDraft = ToolSettings &
+type ToolFields = ToolSettings &
   Pick<
     Tool,
-    | 'type'
-    | 'method'
-    | 'url'
-    | 'headers'
-    | 'queryParams'
-    | 'body'
-    | 'form'
-    | 'credentialId'
-    | 'arguments'
-    | 'retries'
+    'type' | 'method' | 'url' | 'headers' | 'queryParams' | 'credentialId' | 'arguments' | 'retries'
   >;
+
+export const BODY_KINDS = ['None', 'Template', 'Form'] as const;
+
+/** It holds a body of each kind, so that nothing is lost by looking at another. Only the chosen one is sent. */
+export interface ToolDraft extends ToolFields {
+  bodyKind: (typeof BODY_KINDS)[number];
+  body: string;
+  form: Schemas['Parameter'][];
+}
 
 export const NEW_SETTINGS: ToolSettings = {
   name: '',
@@ -48,27 +51,42 @@ export const NEW_SETTINGS: ToolSettings = {
   maxResultChars: 50_000,
 };
 
-export const NEW_HTTP_TOOL: ToolDraft = {
+const NEW_FIELDS: ToolFields = {
   ...NEW_SETTINGS,
   type: 'API_CALL',
   method: 'GET',
   url: '',
   headers: [],
   queryParams: [],
-  body: null,
-  form: null,
   credentialId: null,
   arguments: [],
   retries: 0,
 };
 
+export const NEW_HTTP_TOOL: ToolDraft = { ...NEW_FIELDS, bodyKind: 'None', body: '', form: [] };
+
+export function toToolDraft(tool: Tool): ToolDraft {
+  const bodyKind = tool.form ? 'Form' : tool.body === null ? 'None' : 'Template';
+  return { ...pickLike(NEW_FIELDS, tool), bodyKind, body: tool.body ?? '', form: tool.form ?? [] };
+}
+
 /** An emptied input means "none", which the API does not spell as empty text. */
-export function toToolBody(draft: ToolSettings & Partial<ToolDraft>): Schemas['UpdateTool'] {
+export function toSettingsBody(settings: ToolSettings): Schemas['UpdateTool'] {
   return {
-    ...draft,
-    callName: draft.callName || undefined,
-    responseFilter: draft.responseFilter || null,
-    body: draft.body === '' ? null : draft.body,
+    ...pickLike(NEW_SETTINGS, settings),
+    callName: settings.callName || null,
+    responseFilter: settings.responseFilter || null,
+    environment: toVariablesBody(settings.environment),
+  };
+}
+
+export function toToolBody({ bodyKind, body, form, ...fields }: ToolDraft): Schemas['UpdateTool'] {
+  return {
+    ...fields,
+    ...toSettingsBody(fields),
+    arguments: fields.arguments.map(withPreviousName),
+    body: (bodyKind === 'Template' && body) || null,
+    form: bodyKind === 'Form' ? form : null,
   };
 }
 
@@ -76,9 +94,10 @@ export const declaredNames = (tool: ToolDraft): string[] =>
   [...tool.arguments, ...tool.environment].map(({ name }) => name);
 
 export function undeclaredNames(tool: ToolDraft): string[] {
-  const entries = [...tool.headers, ...tool.queryParams, ...(tool.form ?? [])];
+  const { body, form } = toToolBody(tool);
+  const entries = [...tool.headers, ...tool.queryParams, ...(form ?? [])];
   const declared = declaredNames(tool);
-  return findPlaceholders([tool.url ?? '', tool.body ?? '', ...entries.map(({ value }) => value)]).filter(
+  return findPlaceholders([tool.url ?? '', body ?? '', ...entries.map(({ value }) => value)]).filter(
     (name) => !declared.includes(name),
   );
 }

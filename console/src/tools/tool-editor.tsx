@@ -1,20 +1,21 @@
 import { Stack } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
-import { type ReactNode, useState } from 'react';
-import { useLocation, useNavigate, useOutletContext } from 'react-router';
-import { detailsOf } from '../api/hooks';
+import type { ReactNode } from 'react';
+import { useNavigate, useOutletContext } from 'react-router';
 import { at } from '../forms/field';
+import { useKeptState } from '../forms/kept';
 import { PageForm } from '../forms/page-form';
-import { pickLike } from '../forms/pick-like';
+import { useProblems } from '../forms/problems';
 import { useDraft } from '../forms/use-draft';
 import { Variables } from '../forms/variables';
 import { Page, Section } from '../ui/page';
 import { ArgumentFields } from './argument-fields';
 import { RequestFields } from './request-fields';
+import { RequestPreview } from './request-preview';
 import { AboutFields, LimitFields } from './settings-fields';
 import { TestPanel } from './test-panel';
-import { NEW_HTTP_TOOL, toToolBody } from './tool-draft';
-import { handOver, type Trial, usePreview } from './trial';
+import { NEW_HTTP_TOOL, toToolBody, toToolDraft } from './tool-draft';
+import { toDraftIssues, type Trial, usePreview } from './trial';
 import { kindOf } from './kinds';
 
 export function NewToolPage(): ReactNode {
@@ -32,33 +33,32 @@ export function ToolSettingsTab(): ReactNode {
 
 function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
   const navigate = useNavigate();
-  const handed = (useLocation().state as { trial?: Trial } | null)?.trial;
-  const [trial, setTrial] = useState<Trial>(handed ?? { fields: {}, environment: {} });
-  const draft = useDraft(pickLike(NEW_HTTP_TOOL, stored ?? NEW_HTTP_TOOL), {
-    save: (client, value) =>
-      stored ? client.tools.update(stored.id, toToolBody(value)) : client.tools.create(toToolBody(value)),
+  const draft = useDraft({
+    keepAs: 'tool',
+    toBody: toToolBody,
+    creating: { blank: NEW_HTTP_TOOL, create: (client, body) => client.tools.create(body) },
+    editing: {
+      stored,
+      toDraft: toToolDraft,
+      read: (client, { id }) => client.tools.get(id),
+      update: (client, { id }, changes) => client.tools.update(id, changes),
+    },
     notice: stored ? 'Tool saved' : 'Tool created',
-    reread: (saved) => pickLike(NEW_HTTP_TOOL, saved),
-    onSaved: (saved) =>
-      stored
-        ? undefined
-        : navigate(`/tools/${saved.id}/settings`, {
-            replace: true,
-            state: { trial: handOver(trial, saved) },
-          }),
+    onSaved: ({ id }) => (stored ? undefined : navigate(`/tools/${id}/settings`, { replace: true })),
   });
-  const preview = usePreview(draft.value, trial, stored?.id);
-  // A fault in a template shows beside its field as it is typed. A row that has no name yet is no fault until the save.
-  const live =
-    detailsOf(preview.error).issues?.filter(({ path }) => path.at(-1) !== 'name' && path.at(-1) !== 'key') ??
-    [];
-  const tool = { ...draft, issues: draft.issues.length > 0 ? draft.issues : live };
+  const toolId = draft.stored?.id;
+  const [trial, setTrial] = useKeptState<Trial>(`trial ${toolId ?? 'new'}`, { fields: {}, environment: {} });
+  const preview = usePreview(draft.value, trial, toolId);
+  const live = useProblems(preview.error);
+  // A fault in a template shows beside its field as it is typed, until a save has faults of its own to show.
+  const isRefused = draft.issues.length > 0;
+  const tool = { ...draft, issues: isRefused ? draft.issues : toDraftIssues(live.issues) };
   const { isRequest, hasFixedArguments } = kindOf(draft.value);
   return (
     <div className="with-aside">
       <PageForm draft={draft} submit={stored ? undefined : 'Create tool'}>
         <Section title="About">
-          <AboutFields tool={tool} />
+          <AboutFields tool={tool} stored={draft.stored} />
         </Section>
         {isRequest && <RequestFields tool={tool} />}
         <ArgumentFields field={at(tool, 'arguments')} isFromCode={hasFixedArguments} />
@@ -70,7 +70,16 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
         </Section>
       </PageForm>
       <Stack>
-        <TestPanel draft={draft} toolId={stored?.id} trial={trial} onChange={setTrial} preview={preview} />
+        <TestPanel draft={draft} trial={trial} onChange={setTrial}>
+          {isRequest && (
+            <RequestPreview
+              preview={preview.data}
+              hasUrl={Boolean(draft.value.url)}
+              problems={live}
+              isRefused={isRefused}
+            />
+          )}
+        </TestPanel>
       </Stack>
     </div>
   );

@@ -42,13 +42,13 @@ const COLUMNS: Column<Schemas['Tool']>[] = [
 function useToolFilters(): Filter[] {
   const tags = useTags().data ?? [];
   return [
-    { name: 'filterText', label: 'Search tools', type: 'search' },
+    { name: 'filterText', label: 'Search tools', type: 'search', hint: 'Name, description or URL' },
     { name: 'status', label: 'Status', options: spelled(TOOL_STATUSES) },
     { name: 'type', label: 'Type', options: labelled(TOOL_TYPES) },
     { name: 'tag', label: 'Tag', options: tags.map(({ name }) => ({ value: name, label: name })) },
     { name: 'agentId', label: 'Agent', options: byName(useAgents().data) },
-    { name: 'minRuns', label: 'Fewest runs, 3 days', type: 'number', more: true },
-    { name: 'maxRuns', label: 'Most runs, 3 days', type: 'number', more: true },
+    { name: 'minRuns', label: 'Runs in 3 days, at least', type: 'number', more: true },
+    { name: 'maxRuns', label: 'Runs in 3 days, at most', type: 'number', more: true },
     { name: 'createdFrom', label: 'Created from', type: 'date', more: true },
     { name: 'createdTo', label: 'Created until', type: 'date', isEnd: true, more: true },
     { name: 'updatedFrom', label: 'Changed from', type: 'date', more: true },

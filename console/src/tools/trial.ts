@@ -1,9 +1,12 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
-import { parseJson, type Schemas, stringifyJson } from '@toolyard/sdk';
+import { type Schemas, stringifyJson } from '@toolyard/sdk';
 import { type Read, useRead } from '../api/hooks';
 import { useRefusal } from '../auth/auth';
 import { fromArgument, type Input, toJsonText, type Typed } from '../calls/call-values';
+import { memberOf } from '../forms/is-same';
+import type { Issue } from '../forms/problems';
+import { tryJson } from '../ui/format';
 import { type ToolDraft, toToolBody } from './tool-draft';
 
 /** The values with which a person tries a tool. */
@@ -21,11 +24,11 @@ export const agentVariablesOf = (tool: ToolDraft): Schemas['ToolVariable'][] =>
 
 export function toTestBody(tool: ToolDraft, trial: Trial, useSamples = false): Schemas['TestTool'] {
   const sampleArgument = ({ required, choices, type }: Input): string =>
-    useSamples && required ? (choices?.[0] ?? SAMPLES[type] ?? 'example') : '';
+    useSamples && required ? (choices?.[0]?.value ?? SAMPLES[type] ?? 'example') : '';
   const sampleVariable = (name: string): string =>
     tool.url?.startsWith(`{${name}}`) ? 'https://example.com' : 'example';
   const environment = agentVariablesOf(tool).flatMap(({ name }): [string, string][] => {
-    const value = trial.environment[name] || (useSamples && sampleVariable(name));
+    const value = memberOf(trial.environment, name) || (useSamples && sampleVariable(name));
     return value ? [[name, value]] : [];
   });
   return {
@@ -34,14 +37,15 @@ export function toTestBody(tool: ToolDraft, trial: Trial, useSamples = false): S
   };
 }
 
-/** What may follow a new tool to its own page. The browser's history holds it, so secrets stay behind. */
-export function handOver({ fields }: Trial, tool: Schemas['Tool']): Trial {
-  const isSecret = (name: string): boolean =>
-    tool.arguments.some((argument) => argument.name === name && argument.hasValue !== undefined);
-  return {
-    fields: Object.fromEntries(Object.entries(fields).filter(([name]) => !isSecret(name))),
-    environment: {},
-  };
+/** A row that has no name yet is no mistake until the save. */
+export const isUnnamedRow = ({ path, message }: Issue): boolean =>
+  (path.at(-1) === 'name' || path.at(-1) === 'key') && message.endsWith('must not be empty.');
+
+/** Gives a preview's issues the paths that they have in the form. */
+export function toDraftIssues(issues: Issue[]): Issue[] {
+  return issues
+    .filter((issue) => !isUnnamedRow(issue))
+    .map((issue) => (issue.path[0] === 'tool' ? { ...issue, path: issue.path.slice(1) } : issue));
 }
 
 export function usePreview(tool: ToolDraft, trial: Trial, toolId?: number): Read<Schemas['Preview']> {
@@ -54,7 +58,7 @@ export function usePreview(tool: ToolDraft, trial: Trial, toolId?: number): Read
   const [json] = useDebouncedValue(tool.url && mayPreview ? stringifyJson(body) : '', 250);
   return useRead(
     ['preview', json],
-    (client, signal) => client.tools.preview(parseJson(json) as Schemas['PreviewTool'], { signal }),
+    (client, signal) => client.tools.preview(tryJson(json) as Schemas['PreviewTool'], { signal }),
     {
       enabled: json !== '',
       placeholderData: json ? keepPreviousData : undefined,

@@ -28,6 +28,11 @@ export function Status({ status, label }: { status: string; label?: string }): R
   );
 }
 
+/** Marks a tool that agents have, and cannot use. */
+export function IfInactive({ status = 'ACTIVE' }: { status?: string }): ReactNode {
+  return status !== 'ACTIVE' && <Status status={status} />;
+}
+
 export function Tags({ tags }: { tags: string[] }): ReactNode {
   return (
     <Group gap={4}>

@@ -11,6 +11,8 @@ export interface Filter {
   /** Its name in the address, and in the API. */
   name: string;
   label: string;
+  /** Shown while a text is empty. */
+  hint?: string;
   options?: Option[];
   type?: 'search' | 'number' | 'date' | 'datetime-local';
   /** For a date: the whole day or minute counts. */
@@ -25,7 +27,7 @@ export function useFilterQuery(filters: Filter[]): Params {
   const params = new URLSearchParams(search);
   return Object.fromEntries(
     filters.flatMap(({ name, type, isEnd }) => {
-      const value = params.get(name);
+      const value = params.get(name)?.trim();
       if (!value) return [];
       return [[name, type?.startsWith('date') ? toInstant(value, isEnd) : value]];
     }),
@@ -54,7 +56,7 @@ export function Filters({ filters }: { filters: Filter[] }): ReactNode {
   );
   return (
     <Stack gap="xs" role="search">
-      <Group gap="xs">
+      <Group gap="xs" align="flex-end">
         {filters.filter(({ more }) => !more).map(input)}
         <Button
           variant="default"
@@ -88,12 +90,10 @@ interface InputProps {
   onChange: (value: string) => void;
 }
 
-function FilterInput({ filter: { label, options, type, more }, value, onChange }: InputProps): ReactNode {
+function FilterInput({ filter: { label, options, type, hint }, value, onChange }: InputProps): ReactNode {
   // The address changes a moment after the key press, which would move the caret.
   const [typed, setTyped] = useState<string>();
-  const naming = more
-    ? { label, flex: type === 'datetime-local' ? '1 1 220px' : '1 1 145px' }
-    : { 'aria-label': label, placeholder: label, flex: type === 'search' ? '2 1 220px' : '1 1 120px' };
+  const naming = { label, flex: type === 'search' || type === 'datetime-local' ? '2 1 220px' : '1 1 135px' };
   if (options) {
     const isListed = !value || options.some((option) => option.value === value);
     const data = isListed ? options : [...options, { value, label: value }];
@@ -114,6 +114,7 @@ function FilterInput({ filter: { label, options, type, more }, value, onChange }
     <TextInput
       {...naming}
       type={type}
+      placeholder={hint}
       min={type === 'number' ? 0 : undefined}
       value={typed ?? value}
       onBlur={() => setTyped(undefined)}

@@ -1,9 +1,9 @@
 import { parseJson, stringifyJson } from '@toolyard/sdk';
+import { capitalize } from './wording';
 
 /** `STATE_ENTERED` as "State entered". */
 export function sentence(constant: string): string {
-  const words = constant.toLowerCase().replaceAll('_', ' ').replace('http', 'HTTP');
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalize(constant.toLowerCase().replaceAll('_', ' ').replace('http', 'HTTP'));
 }
 
 export const count = (amount: number, noun: string): string =>
@@ -22,7 +22,7 @@ export const toText = (value: unknown, indent = 2): string =>
 /** Undefined where the text is not JSON. */
 export function tryJson(text: string): unknown {
   try {
-    return parseJson(text);
+    return parseJson(text, { exactDecimals: true });
   } catch {
     return undefined;
   }

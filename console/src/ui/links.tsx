@@ -1,6 +1,7 @@
 import { Anchor, Text, Tooltip } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 import { Link, type To } from 'react-router';
+import { IfInactive } from './badges';
 
 export function TextLink({
   to,
@@ -19,10 +20,20 @@ export function TextLink({
 }
 
 /** The first column of a list: a linked name over one line about it. */
-export function NameCell({ to, name, hint }: { to: To; name: string; hint?: string }): ReactNode {
+export function NameCell({
+  to,
+  name,
+  hint,
+  status,
+}: {
+  to: To;
+  name: string;
+  hint?: string;
+  status?: string;
+}): ReactNode {
   return (
     <div style={{ overflowWrap: 'anywhere', minWidth: 130 }}>
-      <TextLink to={to}>{name}</TextLink>
+      <TextLink to={to}>{name}</TextLink> <IfInactive status={status} />
       {hint && (
         <Text size="xs" c="dimmed" lineClamp={1} maw={380}>
           {hint}

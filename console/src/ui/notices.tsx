@@ -1,32 +1,52 @@
 import { Alert, List, Text } from '@mantine/core';
 import { IconAlertCircle, IconAlertTriangle, IconLock } from '@tabler/icons-react';
-import type { Schemas } from '@toolyard/sdk';
-import type { ReactNode } from 'react';
+import { type Schemas, ToolyardError } from '@toolyard/sdk';
+import type { ReactNode, Ref } from 'react';
 import { detailsOf } from '../api/hooks';
 import { type Permission, useRefusal } from '../auth/auth';
+import { ErrorText } from './error-text';
 import { sentence } from './format';
 import { TextLink } from './links';
+import { rewordIssue } from './wording';
+
+export const MAY_HAVE_HAPPENED = 'The call may have taken effect. Check before you try it again.';
+
+export function ErrorAlert({ ref, children }: { ref?: Ref<HTMLDivElement>; children: ReactNode }): ReactNode {
+  return (
+    <Alert ref={ref} color="red" icon={<IconAlertCircle />} p="sm">
+      <div className="limited">{children}</div>
+    </Alert>
+  );
+}
 
 export function Failure({ error }: { error: Error | null }): ReactNode {
   if (!error) return null;
-  const { dependents, runId } = detailsOf(error);
+  const { dependents, runId, delivery } = detailsOf(error);
   return (
-    <Alert color="red" icon={<IconAlertCircle />} p="sm">
-      <Text className="user-text" mah={140} style={{ overflowY: 'auto' }}>
-        {error.message}
+    <ErrorAlert>
+      <Text className="user-text">
+        <ErrorText message={describeError(error)} />
       </Text>
+      {delivery === 'UNKNOWN' && <Text fw={600}>{MAY_HAVE_HAPPENED}</Text>}
       {dependents && <Dependents dependents={dependents} />}
       {runId && <TextLink to={`/logs/${runId}`}>View run</TextLink>}
-    </Alert>
+    </ErrorAlert>
   );
+}
+
+function describeError(error: Error): string {
+  if (error instanceof ToolyardError && error.code === 'network_error')
+    return 'Toolyard did not answer. Check your connection and try again: nothing will be done twice.';
+  return detailsOf(error).issues?.map(rewordIssue).join('\n') || error.message;
 }
 
 export function Dependents({ dependents }: { dependents: Schemas['Dependent'][] }): ReactNode {
   return (
     <List size="sm" mt={4}>
-      {dependents.map(({ type, id, name }) => (
+      {dependents.map(({ type, id, name, through }) => (
         <List.Item key={`${type}${id}`}>
           {sentence(type)}: <TextLink to={`/${type}s/${id}`}>{name}</TextLink>
+          {through && `, through the skill ${through}`}
         </List.Item>
       ))}
     </List>
@@ -37,7 +57,7 @@ export function Warnings({ warnings = [] }: { warnings?: string[] }): ReactNode 
   if (warnings.length === 0) return null;
   return (
     <Alert color="yellow" role="status" icon={<IconAlertTriangle />} p="sm">
-      {warnings.map((warning, index) => (
+      {[...new Set(warnings)].map((warning, index) => (
         <Text key={index} className="user-text">
           {warning}
         </Text>

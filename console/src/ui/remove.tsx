@@ -1,9 +1,11 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import type { Schemas, Toolyard } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useRead, useWrite } from '../api/hooks';
+import { leaveBehind } from '../forms/unsaved';
 import { Action, RowAction } from './action';
+import { ConfirmButtons } from './confirm';
 import { Dialog } from './dialog';
 import { Loaded } from './loaded';
 import { Dependents, Failure } from './notices';
@@ -45,11 +47,11 @@ function Confirmation({
   remove,
   leaveTo,
   close,
-}: Props & { close: () => void }): ReactNode {
+}: Props & { verb: string; close: () => void }): ReactNode {
   const navigate = useNavigate();
   const found = useRead(['impact', name], async (client) => (await impact?.(client))?.dependents ?? []);
   const removal = useWrite(remove, {
-    onSuccess: () => (leaveTo ? navigate(leaveTo, { state: 'removed' }) : close()),
+    onSuccess: () => (leaveTo ? leaveBehind(() => navigate(leaveTo)) : close()),
   });
   return (
     <Loaded query={found}>
@@ -63,18 +65,12 @@ function Confirmation({
             </div>
           )}
           <Failure error={removal.error} />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={close}>
-              Cancel
-            </Button>
-            <Button
-              color="red.9"
-              loading={removal.isPending}
-              onClick={() => removal.mutate(dependents.length > 0)}
-            >
-              {dependents.length > 0 ? 'Detach and delete' : verb}
-            </Button>
-          </Group>
+          <ConfirmButtons
+            confirm={dependents.length > 0 ? 'Detach and delete' : verb}
+            isBusy={removal.isPending}
+            onConfirm={() => removal.run(dependents.length > 0)}
+            onCancel={close}
+          />
         </Stack>
       )}
     </Loaded>

@@ -3234,15 +3234,8 @@ export interface components {
       warnings: string[];
     };
     PreviewModule: {
-      /**
-       * @description Unique in the account.
-       * @example maths
-       */
-      name?: string;
       /** @description Whether modules that depend on it import its files under its name. */
       isolated?: boolean | null;
-      /** @description All of its files. */
-      files?: components['schemas']['File'][];
       /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
       requirements?: string[] | null;
       /** @description The modules that it imports. */
@@ -3256,6 +3249,13 @@ export interface components {
        *     ]
        */
       tools?: components['schemas']['ModuleTool'][] | null;
+      /**
+       * @description Unique in the account. Required for a new module.
+       * @example maths
+       */
+      name?: string;
+      /** @description All of its files. Required for a new module. */
+      files?: components['schemas']['File'][];
       /** @description The stored module that these fields would change. Without one, they are those of a new module. */
       moduleId?: number | null;
     };
@@ -6581,12 +6581,12 @@ export interface operations {
       content: {
         /**
          * @example {
-         *       "name": "maths",
          *       "tools": [
          *         {
          *           "function": "add"
          *         }
-         *       ]
+         *       ],
+         *       "name": "maths"
          *     }
          */
         'application/json': components['schemas']['PreviewModule'];

@@ -163,7 +163,12 @@ export class UpdateModuleDto extends ChangesOf(CreateModuleDto) {
   @ReadRevision() revision?: number | null;
 }
 
-export class PreviewModuleDto extends ChangesOf(CreateModuleDto) {
+const forNew = { omittable: true, requiredIf: ({ moduleId }: Record<string, unknown>) => !moduleId };
+
+export class PreviewModuleDto extends ChangesOf(CreateModuleDto, ['name', 'files']) {
+  @Name('Unique in the account. Required for a new module.', { ...forNew, example: 'maths' }) name?: string;
+  @Nested(FileDto, 'All of its files. Required for a new module.', { ...forNew, list: 1000 })
+  files?: FileDto[];
   @Id('The stored module that these fields would change. Without one, they are those of a new module.', {
     optional,
   })

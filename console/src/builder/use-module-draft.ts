@@ -1,0 +1,85 @@
+import type { Schemas } from '@toolyard/sdk';
+import { useState } from 'react';
+import { useModules } from '../api/catalogue';
+import { useWrite } from '../api/hooks';
+import type { Path } from '../forms/problems';
+import { type Draft, useDraft } from '../forms/use-draft';
+import {
+  type Analysis,
+  findFunction,
+  type ModuleDraft,
+  NEW_MODULE,
+  toModuleBody,
+  toModuleDraft,
+  useAnalysis,
+} from './module-draft';
+
+type Module = Schemas['Module'];
+
+export type ModuleForm = Draft<ModuleDraft, Module, Schemas['CreateModule']>;
+
+interface Editor {
+  draft: ModuleForm;
+  analysis: Analysis;
+  /** Saves, unless that would break a module which imports this one. */
+  saveWithCare: () => void;
+  isSaving: boolean;
+  /** What the save would break, while the person is being asked. */
+  breakage?: { warnings: string[]; proceed: () => void; cancel: () => void };
+}
+
+interface Events {
+  onSaved: (saved: Module) => void | Promise<void>;
+  onRefused: (paths: Path[]) => void;
+}
+
+export function useModuleDraft(stored: Module | undefined, events: Events): Editor {
+  const [functions, setFunctions] = useState<Schemas['Function'][]>();
+  const draft: ModuleForm = useDraft({
+    keepAs: 'module',
+    // A tool follows its function to another file.
+    toBody: (value: ModuleDraft) =>
+      toModuleBody({
+        ...value,
+        tools: value.tools.map((tool) => ({
+          ...tool,
+          file: findFunction(functions ?? [], tool)?.file ?? tool.file,
+        })),
+      }),
+    creating: { blank: NEW_MODULE, create: (client, body) => client.modules.create(body) },
+    editing: {
+      stored,
+      toDraft: toModuleDraft,
+      read: (client, { id }) => client.modules.get(id),
+      update: (client, { id }, changes) => client.modules.update(id, changes),
+    },
+    notice: 'Module saved',
+    ...events,
+  });
+  const analysis = useAnalysis(draft.value, stored);
+  if (analysis.functions !== functions) setFunctions(analysis.functions);
+
+  const [warnings, setWarnings] = useState<string[]>();
+  const isImported =
+    useModules().data?.some(({ dependencyIds }) => dependencyIds.includes(stored?.id ?? 0)) ?? true;
+  const check = useWrite(
+    (client, changes: ModuleForm['changes']) => client.modules.preview({ ...changes, moduleId: stored?.id }),
+    {
+      onSuccess: (preview) => (preview.warnings.length > 0 ? setWarnings(preview.warnings) : draft.save()),
+      // The save is refused for the same reason, and shows it where it belongs.
+      onError: () => draft.save(),
+    },
+  );
+  const cancel = (): void => setWarnings(undefined);
+  const proceed = (): void => {
+    cancel();
+    draft.save();
+  };
+  return {
+    draft,
+    analysis,
+    saveWithCare: () => (stored && isImported ? check.run(draft.changes) : draft.save()),
+    isSaving: draft.isSaving || check.isPending,
+    breakage: warnings && { warnings, proceed, cancel },
+  };
+}

@@ -1,0 +1,120 @@
+import { Alert, Button, SimpleGrid, Stack, Text } from '@mantine/core';
+import { IconGitMerge } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { CodeBlock } from '../ui/code-block';
+import { toText } from '../ui/format';
+import { capitalize, labelOf } from '../ui/wording';
+import { hasMembers, type Members } from './is-same';
+import type { Clash, Step } from './merge';
+import { rowNameOf } from './row-marks';
+import type { Saving } from './use-draft';
+import { isSecretVariable } from './variables';
+
+const BOOKKEEPING = ['id', 'agentId', 'toolId', 'revision', 'hasValue', 'optional'];
+const CONTEXT_LINES = 2;
+
+/** Shows both sides wherever someone else has saved another value, for the person to choose. */
+export function Clashes({ draft: { clashes, choose } }: { draft: Saving }): ReactNode {
+  if (clashes.length === 0) return null;
+  return (
+    <Alert
+      color="yellow"
+      icon={<IconGitMerge />}
+      p="sm"
+      title="Not saved. Someone else has changed the same thing"
+    >
+      <Stack gap="sm" className="limited" mah="45dvh">
+        <Text>Choose what stays, then save again. The rest of both edits is kept.</Text>
+        {clashes.map((clash) => {
+          const place = describeSteps(clash.place);
+          const [mine, theirs] = describeSides(clash);
+          return (
+            <div key={clash.id} role="group" aria-label={`Clash: ${place}`}>
+              <Text fw={600} className="user-text">
+                {place}
+              </Text>
+              <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
+                <Choice
+                  label="Yours"
+                  text={mine}
+                  action="Keep yours"
+                  onChoose={() => choose(clash, 'mine')}
+                />
+                <Choice
+                  label="Theirs"
+                  text={theirs}
+                  action="Take theirs"
+                  onChoose={() => choose(clash, 'theirs')}
+                />
+              </SimpleGrid>
+            </div>
+          );
+        })}
+      </Stack>
+    </Alert>
+  );
+}
+
+function Choice({
+  label,
+  text,
+  action,
+  onChoose,
+}: Record<'label' | 'text' | 'action', string> & { onChoose: () => void }): ReactNode {
+  return (
+    <Stack gap={6} justify="space-between">
+      <CodeBlock label={label} value={text} />
+      <Button variant="default" size="xs" onClick={onChoose}>
+        {action}
+      </Button>
+    </Stack>
+  );
+}
+
+function describeSteps(place: Step[]): string {
+  return capitalize(
+    place
+      .map((step) => (typeof step === 'string' ? labelOf(step) : (rowNameOf(step) ?? 'a row')))
+      .join(' › '),
+  );
+}
+
+/** Of two long texts, only the lines around those that differ are given. */
+function describeSides({ place, mine, theirs }: Clash): [string, string] {
+  const row = place.at(-2);
+  const describeSide = (value: unknown): string[] =>
+    (hasMembers(row) ? describeMember(row, place.at(-1) as string, value) : describe(value)).split('\n');
+  const [a, b] = [describeSide(mine), describeSide(theirs)];
+  const shortest = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && a[start] === b[start]) start++;
+  while (start + end < shortest && a.at(-end - 1) === b.at(-end - 1)) end++;
+  const [before, after] = [Math.max(0, start - CONTEXT_LINES), Math.max(0, end - CONTEXT_LINES)];
+  const cut = (lines: string[]): string =>
+    [
+      ...(before ? [`… from line ${before + 1}`] : []),
+      ...lines.slice(before, lines.length - after),
+      ...(after ? ['…'] : []),
+    ].join('\n');
+  return [cut(a), cut(b)];
+}
+
+function describe(value: unknown): string {
+  if (value === undefined) return '(removed)';
+  if (value === null || value === '') return '(none)';
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (Array.isArray(value))
+    return value.map(describe).join(value.some(hasMembers) ? '\n\n' : ', ') || '(none)';
+  if (!hasMembers(value)) return toText(value);
+  const lines = Object.entries(value)
+    .filter(([key, member]) => member !== undefined && member !== null && !BOOKKEEPING.includes(key))
+    .map(([key, member]) => `${labelOf(key)}: ${describeMember(value, key, member)}`);
+  return lines.join('\n') || (value.hasValue ? '(a stored secret)' : '(none)');
+}
+
+/** A secret that was typed into a password field is not shown here either. */
+function describeMember(row: Members, key: string, value: unknown): string {
+  const holdsSecret = 'name' in row ? isSecretVariable(row) : 'hasValue' in row;
+  const isValue = key === 'value' || key === 'defaultValue';
+  return holdsSecret && isValue && typeof value === 'string' ? '(a secret)' : describe(value);
+}

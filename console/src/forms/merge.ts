@@ -1,0 +1,110 @@
+import { stringifyJson } from '@toolyard/sdk';
+import { hasMembers, isRows, isSame, keysOf, memberOf, type Members } from './is-same';
+import { asNewRow, markLike, pairRows, rowIdOf } from './row-marks';
+
+/** A field's name, or the row of a list that holds what follows. */
+export type Step = string | Members;
+
+/** One place that two people have changed in different ways. A side that removed it is undefined. */
+export interface Clash {
+  id: string;
+  place: Step[];
+  mine: unknown;
+  theirs: unknown;
+}
+
+export type Side = 'mine' | 'theirs';
+
+interface Versions<T = unknown> {
+  /** What both sides started from. */
+  base: T;
+  mine: T;
+  theirs: T;
+}
+
+// Half of one of these and half of another would mean something that neither side chose.
+const INDIVISIBLE = ['schema', 'value', 'trigger', 'triggers'];
+
+/** Joins two edits of one draft. Where they clash it takes the chosen side, or else mine, and reports the clash. */
+export function merge<T>(
+  versions: Versions<T>,
+  chosen: Record<string, Side> = {},
+): { value: T; clashes: Clash[] } {
+  const merger = new Merger(chosen);
+  return { value: merger.merge(versions, []) as T, clashes: merger.clashes };
+}
+
+class Merger {
+  readonly clashes: Clash[] = [];
+
+  constructor(private readonly chosen: Record<string, Side>) {}
+
+  merge(versions: Versions, place: Step[]): unknown {
+    const { base, mine, theirs } = versions;
+    const field = place.at(-1);
+    if (isSame(mine, base)) return theirs;
+    if (!INDIVISIBLE.includes(field as string) && place.at(-2) !== 'parameters') {
+      if (areAll(versions, hasMembers)) return this.mergeMembers(versions, place);
+      if (areAll(versions, isRows)) return this.mergeRows(versions, place);
+      // An empty list of states means all of them, which two removals must not add up to.
+      if (areAll(versions, Array.isArray) && field !== 'states' && !isSame(theirs, base))
+        return mergeSets(versions);
+    }
+    return isSame(theirs, base) || isSame(theirs, mine) ? mine : this.decide(mine, theirs, place);
+  }
+
+  private mergeMembers({ base, mine, theirs }: Versions<Members>, place: Step[]): Members {
+    const entries = keysOf(mine, theirs).map((key) => {
+      const members = { base: memberOf(base, key), mine: memberOf(mine, key), theirs: memberOf(theirs, key) };
+      return [key, this.merge(members, [...place, key])] as const;
+    });
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  }
+
+  /** Their rows keep their order, and those that only I have follow. */
+  private mergeRows({ base, mine, theirs }: Versions<Members[]>, place: Step[]): Members[] {
+    const [inBase, inMine, inTheirs] = [byId(base), byId(mine), byId(theirs)];
+    const isAdded = (row: Members): boolean => !inBase.has(rowIdOf(row));
+    const addedByBoth = pairRows(theirs.filter(isAdded), mine.filter(isAdded));
+    const paired = new Set(addedByBoth.values());
+
+    const shared = theirs.flatMap((row): Members[] => {
+      const own = inMine.get(rowIdOf(row)) ?? addedByBoth.get(row);
+      const merged = this.merge({ base: inBase.get(rowIdOf(row)), mine: own, theirs: row }, [...place, row]);
+      return hasMembers(merged) ? [markLike(merged, row)] : [];
+    });
+    const onlyMine = mine
+      .filter((row) => !inTheirs.has(rowIdOf(row)) && !paired.has(row))
+      .flatMap((row): Members[] => {
+        const merged = this.merge({ base: inBase.get(rowIdOf(row)), mine: row, theirs: undefined }, [
+          ...place,
+          row,
+        ]);
+        if (!merged) return [];
+        // The server has lost the row that they removed, and its secret with it.
+        return [isAdded(row) ? row : asNewRow({ ...row, hasValue: undefined }, rowIdOf(row))];
+      });
+    return [...shared, ...onlyMine];
+  }
+
+  private decide(mine: unknown, theirs: unknown, place: Step[]): unknown {
+    // A row that they added gets a new mark with each read, so a clash is known by what its rows hold.
+    const id = stringifyJson(place);
+    const side = memberOf(this.chosen, id);
+    if (!side) this.clashes.push({ id, place, mine, theirs });
+    return side === 'theirs' ? theirs : mine;
+  }
+}
+
+function areAll<T>(versions: Versions, is: (value: unknown) => value is T): versions is Versions<T> {
+  return is(versions.base) && is(versions.mine) && is(versions.theirs);
+}
+
+function byId(rows: Members[]): Map<string, Members> {
+  return new Map(rows.map((row) => [rowIdOf(row), row]));
+}
+
+function mergeSets({ base, mine, theirs }: Versions<unknown[]>): unknown[] {
+  const kept = theirs.filter((item) => mine.includes(item) || !base.includes(item));
+  return [...kept, ...mine.filter((item) => !base.includes(item) && !theirs.includes(item))];
+}

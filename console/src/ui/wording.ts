@@ -1,0 +1,86 @@
+// The API writes for programs. This puts its field names and messages into the words that the screens use.
+import type { Schemas } from '@toolyard/sdk';
+
+const LABELS = new Map(
+  Object.entries({
+    agentId: 'agent',
+    allowDuplicateCalls: 'choice to allow the same arguments twice',
+    baseUrl: 'base URL',
+    bind: 'fixed parameters',
+    builtIn: 'built-in',
+    callName: 'call name',
+    clientId: 'client id',
+    clientSecret: 'client secret',
+    connections: 'connected agents',
+    credentialId: 'credential',
+    dataType: 'type',
+    defaultValue: 'default',
+    dependencyIds: 'dependencies',
+    egressAllow: 'allowed addresses',
+    form: 'form fields',
+    initialState: 'initial state',
+    key: 'name',
+    llm: 'model',
+    maxIterations: 'number of model calls per turn',
+    maxResultChars: 'result length',
+    previousName: 'stored name',
+    queryParams: 'query parameters',
+    refreshToken: 'refresh token',
+    renamedStates: 'states',
+    renamedTransitions: 'transitions',
+    repeatLimit: 'number of runs per session',
+    responseFilter: 'response filter',
+    skillId: 'skill',
+    timeoutMs: 'timeout',
+    tokenUrl: 'token URL',
+    toolId: 'tool',
+    url: 'URL',
+    username: 'user name',
+    values: 'arguments',
+  }),
+);
+
+const CONSTANTS = new Map(
+  Object.entries({
+    API_KEY: 'API key',
+    BASIC: 'User name and password',
+    BEARER: 'Bearer token',
+    BY_NAME: 'by name',
+    BY_SEARCH: 'by search',
+    CLIENT: 'Client',
+    OAUTH2: 'OAuth 2',
+    ON_TRANSITION: 'On a transition',
+    RUNNER: 'Runner',
+  }),
+);
+
+// What stands in quotes or braces is a person's own, and is matched only to be passed over.
+const QUOTED_OR_WORD = /"[^"]{0,300}"|\{[^{}]{0,300}\}|\w+/g;
+
+export const labelOf = (field: string): string => LABELS.get(field) ?? field;
+
+export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** `['headers', 1]` as "Headers, row 2". */
+export function describePlace(path: (string | number)[]): string {
+  return capitalize(
+    path.map((key) => (typeof key === 'number' ? `row ${key + 1}` : labelOf(key))).join(', '),
+  );
+}
+
+export function rewordIssue({ path, message }: Schemas['Issue']): string {
+  const field = path.findLast((key) => typeof key === 'string') ?? '';
+  const place = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
+  const [first = ''] = message.split(' ', 1);
+  const namesPlace = first === field || (/[.[]/.test(first) && place.endsWith(`.${first}`));
+  const subject = typeof path.at(-1) === 'number' ? 'Each entry' : `The ${labelOf(field)}`;
+  const text = (namesPlace ? subject : rewordTerms(first)) + rewordTerms(message.slice(first.length));
+  return /[.?]$/.test(text) ? text : `${text}.`;
+}
+
+function rewordTerms(text: string): string {
+  return text.replace(
+    QUOTED_OR_WORD,
+    (word) => CONSTANTS.get(word) ?? (/[A-Z]/.test(word) ? labelOf(word) : word),
+  );
+}
