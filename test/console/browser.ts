@@ -52,7 +52,7 @@ function useBrowser(): () => Promise<Visit> {
   let index: LoopbackIndex;
   const service = useService(async () => {
     index = await LoopbackIndex.start();
-    return { TOOLYARD_PIP_INDEX_URL: index.url };
+    return { TOOLYARD_PYTHON_INDEX_URL: index.url };
   });
   let browser: Browser;
   const faults: string[] = [];

@@ -61,7 +61,7 @@ export function keptWork(newVisit: () => Promise<Visit>, upstream: Upstream): vo
       await textbox(group(page, 'Variable 1'), 'Name').fill('__proto__');
       await textbox(page, 'URL').fill(`${url}/{__proto__}`);
 
-      const asJson = page.getByText('As JSON');
+      const asJson = page.getByRole('switch', { name: 'As JSON' });
       await asJson.click();
       await textbox(page, 'Arguments as JSON').fill('{"n": 1.10, "other": 1}');
       await asJson.click();

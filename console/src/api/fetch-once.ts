@@ -9,17 +9,19 @@ export function fetchOnce(): (request: Request) => Promise<Response> {
   return async (request) => {
     const fresh = request.headers.get(HEADER);
     if (fresh === null) return fetch(request);
-    const intent = `${request.url} ${await request.clone().text()}`;
+    const { url, method, headers, signal } = request;
+    const body = await request.text();
+    const intent = `${url} ${body}`;
     const key = unanswered.get(intent) ?? fresh;
-    request.headers.set(HEADER, key);
+    headers.set(HEADER, key);
     unanswered.set(intent, key);
     try {
-      const response = await fetch(request);
+      const response = await fetch(url, { method, headers, signal, body: body || undefined });
       if (await tellsOutcome(response.clone())) unanswered.delete(intent);
       return response;
     } finally {
       // Only previews are aborted, and they change nothing.
-      if (request.signal.aborted) unanswered.delete(intent);
+      if (signal.aborted) unanswered.delete(intent);
     }
   };
 }

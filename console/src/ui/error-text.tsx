@@ -4,7 +4,8 @@ import { useAuth } from '../auth/auth';
 const AllowAddress = lazy(() => import('../settings/allow-address'));
 
 // The outbound guard's advice. It is inside the messages of runs, chat turns, imports and OAuth renewals alike.
-const ADVICE = /To allow it, add (\S{1,300}) to TOOLYARD_EGRESS_ALLOW or to the account's egressAllow\.?/;
+const ADVICE =
+  /To allow it, add (\S{1,300}) to TOOLYARD_EGRESS_ALLOW or to the account's (?:egressAllow|allowed addresses)\.?/;
 
 /** A message of the server. Where it says that an address was refused, it gives the way to allow that address. */
 export function ErrorText({ message }: { message: string }): ReactNode {

@@ -115,6 +115,8 @@ export class Database implements OnApplicationShutdown {
     await this.query(tx, 'SAVEPOINT rehearsal');
     const result = await work();
     await this.query(tx, 'ROLLBACK TO SAVEPOINT rehearsal');
+    // Otherwise a rehearsal around this one would roll back only as far as here.
+    await this.query(tx, 'RELEASE SAVEPOINT rehearsal');
     return result;
   }
 
