@@ -57,6 +57,20 @@ describe('a renamed secret', () => {
     expect(moved.environment.map(({ hasValue }) => hasValue)).toEqual([false, true]);
   });
 
+  it('is not written over by the same rotation, sent a second time', async () => {
+    const tenant = await service().newTenant();
+    const { id } = await tenant.agent([], { environment: [{ name: 'KEY', value: 'first' }] });
+    const rotate = () =>
+      tenant.client.agents.update(id, {
+        environment: [
+          { name: 'OLD', previousName: 'KEY' },
+          { name: 'KEY', value: 'second' },
+        ],
+      });
+    await rotate();
+    await expect(rotate()).rejects.toMatchObject(refusal(['environment', 0, 'previousName']));
+  });
+
   it.each([
     [[{ name: 'B', previousName: 'TYPO' }], [0, 'previousName']],
     [
@@ -77,15 +91,30 @@ describe('a renamed secret', () => {
   });
 });
 
-it("derives a tool's call name again for null, and only then", async () => {
+it('keeps a renamed argument from the model, where a connection or a skill sets it', async () => {
+  const tenant = await service().newTenant();
+  const { url, requests } = upstream.endpoint();
+  const { id: toolId } = await tenant.tool({ name: 'f', url: `${url}/{a}`, arguments: [text('a')] });
+  const fixing = (value: string) => ({ toolId, parameters: { a: { value } } });
+  const skill = await tenant.client.skills.create({ name: 'kit', tools: [fixing('skill')] });
+  const agents = [await tenant.agent([fixing('own')]), await tenant.agent([{ skillId: skill.id }])];
+  await tenant.client.tools.update(toolId, {
+    url: `${url}/{b}`,
+    arguments: [text('b', { previousName: 'a' })],
+  });
+  for (const { id } of agents) await call(await tenant.client.startSession({ agentId: id }), 'f');
+  expect(requests).toMatchObject([{ path: '/own' }, { path: '/skill' }]);
+});
+
+it("derives a tool's call name again for empty text, and only then", async () => {
   const tenant = await service().newTenant();
   const { url } = upstream.endpoint();
   await tenant.tool({ name: 'Find order', url });
   const { id } = await tenant.tool({ name: 'Old name', url });
   const callNameAfter = async (changes: object) => (await tenant.client.tools.update(id, changes)).callName;
-  expect(await callNameAfter({ name: 'Find order' })).toBe('old_name');
-  expect(await callNameAfter({ callName: null })).toBe('find_order_2');
-  expect(await callNameAfter({ callName: null })).toBe('find_order_2');
+  expect(await callNameAfter({ name: 'Find order', callName: null })).toBe('old_name');
+  expect(await callNameAfter({ callName: '' })).toBe('find_order_2');
+  expect(await callNameAfter({ callName: '' })).toBe('find_order_2');
 });
 
 describe('a renamed state', () => {
@@ -139,6 +168,18 @@ describe('a renamed state', () => {
     expect(await toolNames(late)).toEqual(['direct', 'shared']);
     expect(await toolNames(early)).toEqual([]);
     expect(await early.transition('on')).toMatchObject({ state: states[1], runs: [{ toolName: 'on_go' }] });
+  });
+
+  it("takes along a transition that is fixed in change_state's parameters", async () => {
+    const { client, agent } = await setUp();
+    await client.connections.create({
+      agentId: agent.id,
+      builtIn: 'change_state',
+      parameters: { transition: { value: 'go' } },
+    });
+    await client.agents.update(agent.id, { renamedTransitions: { go: 'on' } });
+    const { run } = await call(await client.startSession({ agentId: agent.id }), 'change_state');
+    expect(run.output).toEqual({ state: 'b' });
   });
 
   it('leaves a shared skill working for the other agents, and gives none of them a tool in a new state', async () => {

@@ -122,7 +122,7 @@ async function followRenames(
       throw new Error(`No tool of the module runs ${from}, so it cannot follow that function to ${to}`);
     return tools
       .filter((tool) => tool.function === from)
-      .map(({ id, callName }) => ({ id, function: to, callName: callName === from ? null : undefined }));
+      .map(({ id, callName }) => ({ id, function: to, callName: callName === from ? to : undefined }));
   });
 }
 

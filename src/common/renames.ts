@@ -6,25 +6,26 @@ export interface Renamable {
   previousName?: string | null;
 }
 
-/** Returns the stored entries under the names that a write gives them, so that each keeps what a read leaves out. */
-export function followRenames<T extends { name: string }>(given: Renamable[], stored: T[]): T[] {
+/** Returns the new names that a write gives, by the stored ones. */
+export function newNamesOf(given: Renamable[], stored: { name: string }[]): Map<string, string> {
   const storedNames = new Set(stored.map(({ name }) => name));
-  const newNames = new Map(
+  return new Map(
     given.flatMap(({ name, previousName }) =>
       previousName && storedNames.has(previousName) ? [[previousName, name] as const] : [],
     ),
   );
-  const taken = new Set(newNames.values());
-  return stored.flatMap((entry) => {
-    const name = newNames.get(entry.name);
-    if (name !== undefined) return { ...entry, name };
-    return taken.has(entry.name) ? [] : entry;
-  });
 }
 
-/** A rename that is already stored is no mistake, so the same write can be sent twice. */
+/** Returns the stored entries under the names that a write gives them, so that each keeps what a read leaves out. */
+export function followRenames<T extends { name: string }>(given: Renamable[], stored: T[]): T[] {
+  const newNames = newNamesOf(given, stored);
+  return stored.map((entry) => ({ ...entry, name: newNames.get(entry.name) ?? entry.name }));
+}
+
+/** A rename that is already stored is no mistake. One onto another stored entry is, since that one's secret would go. */
 export function checkRenames(given: Renamable[], stored: { name: string }[], field: string): Issue[] {
   const storedNames = new Set(stored.map(({ name }) => name));
+  const leaving = new Set(given.map(({ previousName }) => previousName));
   const renamed = new Set<string>();
   return given.flatMap(({ name, previousName }, index) => {
     if (!previousName) return [];
@@ -35,6 +36,10 @@ export function checkRenames(given: Renamable[], stored: { name: string }[], fie
     });
     if (renamed.has(previousName)) return issue(`"${previousName}" is renamed twice`);
     renamed.add(previousName);
+    if (storedNames.has(previousName) && storedNames.has(name) && !leaving.has(name))
+      return issue(
+        `"${name}" is stored already. Remove it in a save of its own, and then rename "${previousName}"`,
+      );
     if (storedNames.has(previousName) || storedNames.has(name)) return [];
     return issue(`Nothing is stored under "${previousName}", so it cannot become "${name}"`);
   });

@@ -1,7 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { ModulesService } from '../catalog/code-modules/modules.service.js';
+import { ConnectionsService } from '../catalog/connections/connections.service.js';
+import { SkillsService } from '../catalog/skills/skills.service.js';
+import type { Bindings } from '../catalog/tools/attachment.js';
 import type { Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
+import { isSameJson } from '../common/json.js';
+import { newNamesOf } from '../common/renames.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
@@ -16,6 +21,8 @@ export class ToolEdits {
     private readonly tools: ToolsService,
     private readonly kinds: ToolKinds,
     private readonly modules: ModulesService,
+    private readonly skills: SkillsService,
+    private readonly connections: ConnectionsService,
     private readonly checks: WiringChecks,
   ) {}
 
@@ -38,6 +45,7 @@ export class ToolEdits {
         callName: input.callName,
       });
       if (tool !== current) await this.modules.noteToolsEdited(tx, [current, tool]);
+      await this.renameParameters(tx, id, newNamesOf(input.arguments ?? [], current.definition.arguments));
       await this.checks.afterTools(tx, [tool]);
       return tool;
     });
@@ -49,6 +57,27 @@ export class ToolEdits {
     const now = new Date();
     const unsaved = { id: 0, callName: 'draft', revision: 0, imported: null, createdAt: now, updatedAt: now };
     return { ...(current ?? unsaved), ...(await this.build(ctx, current, input)) };
+  }
+
+  /** What a connection or a skill sets for an argument follows it to its new name. */
+  private async renameParameters(
+    tx: Context,
+    toolId: number,
+    newNames: ReadonlyMap<string, string>,
+  ): Promise<void> {
+    if (newNames.size === 0) return;
+    const rename = <T extends { toolId: number | null; parameters: Bindings }>(user: T): T => {
+      const entries = Object.entries(user.parameters).map(([name, binding]) => [
+        newNames.get(name) ?? name,
+        binding,
+      ]);
+      return user.toolId === toolId ? { ...user, parameters: Object.fromEntries(entries) as Bindings } : user;
+    };
+    for (const connection of await this.connections.findTo(tx, { toolIds: [toolId] }))
+      if (!isSameJson(rename(connection), connection))
+        await this.connections.write(tx, connection.id, rename(connection));
+    for (const skill of await this.skills.findUsing(tx, [toolId]))
+      await this.skills.replaceTools(tx, skill, skill.tools.map(rename));
   }
 
   private build(ctx: Context, current: Tool | undefined, input: ToolInput): Promise<ToolDraft> {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import type { WorkflowRenames } from '../catalog/agents/workflow-renames.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
-import type { Skill } from '../catalog/skills/skill.js';
+import type { Skill, SkillTool } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import type { Trigger } from '../catalog/tools/trigger.js';
 import { isSameJson } from '../common/json.js';
@@ -33,7 +33,8 @@ export class WorkflowEdits {
     const connections = await this.connections.findOf(tx, agent.id);
     for (const connection of connections) {
       const trigger = connection.trigger && renames.ofTrigger(connection.trigger);
-      const renamed = { ...connection, trigger, states: connection.states?.map(renames.ofState) ?? null };
+      const states = connection.states?.map(renames.ofState) ?? null;
+      const renamed = { ...connection, trigger, states, parameters: renames.ofParameters(connection) };
       if (!isSameJson(renamed, connection)) await this.connections.write(tx, connection.id, renamed);
     }
     const skillIds = connections.flatMap(({ skillId }) => skillId ?? []);
@@ -43,19 +44,38 @@ export class WorkflowEdits {
         await this.connections.findTo(tx, { skillIds: [skill.id] }),
       );
       const others = users.filter(({ id }) => id !== agent.id);
-      await this.skills.changeTriggers(tx, skill, (trigger) =>
-        renameShared(trigger, renames, { skill, agent, others }),
-      );
+      const tools = skill.tools.map((entry) => renameEntry(entry, renames, { skill, agent, others }));
+      await this.skills.replaceTools(tx, skill, tools);
     }
   }
 }
 
+interface Sharing {
+  skill: Skill;
+  agent: Agent;
+  /** The skill's other agents. */
+  others: Agent[];
+}
+
+function renameEntry(entry: SkillTool, renames: WorkflowRenames, sharing: Sharing): SkillTool {
+  const parameters = renames.ofParameters(entry);
+  if (sharing.others.length > 0 && !isSameJson(parameters, entry.parameters))
+    throw refuseShared(sharing, 'it gives change_state this transition by its old name');
+  return {
+    ...entry,
+    parameters,
+    triggers: entry.triggers.map((trigger) => renameTrigger(trigger, renames, sharing)),
+  };
+}
+
+function refuseShared({ skill, others }: Sharing, reason: string): DomainError {
+  const dependents = [...toDependents('skill', [skill]), ...toDependents('agent', others)];
+  return new DomainError('conflict', `Skill "${skill.name}" is shared, and ${reason}`, { dependents });
+}
+
 /** A skill's trigger keeps an old name for the other agents that have it. No agent's tools may come or go by that. */
-function renameShared(
-  trigger: Trigger,
-  renames: WorkflowRenames,
-  { skill, agent, others }: { skill: Skill; agent: Agent; others: Agent[] },
-): Trigger {
+function renameTrigger(trigger: Trigger, renames: WorkflowRenames, sharing: Sharing): Trigger {
+  const { agent, others } = sharing;
   if (trigger.type !== 'IN_STATE' || !trigger.states) return trigger;
   const before = trigger.states;
   const forAgent = before.map(renames.ofState);
@@ -66,10 +86,9 @@ function renameShared(
     const meant = user === agent ? forAgent : before;
     const gained = states.find((state) => user.workflow.states.includes(state) && !meant.includes(state));
     if (gained === undefined) continue;
-    throw new DomainError(
-      'conflict',
-      `Skill "${skill.name}" is shared, and after this rename its tools would also count in state "${gained}" of agent "${user.name}". Choose another name`,
-      { dependents: [...toDependents('skill', [skill]), ...toDependents('agent', others)] },
+    throw refuseShared(
+      sharing,
+      `after this rename its tools would also count in state "${gained}" of agent "${user.name}". Choose another name`,
     );
   }
   return states.every((state) => before.includes(state)) && states.length === before.length

@@ -59,7 +59,8 @@ export function keptWork(newVisit: () => Promise<Visit>, upstream: Upstream): vo
         await page.getByRole('radiogroup').getByText(kind).click();
       expect(await page.getByText('Unsaved changes').count()).toBe(0);
       await textbox(group(page, 'Variable 1'), 'Name').fill('__proto__');
-      await textbox(page, 'URL').fill(`${url}/{__proto__}`);
+      await page.keyboard.press('Tab');
+      await expectText(textbox(page, 'URL'), `${url}/{__proto__}`);
 
       const asJson = page.getByRole('switch', { name: 'As JSON' });
       await asJson.click();
@@ -72,6 +73,17 @@ export function keptWork(newVisit: () => Promise<Visit>, upstream: Upstream): vo
       await button(page, 'Save and test').click();
       await page.getByRole('status', { name: 'Test result' }).waitFor();
       expect(requests).toMatchObject([{ path: '/the-secret', body: expect.stringContaining('1.10') }]);
+    });
+
+    it('does not bring a removed secret back through a new row of its name', async () => {
+      const { tenant, open } = await newVisit();
+      const { id } = await tenant.agent([], { environment: [{ name: 'TOKEN', value: 'the-secret' }] });
+      const page = await open(`/agents/${id}/settings`);
+      await button(page, 'Remove variable 1').click();
+      await button(page, 'Add variable').click();
+      await textbox(group(page, 'Variable 1'), 'Name').fill('TOKEN');
+      await save(page);
+      expect((await tenant.client.agents.get(id)).environment).toMatchObject([{ hasValue: false }]);
     });
 
     it('comes back with Undo, and one row does not take over the history of another', async () => {

@@ -90,6 +90,7 @@ export function singleActions(newVisit: () => Promise<Visit>, upstream: Upstream
       await expectText(page.getByRole('alert'), 'Toolyard did not answer');
       await page.unrouteAll();
       await pressAnew(button(page, 'Create tool'));
+      await page.getByText('Your earlier try had gone through').waitFor();
       await button(page, 'Delete Ping').waitFor();
       expect(await tenant.client.tools.list().all()).toHaveLength(1);
     });

@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useOutletContext } from 'react-router';
-import { useRead } from '../api/hooks';
+import { useConnectionsOf } from '../api/catalogue';
 import { Connect, type ConnectionRow, ConnectionsTable } from '../connections/connections-table';
 import { pathOf } from '../connections/targets';
 import { CodeBlock } from '../ui/code-block';
@@ -26,7 +26,7 @@ const TARGET: Column<ConnectionRow> = {
 
 export function ConnectionsTab(): ReactNode {
   const { id: agentId } = useOutletContext<Schemas['Agent']>();
-  const query = useRead(['connections', agentId], (client) => client.connections.list({ agentId }).all());
+  const query = useConnectionsOf(agentId);
   return (
     <>
       <Section

@@ -2,10 +2,12 @@ import { Textarea, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useOutletContext } from 'react-router';
+import { useConnectionsOf } from '../api/catalogue';
 import { at, type Field, text } from '../forms/field';
 import { PageForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
 import { toVariablesBody, Variables } from '../forms/variables';
+import { Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
 import { editingAgent } from './agent-source';
 
@@ -19,6 +21,8 @@ const toDraft = ({
 
 export function SettingsTab(): ReactNode {
   const agent = useOutletContext<Agent>();
+  // Their warnings name each variable that a tool needs and the agent lacks, as after a rename.
+  const { data: connections } = useConnectionsOf(agent.id);
   const draft = useDraft({
     keepAs: 'agent',
     editing: editingAgent(agent, toDraft),
@@ -35,6 +39,7 @@ export function SettingsTab(): ReactNode {
         hint="Values for the variables that its tools take from the agent. A session can override them."
       >
         <Variables field={at(draft, 'environment')} />
+        <Warnings warnings={connections?.flatMap(({ warnings }) => warnings)} />
       </Section>
     </PageForm>
   );

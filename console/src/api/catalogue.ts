@@ -32,6 +32,9 @@ export const useAgent = (id: string): Read<Schemas['Agent']> =>
 export const useAgentSetting = (id: string): Read<Schemas['AgentSetting']> =>
   useRead(['agent-setting', id], (client) => client.agents.getSetting(id));
 
+export const useConnectionsOf = (agentId: string): Read<Schemas['Connection'][]> =>
+  useRead(['connections', agentId], (client) => client.connections.list({ agentId }).all());
+
 export const useRun = (id: string): Read<Schemas['LogDetail']> =>
   useRead(['run', id], (client) => client.logs.get(id), {
     refetchInterval: ({ state }) => (isOpen(state.data) ? 1000 : false),

@@ -1,34 +1,38 @@
+import { notifications } from '@mantine/notifications';
+
 const HEADER = 'Idempotency-Key';
+const ALREADY_DONE = 'Your earlier try had gone through, so this was not done again.';
 
 /**
  * Makes a `fetch` that sends a write again under its first idempotency key, as long as its outcome is unknown.
  * So a person who tries again after a lost reply gets that reply, and nothing happens twice.
  */
 export function fetchOnce(): (request: Request) => Promise<Response> {
-  const unanswered = new Map<string, string>();
+  // The last write to each address. Another write there shows that the person has moved on.
+  const unanswered = new Map<string, { body: string; key: string }>();
   return async (request) => {
-    const fresh = request.headers.get(HEADER);
-    if (fresh === null) return fetch(request);
     const { url, method, headers, signal } = request;
+    const fresh = headers.get(HEADER);
+    if (fresh === null) return fetch(request);
     const body = await request.text();
-    const intent = `${url} ${body}`;
-    const key = unanswered.get(intent) ?? fresh;
+    const last = unanswered.get(url);
+    const key = last?.body === body ? last.key : fresh;
     headers.set(HEADER, key);
-    unanswered.set(intent, key);
-    try {
-      const response = await fetch(url, { method, headers, signal, body: body || undefined });
-      if (await tellsOutcome(response.clone())) unanswered.delete(intent);
-      return response;
-    } finally {
-      // Only previews are aborted, and they change nothing.
-      if (signal.aborted) unanswered.delete(intent);
-    }
+    unanswered.set(url, { body, key });
+
+    const response = await fetch(url, { method, headers, signal, body: body || undefined });
+    if (await tellsOutcome(response.clone())) unanswered.delete(url);
+    if (key !== fresh && response.ok && response.headers.has('Idempotent-Replayed'))
+      notifications.show({ message: ALREADY_DONE, role: 'status', withBorder: true, autoClose: 10_000 });
+    return response;
   };
 }
 
 async function tellsOutcome(response: Response): Promise<boolean> {
   // The body is read in any case, since a connection may break after the headers.
   const body = await response.text();
-  const isFromToolyard = response.headers.has('X-Request-Id');
-  return isFromToolyard && !(response.status === 409 && body.includes('"reason":"in_progress"'));
+  const { status, headers } = response;
+  const isTooEarly =
+    status === 429 || status === 503 || (status === 409 && body.includes('"reason":"in_progress"'));
+  return headers.has('X-Request-Id') && !isTooEarly;
 }

@@ -9,7 +9,7 @@ import { useUndo } from '../forms/undo';
 import { Action } from '../ui/action';
 import { Confirm } from '../ui/confirm';
 import { Loaded } from '../ui/loaded';
-import { Refusal, Warnings } from '../ui/notices';
+import { Failure, Refusal, Warnings } from '../ui/notices';
 import { Page } from '../ui/page';
 import { useAddressParams } from '../ui/use-params';
 import { AlertsPanel } from './alerts-panel';
@@ -39,7 +39,7 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
   const index = Math.max(0, steps.indexOf(params.step ?? ''));
   const step = steps[index];
   const [place, setPlace] = useState<Place>({ index: 0 });
-  const { draft, analysis, saveWithCare, isSaving, breakage } = useModuleDraft(stored, {
+  const { draft, analysis, saveWithCare, isSaving, checkError, breakage } = useModuleDraft(stored, {
     onSaved: ({ id }) =>
       !stored || step === 'review' ? navigate(`/modules/${id}?step=connect`, { replace: true }) : undefined,
     onRefused: ([first]) => first && setParams({ step: first[0] === 'files' ? 'code' : 'functions' }),
@@ -51,6 +51,7 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
   const show = (file?: string, line = 1): void => {
     const found = draft.value.files.findIndex(({ name }) => name === file);
     if (found >= 0) setPlace({ index: found, jumpTo: { line } });
+    else scrollTo({ top: 0 });
     setParams({ step: found >= 0 ? 'code' : 'functions' });
   };
   const go = (to: number): void => {
@@ -108,6 +109,7 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
           <Warnings warnings={breakage.warnings} />
         </Confirm>
       )}
+      <Failure error={checkError} />
       <SaveBar draft={draft}>
         {index > 0 && (
           <Button variant="default" onClick={() => go(index - 1)}>

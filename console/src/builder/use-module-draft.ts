@@ -1,4 +1,4 @@
-import type { Schemas } from '@toolyard/sdk';
+import { type Schemas, ToolyardError } from '@toolyard/sdk';
 import { useState } from 'react';
 import { useModules } from '../api/catalogue';
 import { useWrite } from '../api/hooks';
@@ -24,6 +24,8 @@ interface Editor {
   /** Saves, unless that would break a module which imports this one. */
   saveWithCare: () => void;
   isSaving: boolean;
+  /** Why it is not known whether the save would break anything. */
+  checkError: Error | null;
   /** What the save would break, while the person is being asked. */
   breakage?: { warnings: string[]; proceed: () => void; cancel: () => void };
 }
@@ -31,6 +33,10 @@ interface Editor {
 interface Events {
   onSaved: (saved: Module) => void | Promise<void>;
   onRefused: (paths: Path[]) => void;
+}
+
+function isRefusal(error: Error | null): boolean {
+  return error instanceof ToolyardError && (error.code === 'bad_request' || error.code === 'conflict');
 }
 
 export function useModuleDraft(stored: Module | undefined, events: Events): Editor {
@@ -67,7 +73,7 @@ export function useModuleDraft(stored: Module | undefined, events: Events): Edit
     {
       onSuccess: (preview) => (preview.warnings.length > 0 ? setWarnings(preview.warnings) : draft.save()),
       // The save is refused for the same reason, and shows it where it belongs.
-      onError: () => draft.save(),
+      onError: (error) => isRefusal(error) && draft.save(),
     },
   );
   const cancel = (): void => setWarnings(undefined);
@@ -80,6 +86,7 @@ export function useModuleDraft(stored: Module | undefined, events: Events): Edit
     analysis,
     saveWithCare: () => (stored && isImported ? check.run(draft.changes) : draft.save()),
     isSaving: draft.isSaving || check.isPending,
+    checkError: isRefusal(check.error) ? null : check.error,
     breakage: warnings && { warnings, proceed, cancel },
   };
 }

@@ -102,7 +102,10 @@ function FixedValue({ argument: { dataType, hasValue: isSecret }, field }: Param
   const change = (text?: string | null): void => {
     setTyped(text ?? undefined);
     if (!text) return field.set(hasValue ? { hasValue } : { value: '' });
-    field.set({ hasValue, value: dataType === 'STRING' ? text : (tryJson(text) ?? text) });
+    field.set({
+      hasValue: hasValue ?? (isSecret === undefined ? undefined : false),
+      value: dataType === 'STRING' ? text : (tryJson(text) ?? text),
+    });
   };
   const input = { ...named('Value'), onBlur: () => setTyped(undefined) };
   // A read gives `hasValue`, true or false, for exactly the secret arguments. Another argument's value may hold a secret too.

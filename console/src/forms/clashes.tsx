@@ -2,7 +2,7 @@ import { Alert, Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconGitMerge } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { CodeBlock } from '../ui/code-block';
-import { toText } from '../ui/format';
+import { sentence, toText } from '../ui/format';
 import { capitalize, labelOf } from '../ui/wording';
 import { hasMembers, type Members } from './is-same';
 import type { Clash, Step } from './merge';
@@ -11,6 +11,7 @@ import type { Saving } from './use-draft';
 import { isSecretVariable } from './variables';
 
 const BOOKKEEPING = ['id', 'agentId', 'toolId', 'revision', 'hasValue', 'optional'];
+const CHOICES: unknown[] = ['access', 'dataType', 'event', 'provider', 'source', 'status', 'type', 'when'];
 const CONTEXT_LINES = 2;
 
 /** Shows both sides wherever someone else has saved another value, for the person to choose. */
@@ -81,9 +82,9 @@ function describeSteps(place: Step[]): string {
 
 /** Of two long texts, only the lines around those that differ are given. */
 function describeSides({ place, mine, theirs }: Clash): [string, string] {
-  const row = place.at(-2);
+  const inSecretRow = place.some((step) => hasMembers(step) && holdsSecret(step));
   const describeSide = (value: unknown): string[] =>
-    (hasMembers(row) ? describeMember(row, place.at(-1) as string, value) : describe(value)).split('\n');
+    describeMember(place.at(-1), value, inSecretRow).split('\n');
   const [a, b] = [describeSide(mine), describeSide(theirs)];
   const shortest = Math.min(a.length, b.length);
   let [start, end] = [0, 0];
@@ -99,22 +100,32 @@ function describeSides({ place, mine, theirs }: Clash): [string, string] {
   return [cut(a), cut(b)];
 }
 
-function describe(value: unknown): string {
+function describe(value: unknown, isSecret = false): string {
   if (value === undefined) return '(removed)';
   if (value === null || value === '') return '(none)';
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (Array.isArray(value))
-    return value.map(describe).join(value.some(hasMembers) ? '\n\n' : ', ') || '(none)';
+    return value.map((item) => describe(item)).join(value.some(hasMembers) ? '\n\n' : '\n') || '(none)';
   if (!hasMembers(value)) return toText(value);
   const lines = Object.entries(value)
     .filter(([key, member]) => member !== undefined && member !== null && !BOOKKEEPING.includes(key))
-    .map(([key, member]) => `${labelOf(key)}: ${describeMember(value, key, member)}`);
+    // A state's key is the form's own.
+    .filter(([key]) => key !== 'key' || !('name' in value))
+    .map(
+      ([key, member]) => `${labelOf(key)}: ${describeMember(key, member, isSecret || holdsSecret(value))}`,
+    );
   return lines.join('\n') || (value.hasValue ? '(a stored secret)' : '(none)');
 }
 
 /** A secret that was typed into a password field is not shown here either. */
-function describeMember(row: Members, key: string, value: unknown): string {
-  const holdsSecret = 'name' in row ? isSecretVariable(row) : 'hasValue' in row;
-  const isValue = key === 'value' || key === 'defaultValue';
-  return holdsSecret && isValue && typeof value === 'string' ? '(a secret)' : describe(value);
+function describeMember(key: unknown, value: unknown, isSecret: boolean): string {
+  const isTypedSecret =
+    isSecret && (key === 'value' || key === 'defaultValue') && value !== undefined && value !== null;
+  if (isTypedSecret) return '(a secret)';
+  return describe(CHOICES.includes(key) && typeof value === 'string' ? sentence(value) : value, isSecret);
+}
+
+/** For a variable, an argument, or a connection's parameter, which has no name of its own. */
+function holdsSecret(row: Members): boolean {
+  return 'name' in row ? isSecretVariable(row) : row.hasValue !== undefined;
 }

@@ -1,6 +1,6 @@
 import { stringifyJson } from '@toolyard/sdk';
 import { hasMembers, isRows, isSame, keysOf, memberOf, type Members } from './is-same';
-import { asNewRow, markLike, pairRows, rowIdOf } from './row-marks';
+import { asNewRow, markLike, pairRows, rowIdOf, storedOf } from './row-marks';
 
 /** A field's name, or the row of a list that holds what follows. */
 export type Step = string | Members;
@@ -24,6 +24,14 @@ interface Versions<T = unknown> {
 
 // Half of one of these and half of another would mean something that neither side chose.
 const INDIVISIBLE = ['schema', 'value', 'trigger', 'triggers'];
+// An empty list of states means all of them, and two pins of one package cannot both hold.
+const NOT_SETS = ['states', 'requirements'];
+// In each group the first field decides whether the others count.
+const GOVERNED = [
+  ['bodyKind', 'body', 'form'],
+  ['source', 'value'],
+  ['provider', 'model', 'baseUrl', 'credentialId'],
+];
 
 /** Joins two edits of one draft. Where they clash it takes the chosen side, or else mine, and reports the clash. */
 export function merge<T>(
@@ -46,31 +54,56 @@ class Merger {
     if (!INDIVISIBLE.includes(field as string) && place.at(-2) !== 'parameters') {
       if (areAll(versions, hasMembers)) return this.mergeMembers(versions, place);
       if (areAll(versions, isRows)) return this.mergeRows(versions, place);
-      // An empty list of states means all of them, which two removals must not add up to.
-      if (areAll(versions, Array.isArray) && field !== 'states' && !isSame(theirs, base))
+      if (areAll(versions, Array.isArray) && !NOT_SETS.includes(field as string) && !isSame(theirs, base))
         return mergeSets(versions);
     }
     return isSame(theirs, base) || isSame(theirs, mine) ? mine : this.decide(mine, theirs, place);
   }
 
-  private mergeMembers({ base, mine, theirs }: Versions<Members>, place: Step[]): Members {
-    const entries = keysOf(mine, theirs).map((key) => {
-      const members = { base: memberOf(base, key), mine: memberOf(mine, key), theirs: memberOf(theirs, key) };
-      return [key, this.merge(members, [...place, key])] as const;
-    });
-    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  private mergeMembers(versions: Versions<Members>, place: Step[]): Members {
+    const { base, mine, theirs } = versions;
+    const group = GOVERNED.find(([first = '']) => !isSame(mine[first], theirs[first])) ?? [];
+    const entries = keysOf(mine, theirs)
+      .filter((key) => !group.includes(key))
+      .map((key) => {
+        const members = {
+          base: memberOf(base, key),
+          mine: memberOf(mine, key),
+          theirs: memberOf(theirs, key),
+        };
+        return [key, this.merge(members, [...place, key])] as const;
+      });
+    const merged = [...entries, ...Object.entries(this.mergeGroup(versions, group, place))];
+    return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+  }
+
+  private mergeGroup(versions: Versions<Members>, group: string[], place: Step[]): Members {
+    const pick = (side: keyof Versions): Members =>
+      Object.fromEntries(group.map((key) => [key, versions[side][key]]));
+    const [base, mine, theirs] = [pick('base'), pick('mine'), pick('theirs')];
+    if (isSame(mine, base)) return theirs;
+    return isSame(theirs, base)
+      ? mine
+      : (this.decide(mine, theirs, [...place, group[0] as string]) as Members);
   }
 
   /** Their rows keep their order, and those that only I have follow. */
   private mergeRows({ base, mine, theirs }: Versions<Members[]>, place: Step[]): Members[] {
     const [inBase, inMine, inTheirs] = [byId(base), byId(mine), byId(theirs)];
     const isAdded = (row: Members): boolean => !inBase.has(rowIdOf(row));
-    const addedByBoth = pairRows(theirs.filter(isAdded), mine.filter(isAdded));
+    // Both may have added the same row, or given a row the same new name.
+    const addedByBoth = pairRows(
+      theirs.filter(isAdded),
+      mine.filter((row) => !inTheirs.has(rowIdOf(row))),
+    );
     const paired = new Set(addedByBoth.values());
 
     const shared = theirs.flatMap((row): Members[] => {
       const own = inMine.get(rowIdOf(row)) ?? addedByBoth.get(row);
-      const merged = this.merge({ base: inBase.get(rowIdOf(row)), mine: own, theirs: row }, [...place, row]);
+      const merged = this.merge({ base: inBase.get(rowIdOf(own ?? row)), mine: own, theirs: row }, [
+        ...place,
+        row,
+      ]);
       return hasMembers(merged) ? [markLike(merged, row)] : [];
     });
     const onlyMine = mine
@@ -81,8 +114,9 @@ class Merger {
           row,
         ]);
         if (!merged) return [];
-        // The server has lost the row that they removed, and its secret with it.
-        return [isAdded(row) ? row : asNewRow({ ...row, hasValue: undefined }, rowIdOf(row))];
+        if (!storedOf(row)) return [row];
+        // The server no longer has this row, nor its secret.
+        return [asNewRow({ ...row, id: undefined, revision: undefined, hasValue: undefined }, rowIdOf(row))];
       });
     return [...shared, ...onlyMine];
   }

@@ -5,8 +5,8 @@ import { hasMembers, isRows, isSame, memberOf, type Members } from './is-same';
 const MARK = Symbol('row');
 // These hold a person's own JSON, whose lists are not rows.
 const DATA_FIELDS = ['schema', 'value'];
-// The fields that tell which row is which, the surest first.
-const IDENTIFYING = ['id', 'toolId', 'builtIn', 'agentId', 'function', 'name', 'key'];
+// The fields that tell which row is which, the surest first. The last two find a row that was renamed.
+const IDENTIFYING = ['id', 'toolId', 'builtIn', 'agentId', 'function', 'name', 'key', 'content', 'value'];
 
 interface Mark {
   id: string;

@@ -2,6 +2,7 @@ import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { at, type Field, flag, text } from './field';
+import { NameInput, type OnRenamed } from './name-input';
 import { labelled } from './options';
 import { storedOf, withPreviousName } from './row-marks';
 import { named, Rows } from './rows';
@@ -22,8 +23,9 @@ export function toVariablesBody(variables: Variable[]): Variable[] {
     const stored = storedOf(variable);
     // What the form shows as a secret is stored as one.
     const secret = variable.secret ?? (isSecretVariable(variable) || undefined);
-    const value =
-      variable.source !== 'AGENT' ? variable.value : stored?.source === 'AGENT' ? stored.value : null;
+    // A new row must not inherit the value of a removed one that had its name.
+    const own = stored ? variable.value : (variable.value ?? null);
+    const value = variable.source !== 'AGENT' ? own : stored?.source === 'AGENT' ? stored.value : null;
     return { ...withPreviousName(variable), secret, value };
   });
 }
@@ -32,14 +34,15 @@ interface Props {
   field: Field<Variable[]>;
   /** A tool's variable may come from its agent. */
   hasSource?: boolean;
+  onRenamed?: OnRenamed;
 }
 
-export function Variables({ field, hasSource }: Props): ReactNode {
+export function Variables({ field, hasSource, onRenamed }: Props): ReactNode {
   return (
     <Rows field={field} noun="variable" blank={hasSource ? { name: '', source: 'TOOL' } : { name: '' }}>
       {(variable) => (
         <>
-          <TextInput {...named('Name')} {...text(variable, 'name')} />
+          <NameInput row={variable} onRenamed={onRenamed} />
           {variable.value.source && (
             <NativeSelect aria-label="Source" data={SOURCES} {...text(variable, 'source')} />
           )}

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { markNewRows, withPreviousName } from './row-marks';
 import { afterSave, findClashes, settle, startFrom } from './versions';
 
-type Row = { name: string; value?: string; hasValue?: boolean };
+type Row = { name: string; id?: number; source?: string; value?: string; hasValue?: boolean };
 type Form = { text?: string; tags?: string[]; states?: string[]; rows?: Row[]; trigger?: object };
 
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
@@ -30,7 +30,7 @@ describe('two edits of one draft', () => {
       fc.property(table, (cells) => {
         const rowsOf = (pick: (versions: (string | undefined)[]) => string | undefined) =>
           cells.flatMap((versions, index) =>
-            pick(versions) ? [{ name: `n${index}`, value: pick(versions) }] : [],
+            pick(versions) ? [{ name: `n${index}`, value: `${pick(versions)}${index}` }] : [],
           );
         const edit = ({ rows }: Form) => ({
           rows: rowsOf(([, mine]) => mine).map((row) => ({
@@ -70,9 +70,27 @@ describe('two edits of one draft', () => {
     expect(choosing('mine')).toEqual({ tags: ['a', 'd', 'c'], states: ['a'], trigger: { type: 'ON_EVENT' } });
   });
 
+  it('clash where one changes a value and the other what decides whether it counts', () => {
+    const row = { name: 'A', source: 'TOOL' };
+    const type = ({ rows }: Form) => ({ rows: [{ ...rows![0]!, value: 'typed' }] });
+    const { clashes, choosing } = meet({ rows: [row] }, type, { rows: [{ ...row, source: 'AGENT' }] });
+    expect(clashes).toHaveLength(1);
+    expect(plain(choosing('mine').rows)).toEqual([{ ...row, value: 'typed' }]);
+    expect(plain(choosing('theirs').rows)).toEqual([{ ...row, source: 'AGENT' }]);
+  });
+
+  it('agree where both gave a row the same new name, as after a save whose reply was lost', () => {
+    const rename = ({ rows }: Form) => ({ rows: [{ ...rows![0]!, name: 'B' }] });
+    const { clashes, choosing } = meet({ rows: [{ name: 'A', hasValue: true }] }, rename, {
+      rows: [{ name: 'B', hasValue: true }],
+    });
+    expect(clashes).toEqual([]);
+    expect(plain(choosing('mine').rows!.map(withPreviousName))).toEqual([{ name: 'B', hasValue: true }]);
+  });
+
   it('do not claim that a row which the other side removed still has its secret', () => {
     const rename = ({ rows }: Form) => ({ rows: [{ ...rows![0]!, name: 'B' }] });
-    const { choosing } = meet({ rows: [{ name: 'A', hasValue: true }] }, rename, { rows: [] });
+    const { choosing } = meet({ rows: [{ id: 4, name: 'A', hasValue: true }] }, rename, { rows: [] });
     expect(plain(choosing('mine').rows!.map(withPreviousName))).toEqual([{ name: 'B' }]);
   });
 });

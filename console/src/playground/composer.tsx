@@ -3,6 +3,7 @@ import { useSessionStorage } from '@mantine/hooks';
 import { type Schemas, ToolyardError } from '@toolyard/sdk';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useWrite } from '../api/hooks';
+import { useAuth } from '../auth/auth';
 import { onSubmit } from '../forms/submit';
 import { Failure } from '../ui/notices';
 import { isUnfinished } from './turn-ending';
@@ -23,6 +24,7 @@ export function Composer({
   session: Schemas['Session'];
   hasModel: boolean;
 }): ReactNode {
+  const { client } = useAuth();
   const last = session.messages.at(-1);
   // In the tab's storage, so that a reload keeps what has not been sent.
   const [text, setText] = useSessionStorage({
@@ -39,11 +41,15 @@ export function Composer({
   // The transcript shows the failure of a turn that began.
   const isRecorded = turn.error !== null && last?.error === turn.error.message;
   const send = (): void => {
-    // After a failure the text comes back, unless the transcript is sure to have it.
-    const giveBack = (error: Error): void => {
-      if (!isModelFailure(error)) setText((since) => [text, since].filter(Boolean).join('\n'));
+    const countIn = ({ messages }: Schemas['Session']): number =>
+      messages.filter((said) => said.text === text).length;
+    // After a failure the text comes back, unless the transcript has it.
+    const giveBack = async (error: Error): Promise<void> => {
+      const now = await client.sessions.get(session.id).catch(() => session);
+      if (!isModelFailure(error) && countIn(now) === countIn(session))
+        setText((since) => [text, since].filter(Boolean).join('\n'));
     };
-    if (text.trim() && !isBusy && turn.run(text, { onError: giveBack })) setText('');
+    if (text.trim() && !isBusy && turn.run(text, { onError: (error) => void giveBack(error) })) setText('');
   };
   const sendOnEnter = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) onSubmit(send)(event);

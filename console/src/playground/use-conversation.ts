@@ -1,5 +1,5 @@
 import { keepPreviousData, useIsMutating } from '@tanstack/react-query';
-import type { Schemas, Toolyard } from '@toolyard/sdk';
+import { type Schemas, type Toolyard, ToolyardError } from '@toolyard/sdk';
 import { type Read, useRead } from '../api/hooks';
 import { isOpen } from '../logs/run-status';
 
@@ -70,7 +70,7 @@ async function readRuns(
     client.logs.list({ ...query, sessionId, limit: PAGE_RUNS });
   let page = await list({});
   const isFurtherBack = wantedRunId && page.nextCursor && !page.results.some(({ id }) => id === wantedRunId);
-  const to = isFurtherBack ? (await client.logs.get(wantedRunId)).startedAt : undefined;
+  const to = isFurtherBack ? await findStart(client, wantedRunId) : undefined;
   if (to) page = await list({ to });
 
   const runs = page.results;
@@ -83,6 +83,16 @@ async function readRuns(
   if (first && page.nextCursor) entries.unshift({ at: first.at, gap: 'earlier' });
   if (last && to) entries.push({ at: last.at, gap: 'later' });
   return entries;
+}
+
+async function findStart(client: Toolyard, runId: string): Promise<string | undefined> {
+  try {
+    return (await client.logs.get(runId)).startedAt;
+  } catch (error) {
+    // A link may outlive its run.
+    if (error instanceof ToolyardError && error.code === 'not_found') return undefined;
+    throw error;
+  }
 }
 
 /** On a tie in time: what was said before a call, then what ran, then the turn's ending. */

@@ -83,5 +83,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--accent-text': '#8fdcd1',
     '--warning-wash': '#3a2c10',
     '--warning-text': '#f7cd72',
+    '--mantine-color-yellow-light': '#3a2c10',
+    '--mantine-color-red-light': '#3d1a1a',
   },
 });

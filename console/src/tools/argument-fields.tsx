@@ -2,6 +2,7 @@ import { Checkbox, NativeSelect, Stack, Textarea, TextInput } from '@mantine/cor
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { at, errorOf, type Field, flag, text } from '../forms/field';
+import { NameInput, type OnRenamed } from '../forms/name-input';
 import { spelled } from '../forms/options';
 import { named, Rows } from '../forms/rows';
 import { SecretInput } from '../forms/secret-input';
@@ -13,13 +14,16 @@ type Argument = Schemas['Argument'];
 
 const DATA_TYPES = spelled(['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'ANY']);
 
+interface Props {
+  isFromCode: boolean;
+  onRenamed: OnRenamed;
+}
+
 export function ArgumentFields({
   field,
   isFromCode,
-}: {
-  field: Field<Argument[]>;
-  isFromCode: boolean;
-}): ReactNode {
+  onRenamed,
+}: Props & { field: Field<Argument[]> }): ReactNode {
   return (
     <Section
       title="Arguments"
@@ -33,26 +37,20 @@ export function ArgumentFields({
         divided
         blank={isFromCode ? undefined : { name: '', dataType: 'STRING' }}
       >
-        {(argument) => <OneArgument argument={argument} isFromCode={isFromCode} />}
+        {(argument) => <OneArgument argument={argument} isFromCode={isFromCode} onRenamed={onRenamed} />}
       </Rows>
     </Section>
   );
 }
 
-function OneArgument({
-  argument,
-  isFromCode,
-}: {
-  argument: Field<Argument>;
-  isFromCode: boolean;
-}): ReactNode {
+function OneArgument({ argument, isFromCode, onRenamed }: Props & { argument: Field<Argument> }): ReactNode {
   const { secret, hasValue } = argument.value;
   const byDefault = at(argument, 'defaultValue');
   const schema = at(argument, 'schema');
   return (
     <Stack gap="xs">
       <div className="field-row">
-        <TextInput {...named('Name')} className="mono" disabled={isFromCode} {...text(argument, 'name')} />
+        <NameInput row={argument} onRenamed={onRenamed} className="mono" disabled={isFromCode} />
         <NativeSelect
           aria-label="Type"
           flex="0 1 110px"

@@ -39,7 +39,7 @@ export function RequestPreview({ preview, hasUrl, problems, isRefused }: Props):
           Secrets are masked, and samples fill empty values.
         </Text>
       )}
-      <Warnings warnings={[...preview.issues.map(rewordIssue), ...preview.warnings]} />
+      <Warnings warnings={preview.issues.length > 0 ? preview.issues.map(rewordIssue) : preview.warnings} />
     </>
   );
 }

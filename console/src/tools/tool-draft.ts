@@ -1,7 +1,7 @@
 import type { Schemas } from '@toolyard/sdk';
-import { findPlaceholders } from '../editors/placeholders';
+import { findPlaceholders, PLACEHOLDER } from '../editors/placeholders';
 import { pickLike } from '../forms/pick-like';
-import { withPreviousName } from '../forms/row-marks';
+import { storedOf, withPreviousName } from '../forms/row-marks';
 import { toVariablesBody } from '../forms/variables';
 
 type Tool = Schemas['Tool'];
@@ -74,7 +74,6 @@ export function toToolDraft(tool: Tool): ToolDraft {
 export function toSettingsBody(settings: ToolSettings): Schemas['UpdateTool'] {
   return {
     ...pickLike(NEW_SETTINGS, settings),
-    callName: settings.callName || null,
     responseFilter: settings.responseFilter || null,
     environment: toVariablesBody(settings.environment),
   };
@@ -84,7 +83,9 @@ export function toToolBody({ bodyKind, body, form, ...fields }: ToolDraft): Sche
   return {
     ...fields,
     ...toSettingsBody(fields),
-    arguments: fields.arguments.map(withPreviousName),
+    arguments: fields.arguments.map((argument) =>
+      storedOf(argument) ? withPreviousName(argument) : { defaultValue: null, ...argument },
+    ),
     body: (bodyKind === 'Template' && body) || null,
     form: bodyKind === 'Form' ? form : null,
   };
@@ -100,4 +101,21 @@ export function undeclaredNames(tool: ToolDraft): string[] {
   return findPlaceholders([tool.url ?? '', body ?? '', ...entries.map(({ value }) => value)]).filter(
     (name) => !declared.includes(name),
   );
+}
+
+/** Gives the placeholders of an argument or a variable its new name, unless another has either name. */
+export function renamePlaceholders(tool: ToolDraft, from: string, to: string): ToolDraft {
+  if (declaredNames(tool).filter((name) => name === from || name === to).length > 1) return tool;
+  const rename = (template: string): string =>
+    template.replace(PLACEHOLDER, (whole, name) => (name === from ? `{${to}}` : whole));
+  const renameAll = <Row extends { value: string }>(rows: Row[]): Row[] =>
+    rows.map((row) => ({ ...row, value: rename(row.value) }));
+  return {
+    ...tool,
+    url: tool.url && rename(tool.url),
+    body: rename(tool.body),
+    headers: renameAll(tool.headers),
+    queryParams: renameAll(tool.queryParams),
+    form: renameAll(tool.form),
+  };
 }

@@ -14,7 +14,7 @@ import { RequestFields } from './request-fields';
 import { RequestPreview } from './request-preview';
 import { AboutFields, LimitFields } from './settings-fields';
 import { TestPanel } from './test-panel';
-import { NEW_HTTP_TOOL, toToolBody, toToolDraft } from './tool-draft';
+import { NEW_HTTP_TOOL, renamePlaceholders, toToolBody, toToolDraft } from './tool-draft';
 import { toDraftIssues, type Trial, usePreview } from './trial';
 import { kindOf } from './kinds';
 
@@ -53,6 +53,7 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
   // A fault in a template shows beside its field as it is typed, until a save has faults of its own to show.
   const isRefused = draft.issues.length > 0;
   const tool = { ...draft, issues: isRefused ? draft.issues : toDraftIssues(live.issues) };
+  const follow = (from: string, to: string): void => draft.set(renamePlaceholders(draft.value, from, to));
   const { isRequest, hasFixedArguments } = kindOf(draft.value);
   return (
     <div className="with-aside">
@@ -61,9 +62,9 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
           <AboutFields tool={tool} stored={draft.stored} />
         </Section>
         {isRequest && <RequestFields tool={tool} />}
-        <ArgumentFields field={at(tool, 'arguments')} isFromCode={hasFixedArguments} />
+        <ArgumentFields field={at(tool, 'arguments')} isFromCode={hasFixedArguments} onRenamed={follow} />
         <Section title="Environment" hint="Values that the model never sees, such as keys and base URLs.">
-          <Variables field={at(tool, 'environment')} hasSource />
+          <Variables field={at(tool, 'environment')} hasSource onRenamed={follow} />
         </Section>
         <Section title="Limits">
           <LimitFields tool={tool} retries={isRequest ? tool : undefined} />

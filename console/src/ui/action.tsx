@@ -18,7 +18,7 @@ export function Action({ needs = 'edit', blocked, to, type, onClick, ...button }
   const reason = useRefusal(needs) ?? blocked;
   if (reason) {
     return (
-      <Tooltip label={reason}>
+      <Tooltip label={reason} position={type === 'submit' ? 'left' : 'top'}>
         <Button {...button} data-disabled aria-disabled />
       </Tooltip>
     );

@@ -35,8 +35,11 @@ export function Failure({ error }: { error: Error | null }): ReactNode {
 }
 
 function describeError(error: Error): string {
-  if (error instanceof ToolyardError && error.code === 'network_error')
-    return 'Toolyard did not answer. Check your connection and try again: nothing will be done twice.';
+  // What a proxy answers in its place has no request id.
+  if (error instanceof ToolyardError && !error.requestId && (error.status === 0 || error.status >= 500))
+    return 'Toolyard did not answer, so this may or may not have happened. If you try it again as it is, with no reload, it will not happen twice.';
+  if (error instanceof ToolyardError && error.code === 'not_found')
+    return `${error.message}. Someone may have deleted it.`;
   return detailsOf(error).issues?.map(rewordIssue).join('\n') || error.message;
 }
 

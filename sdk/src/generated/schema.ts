@@ -1415,7 +1415,7 @@ export interface components {
        * @example contactId
        */
       name: string;
-      /** @description Write-only. Renames the stored argument of this name, which keeps its secret default. */
+      /** @description Write-only. Renames the stored argument of this name, which keeps its secret default and what connections and skills set for it. */
       previousName?: string | null;
       /**
        * @description `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
@@ -1933,7 +1933,7 @@ export interface components {
        */
       description?: string | null;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. Empty text derives it again.
        * @example fetch_contact
        */
       callName?: string | null;
@@ -2377,7 +2377,7 @@ export interface components {
        */
       description: string;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. Empty text derives it again.
        * @example fetch_contact
        */
       callName: string;
@@ -3068,7 +3068,7 @@ export interface components {
        */
       description?: string | null;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. Empty text derives it again.
        * @example fetch_contact
        */
       callName?: string | null;
@@ -3912,7 +3912,7 @@ export interface components {
        */
       description: string;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. Empty text derives it again.
        * @example fetch_contact
        */
       callName: string;
@@ -4484,7 +4484,7 @@ export interface components {
        */
       description?: string | null;
       /**
-       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.
+       * @description What the model calls it. It is derived from `name` at creation, and changes only when given. Empty text derives it again.
        * @example fetch_contact
        */
       callName?: string | null;

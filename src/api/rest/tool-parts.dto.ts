@@ -26,7 +26,10 @@ export class ParameterDto {
 
 export class ArgumentDto {
   @Name('What `{name}` in a template refers to.', { ...NAME, example: 'contactId' }) name!: string;
-  @Name('Write-only. Renames the stored argument of this name, which keeps its secret default.', { optional })
+  @Name(
+    'Write-only. Renames the stored argument of this name, which keeps its secret default and what connections and skills set for it.',
+    { optional },
+  )
   previousName?: string | null;
   @Choice([...DATA_TYPES, 'DECIMAL'], '`ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.', {
     example: 'STRING',

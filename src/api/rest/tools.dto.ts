@@ -53,10 +53,13 @@ export class CreateToolDto {
   @Text('What it does, for the model.', { optional, max: 1000, example: 'Look up one contact in the CRM.' })
   description?: string | null;
   @Text(
-    'What the model calls it. It is derived from `name` at creation, and changes only when given. `null` derives it again.',
+    'What the model calls it. It is derived from `name` at creation, and changes only when given. Empty text derives it again.',
     {
       optional,
-      pattern: [CALL_NAME, '1 to 64 letters, digits, _ or -, and not start with a digit or -'],
+      pattern: [
+        new RegExp(`^$|${CALL_NAME.source}`),
+        '1 to 64 letters, digits, _ or -, and not start with a digit or -',
+      ],
       example: 'fetch_contact',
     },
   )

@@ -1,5 +1,7 @@
 import type { Changes } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
+import type { Bindings } from '../tools/attachment.js';
+import type { BuiltInName } from '../tools/built-ins.js';
 import type { Trigger } from '../tools/trigger.js';
 import type { Workflow } from './workflow.js';
 
@@ -36,6 +38,13 @@ export class WorkflowRenames {
         to: this.ofState(to),
       })),
     };
+  }
+
+  /** `change_state` may be given a fixed transition. */
+  ofParameters({ builtIn, parameters }: { builtIn: BuiltInName | null; parameters: Bindings }): Bindings {
+    const fixed = builtIn === 'change_state' ? parameters.transition : undefined;
+    if (!fixed || !('value' in fixed) || typeof fixed.value !== 'string') return parameters;
+    return { ...parameters, transition: { value: this.ofTransition(fixed.value) } };
   }
 
   ofTrigger(trigger: Trigger): Trigger {
@@ -75,7 +84,7 @@ function checkNames(
   // Two that shared a name would share their tools, which nobody asked for.
   const taken = new Set(before.filter((name) => !renames.has(name)));
   const findProblem = (from: string, to: string): string | undefined => {
-    // A rename that is already stored is no mistake, so the same write can be sent twice.
+    // A rename that is already stored is no mistake.
     if (!renames.has(from))
       return before.includes(to) ? undefined : `The workflow has no "${from}" to rename`;
     if (taken.has(to)) return `"${from}" cannot become "${to}", since that name is in use`;

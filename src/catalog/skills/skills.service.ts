@@ -18,7 +18,7 @@ import {
 } from '../tools/attachment.js';
 import type { Tool } from '../tools/tool.js';
 import { ToolsService } from '../tools/tools.service.js';
-import { DURING_CONVERSATION, toTrigger, type Trigger, type TriggerInput } from '../tools/trigger.js';
+import { DURING_CONVERSATION, toTrigger, type TriggerInput } from '../tools/trigger.js';
 import { SkillEntity } from './skill.entity.js';
 import type { Skill, SkillFields, SkillTool } from './skill.js';
 
@@ -82,14 +82,6 @@ export class SkillsService {
     await this.replaceTools(tx, skill, tools);
   }
 
-  async changeTriggers(tx: Context, skill: Skill, change: (trigger: Trigger) => Trigger): Promise<void> {
-    await this.replaceTools(
-      tx,
-      skill,
-      skill.tools.map((entry) => ({ ...entry, triggers: entry.triggers.map(change) })),
-    );
-  }
-
   async removeTool(tx: Context, skill: Skill, toolId: number): Promise<void> {
     await this.replaceTools(
       tx,
@@ -134,7 +126,8 @@ export class SkillsService {
     return entries;
   }
 
-  private async replaceTools(tx: Context, skill: Skill, tools: SkillTool[]): Promise<void> {
+  /** Stores the entries as they are given, for a change that follows from another edit. */
+  async replaceTools(tx: Context, skill: Skill, tools: SkillTool[]): Promise<void> {
     if (!isSameJson(tools, skill.tools))
       await this.write(tx, skill.id, applyChanges(DEFAULTS, skill, { tools }));
   }

@@ -24,7 +24,7 @@ import { ToolEntity } from './tool.entity.js';
 import { DEFAULT_SETTINGS, type Definition, type Imported, type Tool, type ToolDraft } from './tool.js';
 
 export interface NewTool extends ToolDraft {
-  /** Null derives it from the name. In an update, none keeps the stored one. */
+  /** Empty text derives it from the name. In an update, none keeps the stored one. */
   callName?: string | null;
   importSource?: string;
   imported?: Imported;
@@ -116,7 +116,7 @@ export class ToolsService {
   }
 
   async update(tx: Context, current: Tool, draft: NewTool): Promise<Tool> {
-    const isKept = draft.callName === undefined || draft.callName === current.callName;
+    const isKept = (draft.callName ?? current.callName) === current.callName;
     const [callName] = isKept ? [current.callName] : await this.nameAll(tx, [draft], current.callName);
     if (callName === current.callName && isSameJson(contentOf(draft), contentOf(current))) return current;
     const row = {
@@ -138,13 +138,13 @@ export class ToolsService {
 
   /** The call name that each draft asks for, or else the nearest free one. A tool that is being renamed frees its own. */
   async nameAll(ctx: Context, drafts: NewTool[], freed?: string): Promise<string[]> {
-    const stems = drafts.map(({ callName, name }) => stemOf(callName ?? toCallName(name)));
+    const stems = drafts.map(({ callName, name }) => stemOf(callName || toCallName(name)));
     const rows = await this.db.query<{ call_name: string }>(ctx, NAMES_LIKE, [ctx.account.id, stems]);
     const taken = new Set([...BUILT_IN_NAMES, ...rows.map((row) => row.call_name)]);
     if (freed) taken.delete(freed);
     return drafts.map(({ callName, name }) => {
       if (callName && taken.has(callName)) throw refuseCallName(callName);
-      return takeCallName(callName ?? toCallName(name), taken);
+      return takeCallName(callName || toCallName(name), taken);
     });
   }
 

@@ -59,7 +59,8 @@ export function buildPythonTool(
     current,
     input,
   );
-  if (settings.name === before?.function) settings.name = found.name.slice(0, 256);
+  if (input.name === undefined && settings.name === before?.function)
+    settings.name = found.name.slice(0, 256);
   if (settings.description === before?.fromCode.description) settings.description = found.description;
 
   const parameters = found.parameters.filter(({ system }) => !system);
