@@ -11,6 +11,7 @@ const LAYERS = [
   'api',
   'editing',
   'insights',
+  'webhooks',
   'sessions',
   'runs',
   'tool-kinds',

@@ -40,9 +40,15 @@ function writeMethod(name, method, url, operation, { schemas }) {
     parameters.push(`body: Schemas['${body}']${schemas[body].required ? '' : ' = {}'}`);
     call.push('body');
   }
-  if (query.length > 0) {
-    const mark = query.some(({ required }) => required) ? '' : '?';
-    parameters.push(`query${mark}: operations['${operation.operationId}']['parameters']['query']`);
+  const queryType = `operations['${operation.operationId}']['parameters']['query']`;
+  let options = 'options?: RequestOptions';
+  if (query.length > 0 && name === 'get') {
+    // Every `get` takes its options right after the id, so its query goes among them.
+    const names = query.map((parameter) => parameter.name).join(', ');
+    options = `{ ${names}, ...options }: ${queryType} & RequestOptions = {}`;
+    call.push(`query: { ${names} }`);
+  } else if (query.length > 0) {
+    parameters.push(`query${query.some(({ required }) => required) ? '' : '?'}: ${queryType}`);
     call.push('query');
   }
 
@@ -57,6 +63,6 @@ function writeMethod(name, method, url, operation, { schemas }) {
 
   return `
     /** ${operation.summary}. ${operation.description.split('\n')[0]} */
-    ${name}: (${[...parameters, 'options?: RequestOptions'].join(', ')}): ${returns} =>
+    ${name}: (${[...parameters, options].join(', ')}): ${returns} =>
       this.transport.${send}('${method.toUpperCase()}', '${url}', { ${[...call, '...options'].join(', ')} })`;
 }

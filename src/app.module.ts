@@ -17,6 +17,7 @@ import { RunsController } from './api/rest/runs.controller.js';
 import { SessionsController } from './api/rest/sessions.controller.js';
 import { SkillsController } from './api/rest/skills.controller.js';
 import { ToolsController } from './api/rest/tools.controller.js';
+import { WebhooksController } from './api/rest/webhooks.controller.js';
 import { EditingModule } from './editing/editing.module.js';
 import { Settings } from './platform/config/settings.js';
 import { Database } from './platform/database/database.js';
@@ -32,6 +33,7 @@ import { Cipher } from './platform/secrets/cipher.js';
     ImportController,
     RunsController,
     LogsController,
+    WebhooksController,
     ModulesController,
     CredentialsController,
     SkillsController,

@@ -1,6 +1,7 @@
 import { FirstSchema1798675200000 } from '../migrations/1798675200000-first-schema.js';
 import { Revisions1798761600000 } from '../migrations/1798761600000-revisions.js';
 import { QueueAndClaims1798848000000 } from '../migrations/1798848000000-queue-and-claims.js';
+import { ApprovalsAndWebhooks1798934400000 } from '../migrations/1798934400000-approvals-and-webhooks.js';
 import { AgentEntity } from './catalog/agents/agent.entity.js';
 import { ModuleEntity } from './catalog/code-modules/module.entity.js';
 import { ConnectionEntity } from './catalog/connections/connection.entity.js';
@@ -15,10 +16,13 @@ import { CatalogChangeEntity } from './platform/database/catalog-change.entity.j
 import type { Schema } from './platform/database/connect.js';
 import { LeaseEntity } from './platform/database/lease.entity.js';
 import { InstallationEntity } from './platform/secrets/installation.entity.js';
+import { ApprovalEntity } from './run-store/approval.entity.js';
 import { ClaimEntity } from './run-store/claim.entity.js';
 import { RunCountEntity } from './run-store/run-count.entity.js';
 import { RunQueueEntity } from './run-store/run-queue.entity.js';
 import { RunEntity } from './run-store/run.entity.js';
+import { DeliveryEntity } from './webhooks/delivery.entity.js';
+import { WebhookEntity } from './webhooks/webhook.entity.js';
 
 /** Every table, each after those that it refers to. */
 export const ENTITIES = [
@@ -37,11 +41,19 @@ export const ENTITIES = [
   RunEntity,
   RunCountEntity,
   RunQueueEntity,
+  ApprovalEntity,
+  WebhookEntity,
+  DeliveryEntity,
   CatalogChangeEntity,
   LeaseEntity,
 ];
 
 export const SCHEMA: Schema = {
   entities: ENTITIES,
-  migrations: [FirstSchema1798675200000, Revisions1798761600000, QueueAndClaims1798848000000],
+  migrations: [
+    FirstSchema1798675200000,
+    Revisions1798761600000,
+    QueueAndClaims1798848000000,
+    ApprovalsAndWebhooks1798934400000,
+  ],
 };

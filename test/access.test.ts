@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Schemas } from '../sdk/src/index.js';
 import { hasPython } from './sandbox/python.js';
+import { eventually } from './support/eventually.js';
 import { OAUTH_CLIENT, startOAuthServer } from './support/oauth-server.js';
 import { ADMIN_KEY, useService } from './support/service.js';
 import { call, type Tenant, text } from './support/tenant.js';
@@ -18,7 +19,7 @@ const { paths } = JSON.parse(readFileSync(new URL('../openapi/openapi.json', imp
 const ROUTES = Object.entries(paths).flatMap(([path, methods]) =>
   Object.keys(methods as object).map((method) => ({ method, path }) as Route),
 );
-const ROLES = ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT', 'VIEWER'] as const;
+const ROLES = ['ADMIN', 'EDITOR', 'APPROVER', 'RUNNER', 'CLIENT', 'VIEWER'] as const;
 
 /** The rules, stated apart from the code. A route of a new kind matches none, and fails the test. */
 function whoMay({ method, path }: Route): string[] {
@@ -29,6 +30,11 @@ function whoMay({ method, path }: Route): string[] {
   if (path.endsWith('/me')) return ['operator', ...ROLES];
   if (/agents\/.*\/mcp$/.test(path)) return [...admins, 'EDITOR', 'RUNNER', 'CLIENT'];
   if (path.includes('/sessions')) return [...admins, 'EDITOR', 'RUNNER'];
+  if (path.includes('/webhooks')) return [...admins, 'EDITOR'];
+  // The run that is tried here waits for its host. Which runs these two roles reach is tested with approvals.
+  const deciders = [...admins, 'EDITOR', 'APPROVER', 'RUNNER'];
+  if (/\/(approve|reject)$/.test(path)) return deciders;
+  if (/\/logs(\/\{runId\})?$/.test(path)) return [...deciders, 'VIEWER'];
   if (!/v1\/(tools|tags|logs|modules|credentials|skills|agents|connections|built-ins)\b/.test(path))
     throw new Error(`No rule for ${path}`);
   return method === 'get' ? [...admins, 'EDITOR', 'VIEWER'] : [...admins, 'EDITOR'];
@@ -103,9 +109,18 @@ describe('every route', () => {
       environment: { SESSION_KEY: canary('session') },
     });
 
+    const receiver = upstream.endpoint();
+    const webhook = await client.webhooks.create({
+      url: `${receiver.url}?token=canary-literal-7Qx41`,
+      events: ['run.awaiting_approval', 'run.succeeded', 'run.failed'],
+    });
     const results = [await call(session, tool.callName, { given: canary('argument') })];
     for (const { callName } of [...signed, ...module.tools]) results.push(await call(session, callName));
     oauth.stop();
+    await client.tools.update(tool.id, { approval: { by: 'HOST' }, once: { key: '{given}' } });
+    const waiting = await call(session, tool.callName, { given: canary('waiting') });
+    await eventually(() => expect(receiver.requests).toHaveLength(results.length + 1));
+    seen += JSON.stringify([waiting, receiver.requests.map(({ body }) => body)]);
     expect(results.map(({ run }) => run.masked)).toEqual(Array(hasPython ? 6 : 5).fill(true));
     seen += JSON.stringify([results, await Promise.all(results.map(({ run }) => client.logs.get(run.id)))]);
 
@@ -114,6 +129,7 @@ describe('every route', () => {
         await client.apiKeys.create({ name: role, role, agentId: role === 'CLIENT' ? agent.id : null })
       ).key;
     secrets.push(
+      webhook.secret,
       refreshToken,
       requests.at(-1)!.headers.authorization!.slice(7),
       tenant.apiKey,
@@ -122,7 +138,9 @@ describe('every route', () => {
     );
     Object.assign(ids, {
       toolId: tool.id,
-      runId: results[0]!.run.id,
+      runId: waiting.run.id,
+      webhookId: webhook.id,
+      deliveryId: receiver.requests[0]!.headers['webhook-id'],
       moduleId: module.id,
       credentialId: credentials[0]!.id,
       skillId: skill.id,
@@ -142,9 +160,9 @@ describe('every route', () => {
       (_, name) => `${ids[name] ?? expect(Object.keys(ids)).toContain(name)}`,
     );
     const reply = await service().http(key)[method](url).set('mcp-session-id', `${ids.sessionId}`).send(body);
-    // Those who may edit a tool read back a token that was typed into it.
+    // Those who may edit a tool or a webhook read back a token that was typed into it.
     seen +=
-      key === keys.VIEWER || !path.includes('/tools')
+      key === keys.VIEWER || !/\/(tools|webhooks)/.test(path)
         ? reply.text
         : reply.text.replaceAll('canary-literal', '');
     return reply.status;
@@ -188,6 +206,8 @@ describe('every route', () => {
       ['connections', { agentId, toolId: ids.toolId }],
       ['connections', { agentId, skillId: ids.skillId }],
       ['connections', { agentId: ids.agentId, builtIn: 'current_time' }],
+      ['webhooks', { url: upstream.origin, events: ['run.failed'], toolIds: [ids.toolId] }],
+      ['webhooks', { url: upstream.origin, events: ['run.failed'], agentIds: [ids.agentId] }],
       ['sessions', { agentId: ids.agentId }],
       ['api-keys', { name: 'k', role: 'CLIENT', agentId: ids.agentId }],
     ];

@@ -69,7 +69,9 @@ it('after any edits, an agent offers what its stored connections say, on every r
 
   let offered = 0;
   for (let step = 0; step < 200; step++) {
-    await edits[random(edits.length)]!(step).catch((error) => expect([400, 404]).toContain(error.status));
+    await edits[random(edits.length)]!(step).catch((error) =>
+      expect([400, 404, 'duplicate']).toContain(error.details?.reason ?? error.status),
+    );
     stored = await readStored();
     // An agent is read only now and then, so that several edits come between two reads.
     if (random(2)) offered += await expectCurrent(client, random(2));

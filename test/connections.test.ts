@@ -222,7 +222,11 @@ describe('a skill', () => {
     ).toMatchObject([{ name: 'current_time' }]);
 
     const { dependents } = await client.tools.impact(tool.id);
-    expect(dependents).toEqual([{ type: 'skill', id, name: 's' }]);
+    const skillUses = { type: 'skill', id, name: 's' };
+    expect(dependents).toEqual([
+      skillUses,
+      { type: 'agent', id: agentId, name: expect.any(String), through: 's' },
+    ]);
     await expect(client.tools.delete(tool.id)).rejects.toMatchObject({
       code: 'conflict',
       details: { dependents },

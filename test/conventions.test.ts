@@ -16,7 +16,7 @@ describe('keys', () => {
       data: {
         account: { id: tenant.id, name: 'Test', namespace: expect.any(String) },
         user: null,
-        key: { id, name: 'Reader', role: 'VIEWER' },
+        key: { id, name: 'Reader', role: 'VIEWER', isOperator: false },
       },
     });
     expect(JSON.stringify(await tenant.client.apiKeys.list())).not.toContain(key);

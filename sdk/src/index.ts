@@ -2,7 +2,7 @@ import type { Format } from './formats.js';
 import { Resources } from './generated/resources.js';
 import type { components } from './generated/schema.js';
 import { Session } from './session.js';
-import { type ToolyardOptions, Transport } from './transport.js';
+import { type RequestOptions, type ToolyardOptions, Transport } from './transport.js';
 
 export { ToolyardError } from './error.js';
 export type { Format, Formats, ParametersSchema } from './formats.js';
@@ -14,6 +14,8 @@ export type { RequestOptions, ToolyardOptions } from './transport.js';
 
 /** The API's shapes by name, as in `Schemas['Tool']`. */
 export type Schemas = components['schemas'];
+
+const WAIT_SECONDS = 30;
 
 export class Toolyard extends Resources {
   constructor(options: ToolyardOptions) {
@@ -27,6 +29,14 @@ export class Toolyard extends Resources {
   }: Schemas['CreateSession'] & { format?: F }): Promise<Session<F>> {
     const { id, runs } = await this.sessions.create(input);
     return new Session(this.sessions, id, format ?? ('openai' as F), runs);
+  }
+
+  /** Resolves with the run once it has ended, however long it is queued or waits for approval. Abort `signal` to give up. */
+  async waitForRun(runId: string, options?: Pick<RequestOptions, 'signal'>): Promise<Schemas['LogDetail']> {
+    for (;;) {
+      const run = await this.logs.get(runId, { wait: WAIT_SECONDS, ...options });
+      if (run.status === 'SUCCESS' || run.status === 'ERROR' || run.status === 'CANCELLED') return run;
+    }
   }
 
   /** A session that was started earlier. */

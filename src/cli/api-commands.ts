@@ -31,6 +31,8 @@ const COLUMNS: Record<string, string[]> = {
   skills: ['id', 'name', 'description', 'tools', 'agents'],
   agents: ['id', 'name', 'description'],
   connections: ['id', 'agentName', 'name', 'trigger', 'access', 'usage'],
+  webhooks: ['id', 'url', 'events', 'toolIds', 'agentIds'],
+  'webhooks.deliveries': ['id', 'createdAt', 'event', 'runId', 'status', 'nextAttemptAt'],
   builtIns: ['name', 'description', 'enabledFor'],
 };
 
@@ -74,7 +76,7 @@ function addOperation(
         readJson,
       ),
     );
-  if (verb === 'list') command.option('--all', 'Every page.');
+  if (query.some(({ name }) => name === 'cursor')) command.option('--all', 'Every page.');
 
   command.action(async () => {
     const { all } = command.opts();
@@ -86,8 +88,12 @@ function addOperation(
       ...(body || query.length > 0 ? [inputOf(command)] : []),
     );
     const result = all ? { results: await (pending as List<Row>).all(), nextCursor: null } : await pending;
-    await print(result, isForPerson(command.optsWithGlobals()), COLUMNS[group]);
-    if (['test', 'execute'].includes(verb) && (result as Row).error) process.exitCode = 1;
+    await print(
+      result,
+      isForPerson(command.optsWithGlobals()),
+      COLUMNS[`${group}.${verb}`] ?? COLUMNS[group],
+    );
+    if (['test', 'execute', 'approve'].includes(verb) && (result as Row).error) process.exitCode = 1;
   });
 }
 

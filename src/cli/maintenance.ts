@@ -11,12 +11,15 @@ import { connect, openAsItIs } from '../platform/database/connect.js';
 import { Database, type Scope } from '../platform/database/database.js';
 import { StartupError } from '../platform/errors/errors.js';
 import { Keyring } from '../platform/secrets/keyring.js';
-import { interruptQueued } from '../run-store/run-queue.js';
+import { closeUnfinished } from '../run-store/after-restore.js';
 import { SCHEMA } from '../schema.js';
 
 // These work on the database itself, so they need its settings and no API key.
 
 const EMPTY = 'The database is empty. Check DATABASE_URL or TOOLYARD_DATA_DIR';
+const LOST_SINCE =
+  'Runs that were queued or waiting for approval have ended as interrupted, and pending webhook deliveries were dropped.\n' +
+  'Business keys taken since the backup are lost, so their actions can happen again. So are erasures: what was deleted since is back.';
 
 async function withDatabase<T>(
   work: (db: Database, settings: Settings) => Promise<T>,
@@ -85,14 +88,14 @@ export async function restore(file?: string): Promise<void> {
       const rows = await db.transaction<Scope, number>({}, async (tx) => {
         const loaded = await loadBackup(db, tx, header, lines);
         await new Keyring(settings, db).unlock(tx);
-        await interruptQueued(db, tx);
+        await closeUnfinished(db, tx);
         return loaded;
       });
       await db.transaction<Scope, void>({}, async (tx) => {
         await db.liftLimits(tx);
         await db.query(tx, 'ANALYZE');
       });
-      console.error(`Restored ${rows} rows.`);
+      console.error(`Restored ${rows} rows.\n${LOST_SINCE}`);
     },
     { schema: { ...SCHEMA, migrations } },
   );

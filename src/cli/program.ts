@@ -6,6 +6,7 @@ import { addApiCommands } from './api-commands.js';
 import { extendImport } from './import-command.js';
 import { plain } from './output.js';
 import { addPush } from './push-command.js';
+import { addWait } from './wait-command.js';
 
 // Loaded on demand, so that the other commands start without the server's code.
 const server = (): Promise<typeof import('./serve.js')> => import('./serve.js');
@@ -40,6 +41,8 @@ function createProgram(): Command {
   extendImport(find(find(program, 'tools'), 'import'));
   const modules = find(program, 'modules');
   addPush(modules.summary(`push, ${modules.summary()}`));
+  const logs = find(program, 'logs');
+  addWait(logs.summary(`${logs.summary()}, wait`));
   return program;
 }
 

@@ -5,6 +5,7 @@ import { DomainError } from '../platform/errors/errors.js';
 import type { Origin } from '../run-store/run-request.js';
 import { Conversation, type InSession } from './conversation.js';
 import { SessionEndedError, SessionStore } from './session-store.js';
+import type { SessionData } from './session.js';
 
 /** Puts an agent and a session together. */
 @Injectable()
@@ -36,10 +37,14 @@ export class Conversations {
     return conversation;
   }
 
-  /** The conversation in which a run was asked for, in the state that it then had. A direct call has none. */
-  async findOf(ctx: Context, { agent, sessionId, state }: Origin): Promise<Conversation | undefined> {
+  /** The conversation in which a run was asked for, as far as the run has fixed it. A direct call has none. */
+  async findOf(
+    ctx: Context,
+    { agent, sessionId, state, sessionData }: Origin,
+  ): Promise<Conversation | undefined> {
     if (!sessionId) return agent && this.reach(ctx, agent.id);
     const now = await this.read(ctx, sessionId);
-    return state === undefined || state === now.session.state ? now : now.with({ ...now.session, state });
+    const data = (sessionData as SessionData | undefined) ?? now.data;
+    return now.with({ ...now.session, state: state ?? now.session.state, data });
   }
 }

@@ -1,6 +1,6 @@
 import { transitionsFrom } from '../catalog/agents/workflow.js';
 import type { Connection } from '../catalog/connections/connection.js';
-import { type Attachment, holdsIn, type Wiring } from '../catalog/connections/wiring.js';
+import { type Attachment, holdsIn, mayWait, type Wiring } from '../catalog/connections/wiring.js';
 import { callNameOf } from '../catalog/tools/attachment.js';
 import { BUILT_INS, type BuiltInName } from '../catalog/tools/built-ins.js';
 import { SearchIndex } from '../catalog/tools/search-index.js';
@@ -36,7 +36,11 @@ export class Menu {
       return isUsable && isCalledByModel(trigger) && holdsIn(state, attachment);
     });
     this.skills = wiring.skills.filter((connected) => holdsIn(state, connected));
-    const guides = guidesFor([...attachments, ...this.skills].map(({ connection }) => connection));
+    const guides = guidesFor(
+      [...attachments, ...this.skills].map(({ connection }) => connection),
+      // In any state, since the session may have moved on while a call waited.
+      wiring.attachments.some(({ target, trigger }) => isCalledByModel(trigger) && mayWait(wiring, target)),
+    );
     this.offers = [...attachments, ...guides.map((target) => ({ target, parameters: {} }))];
     for (const offer of this.offers) {
       const name = callNameOf(offer.target);
@@ -110,15 +114,16 @@ export function isRevealed({ connection, skill }: Partial<Attachment>, position:
     : position.foundConnectionIds.includes(connection.id);
 }
 
-/** The built-ins that lead the model to whatever these connections keep from its list. */
-export function guidesFor(connections: Connection[]): BuiltInName[] {
+/** The built-ins that lead the model to whatever these connections keep from its list, and to the outcome of a call that waits. */
+export function guidesFor(connections: Connection[], callsMayWait: boolean): BuiltInName[] {
   const hidden = connections.filter(({ access }) => access !== 'ALWAYS_ON');
   const guides: BuiltInName[] = [];
   if (hidden.some(({ skillId }) => skillId !== null)) guides.push('open_skill');
   if (hidden.some(({ skillId, access }) => skillId !== null && access === 'BY_SEARCH'))
     guides.push('search_skills');
   if (hidden.some(({ skillId }) => skillId === null)) guides.push('search_tools');
-  return guides.length > 0 ? [...guides, 'call_tool'] : guides;
+  if (guides.length > 0) guides.push('call_tool');
+  return callsMayWait ? [...guides, 'check_run'] : guides;
 }
 
 function oncePerSkill(skills: ConnectedSkill[]): ConnectedSkill[] {

@@ -1,3 +1,4 @@
+import { mayWait } from '../catalog/connections/wiring.js';
 import type { Binding, Bindings } from '../catalog/tools/attachment.js';
 import { type Callable, toCallable } from '../catalog/tools/callable.js';
 import type { Json, JsonObject } from '../common/json.js';
@@ -17,20 +18,22 @@ export function requestRun(
   { target, parameters, connection }: Offer,
   cause: Cause,
 ): RunRequest {
+  const { wiring, session } = conversation;
   const tool = toCallable(target);
+  const origin = originOf(conversation, cause, connection?.id);
+  if (mayWait(wiring, target)) origin.sessionData = session?.data;
   const { bound, refusal } = bind(parameters, conversation);
   const isSecret = (binding: Binding): boolean =>
-    'variable' in binding
-      ? conversation.wiring.secretBindings.has(binding.variable)
-      : binding.secret === true;
+    'variable' in binding ? wiring.secretBindings.has(binding.variable) : binding.secret === true;
   return {
     tool,
-    origin: originOf(conversation, cause, connection?.id),
+    origin,
     arguments: cause.arguments,
     bound,
     secretBound: Object.keys(parameters).filter((name) => isSecret(parameters[name] as Binding)),
     supplied: conversation.environment,
     credentials: conversation.data.credentials,
+    approvals: wiring.approvals.get(target),
     refusal: cause.refusal ?? refuseWithoutSession(tool, conversation) ?? refusal,
   };
 }

@@ -35,6 +35,11 @@ const READ = {
   text: `SELECT ${ROW} FROM sessions WHERE id = ANY ($1) AND account_id = ANY ($2)`,
 };
 const OWN = 'id = $1 AND account_id = $2';
+// A run that waits for approval still needs its session.
+const IS_OLD = `
+  active_at < now() - $1 * interval '1 day' AND NOT EXISTS (
+    SELECT FROM runs WHERE account_id = sessions.account_id AND session_id = sessions.id AND status = 'AWAITING_APPROVAL'
+  )`;
 const TOUCH_AFTER_MS = 60_000;
 
 /** Sessions are never cached, since the next call may reach another replica. Concurrent reads share a query. */
@@ -50,7 +55,7 @@ export class SessionStore {
     chores: Chores,
   ) {
     chores.every(600_000, 'remove old sessions', (signal) =>
-      db.deleteGradually('sessions', `active_at < now() - $1 * interval '1 day'`, [retentionDays], signal),
+      db.deleteGradually('sessions', IS_OLD, [retentionDays], signal),
     );
   }
 

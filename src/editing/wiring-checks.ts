@@ -38,9 +38,9 @@ export class WiringChecks {
     for (const skill of skills) await this.skills.markSecrets(tx, skill, tools);
     const inSkills = skills.map((skill): Finding => [
       toDependents('skill', [skill]),
-      skill.tools.flatMap(({ toolId, triggers, parameters }) => {
+      skill.tools.flatMap(({ toolId, triggers, parameters, approval }) => {
         const tool = byId.get(toolId ?? 0);
-        return tool ? checkAttachment(tool, triggers, parameters) : [];
+        return tool ? checkAttachment(tool, triggers, parameters, [approval]) : [];
       }),
     ]);
     refuseBroken([...inSkills, ...(await this.inspectAll(tx, agents, reachOf([...byId.keys()])))]);

@@ -27,7 +27,8 @@ export type UsedConnection = Connection & {
 
 export type UsedSkill = Omit<Skill, 'tools'> & {
   tools: (SkillTool & { target: Target; usage: Usage })[];
-  agents: (AgentName & Pick<Connection, 'access' | 'states' | 'revision'> & { connectionId: number })[];
+  agents: (AgentName &
+    Pick<Connection, 'access' | 'states' | 'approval' | 'revision'> & { connectionId: number })[];
   warnings: string[];
 };
 
@@ -91,9 +92,9 @@ export class ConnectionUsageService {
       return {
         ...skill,
         tools,
-        agents: own.map(({ id: connectionId, agentId: id, access, states, revision }) => {
+        agents: own.map(({ id: connectionId, agentId: id, access, states, approval, revision }) => {
           const name = agents.find((agent) => agent.id === id)?.name ?? '';
-          return { id, name, connectionId, revision, access, states };
+          return { id, name, connectionId, revision, access, states, approval };
         }),
         warnings: [...findInactive(targets), ...lacks],
       };
@@ -101,7 +102,8 @@ export class ConnectionUsageService {
   }
 
   async listBuiltIns(ctx: Context): Promise<UsedBuiltIn[]> {
-    const connections = await this.connections.findBeyondTools(ctx);
+    const waitingToolIds = await this.tools.findIdsWithApproval(ctx);
+    const connections = await this.connections.findBeyondTools(ctx, waitingToolIds);
     const skills = await this.skills.findByIds(
       ctx,
       connections.flatMap(({ skillId }) => skillId ?? []),
@@ -109,10 +111,13 @@ export class ConnectionUsageService {
     const agents = await this.dependents.agentsOf(ctx, connections);
     const builtInsOf = (agent: Agent): (BuiltInName | null)[] => {
       const own = connections.filter(({ agentId }) => agentId === agent.id);
-      const entries = own.flatMap<Pick<SkillTool, 'builtIn'>>(
+      const entries = own.flatMap<Pick<SkillTool, 'builtIn' | 'toolId' | 'approval'>>(
         (connection) => skills.find(({ id }) => id === connection.skillId)?.tools ?? [connection],
       );
-      return [...entries.map(({ builtIn }) => builtIn), ...guidesFor(own)];
+      const mayWait = [...own, ...entries].some(
+        ({ approval, toolId }) => approval || waitingToolIds.includes(toolId ?? 0),
+      );
+      return [...entries.map(({ builtIn }) => builtIn), ...guidesFor(own, mayWait)];
     };
     const enabled = agents.map((agent) => ({ id: agent.id, name: agent.name, builtIns: builtInsOf(agent) }));
     return BUILT_IN_NAMES.map((name) => ({

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SessionsModule } from '../sessions/sessions.module.js';
+import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { ConnectionUsageService } from './connection-usage.service.js';
 import { DependentsService } from './dependents.service.js';
 import { ToolFinder } from './tool-finder.js';
@@ -8,5 +8,5 @@ import { ToolUsageService } from './tool-usage.service.js';
 const PROVIDERS = [DependentsService, ToolFinder, ToolUsageService, ConnectionUsageService];
 
 /** Reads that span features. */
-@Module({ imports: [SessionsModule], providers: PROVIDERS, exports: [SessionsModule, ...PROVIDERS] })
+@Module({ imports: [WebhooksModule], providers: PROVIDERS, exports: [WebhooksModule, ...PROVIDERS] })
 export class InsightsModule {}

@@ -3,19 +3,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../platform/auth/context.js';
 import { Database } from '../platform/database/database.js';
 import { DomainError } from '../platform/errors/errors.js';
-import { type LoggedRun, LogsService } from './logs.service.js';
-import { writeDetail } from './run-detail.js';
+import type { LoggedRun } from './logged-run.js';
+import { LogsService } from './logs.service.js';
 import { hasEnded } from './run-states.js';
-
-export const CANCELLED = 'The run was cancelled';
+import { WaitingRuns } from './waiting-runs.js';
 
 const WAIT_MS = 3000;
 const TRIES = 6;
 const PAUSE_MS = 200;
 
-const CANCEL_QUEUED = `
-  UPDATE runs SET status = 'CANCELLED', error_code = 'cancelled', duration_ms = 0, detail = $3
-  WHERE account_id = $1 AND id = $2 AND status = 'QUEUED' RETURNING id`;
 const ASK = `UPDATE runs SET cancel_requested = true WHERE account_id = $1 AND status = 'RUNNING'`;
 
 /** Stops runs through their rows, so that it does not matter which replica has them. */
@@ -24,13 +20,13 @@ export class Cancellations {
   constructor(
     private readonly db: Database,
     private readonly logs: LogsService,
+    private readonly waiting: WaitingRuns,
   ) {}
 
-  /** Ends a queued run at once. A running one is asked to stop, and this waits a moment for its outcome. */
+  /** Ends a queued or waiting run at once. A running one is asked to stop, and this waits a moment for its outcome. */
   async cancel(ctx: Context, id: string): Promise<LoggedRun> {
-    const { text } = writeDetail({ error: { code: 'cancelled', message: CANCELLED, delivery: 'NOT_SENT' } });
     const isCancelled =
-      (await this.changes(ctx, CANCEL_QUEUED, id, text)) ||
+      (await this.waiting.end(ctx.account.id, id, 'cancelled')) ||
       (await this.changes(ctx, `${ASK} AND id = $2 RETURNING id`, id));
     for (const deadline = performance.now() + WAIT_MS; ; await sleep(50)) {
       const run = await this.logs.get(ctx, id);

@@ -1,8 +1,10 @@
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import type { Ending } from './business-keys.js';
 
 /** How often a key has been taken in its scope. */
 @Entity('claims')
 @Index(['sessionId'], { where: 'session_id IS NOT NULL' })
+@Index(['runId'], { where: 'run_id IS NOT NULL' })
 @Index(['expiresAt'], { where: 'expires_at IS NOT NULL' })
 export class ClaimEntity {
   @PrimaryColumn({ type: 'text', collation: 'C' }) scope!: string;
@@ -12,6 +14,10 @@ export class ClaimEntity {
   @Column({ type: 'text', collation: 'C', nullable: true })
   @ForeignKey('sessions', { onDelete: 'CASCADE' })
   sessionId!: string | null;
+  /** For a business key: the run that has it. */
+  @Column({ type: 'text', collation: 'C', nullable: true }) runId!: string | null;
+  /** For a business key: how that run ended, once its row has left the log. */
+  @Column('jsonb', { nullable: true }) ending!: Ending | null;
   /** When the key is free again. */
   @Column('timestamptz', { nullable: true }) expiresAt!: Date | null;
   /** For an idempotency key: a digest of the first request's body. */

@@ -2,16 +2,29 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
 import { Chores } from '../platform/observe/chores.js';
+import { keepEndings } from './business-keys.js';
+import { announce, MOVED } from './run-events.js';
 import { firstRunIdAt } from './run-id.js';
 import { INTERRUPT } from './write-runs.sql.js';
 
 const CLOSE_EXPIRED = `
-  UPDATE runs SET ${INTERRUPT}
-  WHERE (account_id, id) IN (
-    SELECT account_id, id FROM runs
-    WHERE account_id = ANY (ARRAY(SELECT id FROM accounts)) AND status = 'RUNNING' AND expires_at < now()
-    FOR UPDATE SKIP LOCKED
+  WITH closed AS (
+    UPDATE runs SET ${INTERRUPT}
+    WHERE (account_id, id) IN (
+      SELECT account_id, id FROM runs
+      WHERE account_id = ANY (ARRAY(SELECT id FROM accounts)) AND status = 'RUNNING' AND expires_at < now()
+      FOR UPDATE SKIP LOCKED
+    ) RETURNING ${MOVED}
+  ) ${announce('closed')}`;
+// A run that waited is kept for the whole period after its wait.
+const IS_OLD = `
+  account_id = $1 AND id < $2 AND NOT EXISTS (
+    SELECT FROM approvals WHERE account_id = $1 AND run_id = runs.id AND (closed_at IS NULL OR closed_at >= $3)
   )`;
+const WITH_OLD_RUNS = [
+  'DELETE FROM approvals WHERE account_id = $1 AND run_id IN (SELECT id FROM gone)',
+  keepEndings('gone'),
+];
 
 /** Closes the runs of processes that died, and removes runs and claims that are past their time. */
 @Injectable()
@@ -36,9 +49,10 @@ export class LogUpkeep {
     for (const { id, cutoff } of accounts) {
       await this.db.deleteGradually(
         'runs',
-        'account_id = $1 AND id < $2',
-        [id, firstRunIdAt(cutoff.getTime())],
+        IS_OLD,
+        [id, firstRunIdAt(cutoff.getTime()), cutoff],
         signal,
+        WITH_OLD_RUNS,
       );
       await this.db.deleteGradually(
         'run_counts',

@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import type { Decider } from '../catalog/tools/approval.js';
 import type { Context } from '../platform/auth/context.js';
 import { Database } from '../platform/database/database.js';
 import { HISTORY_PAGE, type Page, type PageRequest, paginate } from '../platform/database/paging.js';
 import { NotFoundError } from '../platform/errors/errors.js';
-import { readDetail, type StoredDetail } from './run-detail.js';
+import { type LoggedRun, type LogRow, type StoredRun, withDetail } from './logged-run.js';
+import { startOfDetail } from './run-detail.js';
 import { firstRunIdAt, RUN_ID } from './run-id.js';
-import type { RunError, RunErrorCode, RunStatus, RunTrigger } from './run-states.js';
-import type { RunEntity } from './run.entity.js';
+import type { RunErrorCode, RunStatus, RunTrigger } from './run-states.js';
+import { HAS_WAITED } from './write-runs.sql.js';
 
 export interface LogFilter {
   status?: RunStatus;
@@ -18,23 +20,40 @@ export interface LogFilter {
   connectionId?: number;
   sessionId?: string;
   errorCode?: RunErrorCode;
+  /** Whether the run needs or needed a decision. */
+  approval?: boolean;
+  decider?: Decider;
 }
 
-export type LogRow = Omit<RunEntity, 'accountId' | 'detail' | 'expiresAt' | 'cancelRequested' | 'cancelKey'>;
-export type StoredRun = LogRow & { detail: string };
-export type LoggedRun = LogRow & StoredDetail;
+export type RunSummary = Pick<LogRow, 'id' | 'status' | 'errorCode' | 'startedAt'>;
 
+// The format of `toISOString`, which the other times of a reply have.
+const isoOf = (time: string): string =>
+  `to_char((${time})::timestamptz AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+const OWN_APPROVAL = 'FROM approvals WHERE approvals.account_id = runs.account_id AND run_id = runs.id';
 const ROW = `
   id, started_at AS "startedAt", tool_id AS "toolId", tool_name AS "toolName", tool_revision AS "toolRevision",
   agent_id AS "agentId", agent_name AS "agentName", session_id AS "sessionId", connection_id AS "connectionId",
   trigger, tool_call_id AS "toolCallId", api_key_id AS "apiKeyId", status, error_code AS "errorCode",
-  duration_ms AS "durationMs"`;
+  duration_ms AS "durationMs",
+  (SELECT json_build_object(
+    'by', decider, 'requestedAt', ${isoOf('requested_at')}, 'expiresAt', ${isoOf('approvals.expires_at')}
+  ) ${OWN_APPROVAL}) AS approval,
+  (SELECT decision || jsonb_build_object('at', ${isoOf("decision ->> 'at'")}) ${OWN_APPROVAL}) AS decision`;
 
-const INTERRUPTED: RunError = {
-  code: 'interrupted',
-  message: 'The service stopped before this run ended, so its outcome is unknown. It was not sent again',
-  delivery: 'UNKNOWN',
-};
+const IDENTICAL = { withinMs: 24 * 3_600_000, most: 20, amongLatest: 2000 };
+// A run that never waited has no digest, so it is recognized by how its detail starts.
+const FIND_IDENTICAL = `
+  SELECT id, status, error_code AS "errorCode", started_at AS "startedAt" FROM runs
+  WHERE account_id = $1 AND id <> $2 AND ($6::uuid IS NULL OR agent_id = $6) AND id = ANY (ARRAY(
+    SELECT run_id FROM approvals WHERE account_id = $1 AND (run_id >= $3 OR coalesce(closed_at, now()) > now() - interval '1 day')
+      AND call_digest = (SELECT call_digest FROM approvals WHERE account_id = $1 AND run_id = $2)
+    UNION ALL
+    SELECT id FROM (
+      SELECT id, detail FROM runs WHERE account_id = $1 AND tool_id = $4 AND id >= $3
+        AND status <> 'AWAITING_APPROVAL' ORDER BY id DESC LIMIT ${IDENTICAL.amongLatest}
+    ) AS latest WHERE starts_with(detail, $5)
+  )) ORDER BY id DESC LIMIT ${IDENTICAL.most}`;
 const SCAN_ROWS = 200;
 const SCAN_BYTES = 4_000_000;
 
@@ -66,6 +85,13 @@ export class LogsService {
     return this.db.query<StoredRun>(ctx, sql, [ctx.account.id, ids]);
   }
 
+  /** The past day's other runs of the same tool with the same arguments, newest first. */
+  findIdentical(ctx: Context, { id, toolId, input }: LoggedRun, agentId?: string): Promise<RunSummary[]> {
+    const since = firstRunIdAt(Date.now() - IDENTICAL.withinMs);
+    const values = [ctx.account.id, id, since, toolId, startOfDetail(input ?? null), agentId];
+    return this.db.query<RunSummary>(ctx, FIND_IDENTICAL, values);
+  }
+
   /** Every run that matches, newest first, in chunks of bounded size. No connection is held between them. */
   async *scan(ctx: Context, filter: LogFilter): AsyncGenerator<LoggedRun[]> {
     for (let before: string | undefined; ;) {
@@ -75,7 +101,7 @@ export class LogsService {
         `SELECT ${ROW}, detail FROM (
            SELECT *, sum(octet_length(detail)) OVER (ORDER BY id DESC) - octet_length(detail) AS bytes_before
            FROM (SELECT * FROM runs WHERE ${where} ORDER BY id DESC LIMIT ${SCAN_ROWS}) AS chunk
-         ) AS sized WHERE bytes_before < ${SCAN_BYTES} ORDER BY id DESC`,
+         ) AS runs WHERE bytes_before < ${SCAN_BYTES} ORDER BY id DESC`,
         values,
       );
       before = rows.at(-1)?.id;
@@ -83,11 +109,6 @@ export class LogsService {
       yield rows.map(withDetail);
     }
   }
-}
-
-export function withDetail({ detail, ...row }: StoredRun): LoggedRun {
-  const run = { ...row, ...readDetail(detail) };
-  return row.errorCode === 'interrupted' && !run.error ? { ...run, error: INTERRUPTED } : run;
 }
 
 function toWhere(ctx: Context, filter: LogFilter, before?: string): { where: string; values: unknown[] } {
@@ -103,10 +124,12 @@ function toWhere(ctx: Context, filter: LogFilter, before?: string): { where: str
     ['connection_id =', filter.connectionId],
     ['session_id =', filter.sessionId?.trim()],
     ['error_code =', filter.errorCode],
+    [`(SELECT decider ${OWN_APPROVAL}) =`, filter.decider],
   ];
   const given = conditions.filter(([, value]) => value !== undefined);
+  const waited = filter.approval === undefined ? [] : [`${filter.approval ? '' : 'NOT '}${HAS_WAITED}`];
   return {
-    where: given.map(([condition], index) => `${condition} $${index + 1}`).join(' AND '),
+    where: [...given.map(([condition], index) => `${condition} $${index + 1}`), ...waited].join(' AND '),
     values: given.map(([, value]) => value),
   };
 }

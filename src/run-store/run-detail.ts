@@ -19,6 +19,14 @@ export interface RunDetail {
   masked?: boolean;
   /** The fields that the log holds only the start of. */
   cut?: string[];
+  released?: Release;
+}
+
+/** Who freed a run's business key by hand, and when. */
+export interface Release {
+  by: string;
+  apiKeyId: number;
+  at: string;
 }
 
 export type StoredDetail = Omit<RunDetail, 'output'> & { output?: Json };
@@ -43,6 +51,11 @@ export function writeDetail(given: RunDetail): { text: string; isWhole: boolean 
   const parsed = { ...detail, output: output instanceof JsonText ? parseJson(output.text) : output };
   const hidden = hideInLog(parsed);
   return hidden === parsed ? { text, isWhole } : { text: write(hidden), isWhole: false };
+}
+
+/** How the stored text of every run with this input starts. */
+export function startOfDetail(input: Json): string {
+  return `${stringifyJson({ v: FORMAT, input }).slice(0, -1)},`;
 }
 
 export function readDetail(text: string): StoredDetail {

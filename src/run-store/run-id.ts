@@ -1,6 +1,8 @@
 import { randomFillSync } from 'node:crypto';
 
 export const RUN_ID = /^run_[\da-f]{26}$/;
+/** For examples and previews. */
+export const A_RUN_ID = 'run_01b9a7c3e680000001a1b2c3d4';
 
 const PROCESS_TAG = randomFillSync(Buffer.alloc(4)).toString('hex');
 let latest = { timeMs: 0, prefix: '', startedAt: '' };

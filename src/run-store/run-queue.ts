@@ -1,25 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import type { Callable } from '../catalog/tools/callable.js';
 import type { Context } from '../platform/auth/context.js';
-import { Database, isOutage, Scope } from '../platform/database/database.js';
+import { Database, isOutage } from '../platform/database/database.js';
 import { NothingDoneError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { Cipher } from '../platform/secrets/cipher.js';
 import { writeDetail } from './run-detail.js';
+import { announce, MOVED } from './run-events.js';
 import { newRunId } from './run-id.js';
 import { RunQueueEntity } from './run-queue.entity.js';
-import { rowOf, type RunRequest } from './run-request.js';
+import { rowOf, type RunRequest, type StoredRequest, toStored } from './run-request.js';
 import { RunWriter } from './run-writer.js';
-import { INTERRUPT, type RunRow } from './write-runs.sql.js';
+import { HAS_WAITED, INTERRUPT, type RunRow } from './write-runs.sql.js';
 
-/** A stored request. It only names its tool, so that a pause, a fix or a delete holds for a run that has yet to start. */
-export type QueuedRun = Omit<RunRequest, 'tool'> & {
-  id: string;
-  startedAt: string;
-  tool: Pick<Callable, 'id' | 'name' | 'revision'>;
-};
+export type QueuedRun = StoredRequest & { id: string; startedAt: string };
 
 /** Queued runs that are made in order. Whoever is given one must pass it to `remove` or `leave`. */
 export interface Sequence extends Pick<RunQueueEntity, 'id' | 'accountId' | 'apiKeyId'> {
@@ -43,9 +38,9 @@ const TAKE_OVER = `
     UPDATE runs SET ${INTERRUPT} WHERE (account_id, id) IN (
       SELECT runs.account_id, runs.id FROM taken
       JOIN runs ON runs.account_id = taken.account_id AND runs.id = ANY (taken.run_ids) AND runs.status = 'RUNNING'
-      FOR UPDATE OF runs SKIP LOCKED
-    )
-  )
+      WHERE NOT ${HAS_WAITED} FOR UPDATE OF runs SKIP LOCKED
+    ) RETURNING ${MOVED}
+  ), announced AS (${announce('closed')})
   SELECT id, account_id AS "accountId", api_key_id AS "apiKeyId", requests FROM taken ORDER BY id`;
 // Returns the sequences that another replica has taken over meanwhile.
 const RENEW = `
@@ -86,9 +81,9 @@ export class RunQueue {
       detail: writeDetail({}).text,
     } as const;
     const rows = requests.map((request) => rowOf(tx, request, newRunId(), waiting));
-    const runs = requests.map(({ tool: { id, name, revision }, ...request }, index): QueuedRun => {
-      const row = rows[index] as RunRow;
-      return { ...request, id: row.id, startedAt: row.startedAt, tool: { id, name, revision } };
+    const runs = requests.map((request, index): QueuedRun => {
+      const { id, startedAt } = rows[index] as RunRow;
+      return { ...toStored(request), id, startedAt };
     });
     const ids = rows.map(({ id }) => id);
     const sequence = { id: ids[0] as string, accountId: tx.account.id, apiKeyId: tx.key.id, runs };
@@ -159,13 +154,4 @@ export class RunQueue {
       .query({}, sql, values)
       .catch((err: unknown) => log.warn({ err }, 'Queued runs are left to lapse'));
   }
-}
-
-/** Ends the runs that were queued when a backup was made, since they may have been made after it. */
-export async function interruptQueued(db: Database, tx: Scope): Promise<void> {
-  // `INTERRUPT` would not do: a backup is loaded into its own schema, which may lack some of those columns.
-  await db.query(
-    tx,
-    `UPDATE runs SET status = 'CANCELLED', error_code = 'interrupted' WHERE status = 'QUEUED'`,
-  );
 }

@@ -1,9 +1,10 @@
+import type { Approval } from '../catalog/tools/approval.js';
 import type { AnyDefinition, Callable } from '../catalog/tools/callable.js';
 import type { Json, JsonObject } from '../common/json.js';
 import { cutText, toStorable } from '../common/text.js';
 import type { Context } from '../platform/auth/context.js';
 import type { StoredVariable } from '../platform/secrets/variables.js';
-import { hasEnded, type RunError, type RunTrigger } from './run-states.js';
+import type { RunError, RunTrigger } from './run-states.js';
 import type { RunRow } from './write-runs.sql.js';
 
 /** On whose behalf a run happens. */
@@ -13,6 +14,8 @@ export interface Origin {
   sessionId?: string;
   /** The state of the workflow in which the run was asked for. The session may have left it since. */
   state?: string;
+  /** For a run that may wait: what the host had told the session by then, which holds for the run from then on. */
+  sessionData?: object;
   connectionId?: number;
   toolCallId?: string;
   /** The name under which an MCP client may cancel the run. */
@@ -37,11 +40,20 @@ export interface RunRequest<D extends AnyDefinition = AnyDefinition> {
   supplied?: StoredVariable[];
   /** A credential's id, and the one to use in its place. */
   credentials?: Record<string, number>;
+  /** The agent's rules for the tool, beside the tool's own. */
+  approvals?: Approval[];
   /** Why the call may not run. It is logged all the same. */
   refusal?: Refusal;
 }
 
 export type Refusal = Pick<RunError, 'code' | 'message'>;
+
+/** It only names its tool, so that a pause, a fix or a delete holds for a run that has yet to start. */
+export type StoredRequest = Omit<RunRequest, 'tool'> & { tool: Pick<Callable, 'id' | 'name' | 'revision'> };
+
+export function toStored({ tool: { id, name, revision }, ...request }: RunRequest): StoredRequest {
+  return { ...request, tool: { id, name, revision } };
+}
 
 /** The columns of a run's row that its request decides. */
 export function rowOf(
@@ -66,7 +78,7 @@ export function rowOf(
     trigger: origin.trigger,
     apiKeyId: ctx.key.id,
     timeoutMs: tool.timeoutMs,
-    cancelKey: hasEnded(status) ? undefined : origin.cancelKey,
+    cancelKey: status === 'RUNNING' ? origin.cancelKey : undefined,
     status,
     errorCode,
     durationMs,

@@ -1,6 +1,13 @@
 import type { Delivery } from '../platform/egress/exchange.js';
 
-export const RUN_STATUSES = ['QUEUED', 'RUNNING', 'SUCCESS', 'ERROR', 'CANCELLED'] as const;
+export const RUN_STATUSES = [
+  'QUEUED',
+  'AWAITING_APPROVAL',
+  'RUNNING',
+  'SUCCESS',
+  'ERROR',
+  'CANCELLED',
+] as const;
 export const TRIGGERS = [
   'DIRECT',
   'TEST',
@@ -16,6 +23,7 @@ export const RUN_ERROR_CODES = [
   'invalid_arguments',
   'missing_environment',
   'tool_unavailable',
+  'tool_changed',
   'repeat_limit',
   'duplicate_call',
   'egress_blocked',
@@ -26,6 +34,8 @@ export const RUN_ERROR_CODES = [
   'resource_limit',
   'sandbox_unavailable',
   'cancelled',
+  'rejected',
+  'expired',
   'interrupted',
 ] as const;
 
@@ -38,11 +48,14 @@ export type RunError = {
   message: string;
   delivery: Delivery;
   traceback?: string;
+  /** For a business key that is taken: the run that has it. */
+  runId?: string;
 };
 
 /** The lifecycle of a run: the statuses that may follow each one. The log refuses any other move. */
 export const NEXT: Record<RunStatus, readonly RunStatus[]> = {
-  QUEUED: ['RUNNING', 'ERROR', 'CANCELLED'],
+  QUEUED: ['AWAITING_APPROVAL', 'RUNNING', 'ERROR', 'CANCELLED'],
+  AWAITING_APPROVAL: ['RUNNING', 'ERROR', 'CANCELLED'],
   RUNNING: ['SUCCESS', 'ERROR', 'CANCELLED'],
   SUCCESS: [],
   ERROR: [],

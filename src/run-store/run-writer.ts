@@ -6,7 +6,7 @@ import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
 import { Metrics } from '../platform/observe/metrics.js';
 import type { ClaimRefusal } from './claims.js';
-import { type RunWrite, WAS_GIVEN_UP, WRITE_RUNS } from './write-runs.sql.js';
+import { HAS_WAITED, type RunWrite, WAS_GIVEN_UP, WRITE_RUNS } from './write-runs.sql.js';
 
 /** A write that stands or falls with a run's outcome. */
 export interface Effect {
@@ -25,6 +25,13 @@ interface Unwritten {
   row: RunWrite;
   effects: Effect[];
   refusals: number;
+}
+
+/** Undoes the effects of a write whose claim was refused. */
+class Refused extends Error {
+  constructor(readonly refusal: ClaimRefusal) {
+    super(refusal);
+  }
 }
 
 const BATCH_CHARS = 4_000_000;
@@ -67,8 +74,32 @@ export class RunWriter implements OnApplicationShutdown {
   }
 
   /** Moves a run out of `QUEUED`. Of all the processes that try, one succeeds. Throws if nothing could be committed. */
-  dequeue(row: RunWrite): Promise<WriteRefusal | undefined> {
-    return this.writeIf(`status = 'QUEUED'`, row, []);
+  dequeue(row: RunWrite, scope: Scope = {}): Promise<WriteRefusal | undefined> {
+    return this.writeIf(`status = 'QUEUED' AND NOT ${HAS_WAITED}`, row, [], scope);
+  }
+
+  /** Writes a row and its effects together, if the stored row meets the condition and no claim is refused. */
+  async writeIf(
+    condition: string,
+    row: RunWrite,
+    effects: Effect[],
+    scope: Scope = {},
+  ): Promise<WriteRefusal | undefined> {
+    try {
+      return await this.db.transaction<Scope, 'moved_on' | undefined>(scope, async (tx) => {
+        const lock = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${condition} FOR UPDATE`;
+        if ((await this.db.query(tx, lock, [row.accountId, row.id])).length === 0) return 'moved_on';
+        for (const { sql, values, ifUnmatched } of effects) {
+          const { length } = await this.db.query(tx, sql, values);
+          if (ifUnmatched && length === 0) log.warn({ runId: row.id }, ifUnmatched);
+        }
+        const [refusal] = await this.write(tx, [row]);
+        if (refusal) throw new Refused(refusal);
+      });
+    } catch (error) {
+      if (error instanceof Refused) return error.refusal;
+      throw error;
+    }
   }
 
   /** Logs an outcome, and returns whether that is committed. If not, it is tried again later. */
@@ -124,18 +155,6 @@ export class RunWriter implements OnApplicationShutdown {
       if (!isOutage(error)) this.forgetLeases(effects);
       throw error;
     }
-  }
-
-  private writeIf(condition: string, row: RunWrite, effects: Effect[]): Promise<WriteRefusal | undefined> {
-    return this.db.transaction<Scope, WriteRefusal | undefined>({}, async (tx) => {
-      const lock = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${condition} FOR UPDATE`;
-      if ((await this.db.query(tx, lock, [row.accountId, row.id])).length === 0) return 'moved_on';
-      for (const { sql, values, ifUnmatched } of effects) {
-        const { length } = await this.db.query(tx, sql, values);
-        if (ifUnmatched && length === 0) log.warn({ runId: row.id }, ifUnmatched);
-      }
-      return (await this.write(tx, [row]))[0];
-    });
   }
 
   private async retry(): Promise<void> {

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { type Json, toText } from '../common/json.js';
 import { toStorable } from '../common/text.js';
-import type { LoggedRun } from './logs.service.js';
+import type { LoggedRun } from './logged-run.js';
 
 const COLUMNS = [
   'id',
@@ -20,6 +20,7 @@ const COLUMNS = [
   'input',
   'output',
   'error',
+  'decision',
 ] as const;
 
 // Quoted at a semicolon or tab too, where some spreadsheets would start a new cell.
@@ -38,8 +39,8 @@ export async function* toCsv(chunks: AsyncIterable<LoggedRun[]>): AsyncGenerator
 }
 
 // The library's own guard would mark negative numbers too.
-function toCell(value: Json | Date | undefined): string {
+function toCell(value: LoggedRun[(typeof COLUMNS)[number]]): string {
   if (typeof value === 'string') return toStorable(FORMULA.test(value) ? `'${value}` : value);
   if (value instanceof Date) return value.toISOString();
-  return value === null || value === undefined ? '' : toText(value);
+  return value === null || value === undefined ? '' : toText(value as Json);
 }

@@ -1,5 +1,6 @@
 import type { Statement } from '../platform/database/database.js';
-import { type Claim, storeReplies } from './claims.js';
+import { type Claim, lockKeysOf, storeReplies } from './claims.js';
+import { announce, MOVED } from './run-events.js';
 import { NEXT, RUN_STATUSES } from './run-states.js';
 import type { RunEntity } from './run.entity.js';
 
@@ -15,12 +16,15 @@ export type RunWrite = RunRow & { claims?: Claim[]; replyKey?: string; reply?: s
 
 /** Closes a run whose process is taken for dead. It leaves the duration empty, which marks the outcome as a guess. */
 export const INTERRUPT = `status = 'CANCELLED', error_code = 'interrupted', expires_at = NULL, cancel_key = NULL`;
+/** Such a run has left the queue for good. Only a decision starts it. */
+export const HAS_WAITED =
+  'EXISTS (SELECT FROM approvals WHERE approvals.account_id = runs.account_id AND run_id = runs.id)';
 export const WAS_GIVEN_UP = `(runs.error_code = 'interrupted' AND runs.duration_ms IS NULL)`;
 
 const MOVES = RUN_STATUSES.flatMap((from) => NEXT[from].map((to) => `('${from}', '${to}')`)).join(', ');
 
 /**
- * Takes claims, writes runs and raises counters, for a whole batch in one commit, and gives the refused claims.
+ * Takes claims, writes runs, raises counters and adds webhook deliveries, for a whole batch in one commit, and gives the refused claims.
  * A row moves only as `NEXT` allows, so a write is safe to repeat. A real outcome also replaces a guessed one.
  * Claims and counters are taken in a fixed order, so that two replicas cannot deadlock.
  */
@@ -34,8 +38,13 @@ export const WRITE_RUNS: Statement = {
         "apiKeyId" int, status text, "errorCode" text, "durationMs" float8, detail text, "timeoutMs" int,
         "cancelKey" text, claims json, "replyKey" text, reply text
       )
+    ), locked AS MATERIALIZED (
+      SELECT count(${lockKeysOf('"accountId"')}) FROM (
+        SELECT DISTINCT "accountId" FROM batch WHERE claims -> 0 -> 'runId' IS NOT NULL ORDER BY 1
+      ) AS with_keys
     ), claimed AS MATERIALIZED (
-      SELECT id, take_claims(claims) AS refusal FROM batch WHERE claims IS NOT NULL ORDER BY "sessionId", "toolId", id
+      SELECT id, take_claims(claims) AS refusal FROM batch, locked WHERE claims IS NOT NULL
+      ORDER BY "sessionId", "toolId", id
     ), written AS (
       INSERT INTO runs (
         account_id, id, started_at, tool_id, tool_name, tool_revision, agent_id, agent_name, session_id,
@@ -53,7 +62,9 @@ export const WRITE_RUNS: Statement = {
         status = excluded.status, error_code = excluded.error_code, duration_ms = excluded.duration_ms,
         detail = excluded.detail, expires_at = excluded.expires_at, cancel_key = excluded.cancel_key
       WHERE (runs.status, excluded.status) IN (${MOVES}) OR (${WAS_GIVEN_UP} AND excluded.duration_ms IS NOT NULL)
-      RETURNING account_id, tool_id, tool_name, connection_id, started_at, status, xmax = 0 AS is_new
+      RETURNING ${MOVED}, tool_name, connection_id, started_at, xmax = 0 AS is_new
+    ), announced AS (
+      ${announce('written')}
     ), replied AS (
       ${storeReplies('SELECT "replyKey", reply FROM batch WHERE reply IS NOT NULL')}
     ), counted AS (

@@ -16,7 +16,7 @@ import type { RunError, RunStatus } from '../run-store/run-states.js';
 import type { RunRow } from '../run-store/write-runs.sql.js';
 import { isSecretPlace } from '../templates/secret-names.js';
 import { MASK } from '../templates/secret-places.js';
-import type { Limits, Outcome } from '../tool-kinds/executor.js';
+import type { Call, Limits, Outcome, Plan } from '../tool-kinds/executor.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
 import type { Result } from './results/read-result.js';
 import { type Run, VoidFailure } from './run.js';
@@ -26,6 +26,13 @@ const RECHECK_MS = 100;
 
 /** What was asked of a run, as the log may show it. */
 export type Asked = Pick<RunDetail, 'input' | 'request'>;
+
+/** A request that has been checked, with the call that it leads to. */
+export interface Planned {
+  asked: Asked;
+  call: Call;
+  plan: Plan;
+}
 
 /** What this process keeps for a run while it has it: its clock, the signal that stops it, and its secrets. */
 export class ActiveRun implements Limits {
@@ -37,15 +44,15 @@ export class ActiveRun implements Limits {
   private readonly clock = performance.now();
   private timer: NodeJS.Timeout;
 
-  /** A run that was queued has its id already. */
+  /** A run that was queued, or has waited, has its id already. */
   constructor(
     readonly ctx: Context,
     readonly request: RunRequest,
     budget: ReplyBudget,
-    queuedId?: string,
+    storedId?: string,
   ) {
     const { id, startedAt } = newRunId();
-    this.id = queuedId ?? id;
+    this.id = storedId ?? id;
     this.startedAt = startedAt;
     this.allowance = new ReplyAllowance(budget, ctx.account.id, this.signal);
     this.timer = setTimeout(() => this.expire(), request.tool.timeoutMs);
@@ -63,10 +70,10 @@ export class ActiveRun implements Limits {
     clearTimeout(this.timer);
   }
 
-  toStartRow(asked: Asked): RunRow {
+  toStartRow(asked: Asked, status: RunStatus = 'RUNNING'): RunRow {
     const detail = writeDetail(asked).text;
     return rowOf(this.ctx, this.request, this, {
-      status: 'RUNNING',
+      status,
       errorCode: null,
       durationMs: null,
       detail,
@@ -167,13 +174,17 @@ export class ActiveRun implements Limits {
     else this.stop(new RunFailure('timeout', `No result within ${timeoutMs} ms`));
   }
 
-  private describeError({ code, message, extra: { traceback } }: RunFailure, delivery: Delivery): RunError {
+  private describeError(
+    { code, message, extra: { traceback, runId } }: RunFailure,
+    delivery: Delivery,
+  ): RunError {
     const { masker } = this;
     return {
       code,
       message: masker.text(message).toWellFormed(),
       delivery,
       traceback: traceback && masker.text(traceback),
+      runId,
     };
   }
 

@@ -25,7 +25,7 @@ export interface Checked {
 }
 
 /** Checks a request's arguments and gathers its variables. The masker learns the secrets among both. */
-export function checkCall(ctx: Context, request: RunRequest, masker: Masker): Checked {
+export function checkCall(ctx: Context, request: RunRequest, runId: string, masker: Masker): Checked {
   const { tool, origin } = request;
   const secretArguments = [...tool.definition.secretArguments, ...(request.secretBound ?? [])];
   const { variables, secretVariables } = readVariables(request, masker);
@@ -36,7 +36,7 @@ export function checkCall(ctx: Context, request: RunRequest, masker: Masker): Ch
   const secretNames = new Set([...secretArguments, ...secretVariables]);
   return {
     input,
-    call: failure ?? { ctx, request, arguments: values, variables, secretNames, aliases, masker },
+    call: failure ?? { ctx, request, arguments: values, variables, runId, secretNames, aliases, masker },
   };
 }
 

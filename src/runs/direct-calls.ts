@@ -9,6 +9,7 @@ import type { Origin, RunRequest } from '../run-store/run-request.js';
 import type { RunErrorCode } from '../run-store/run-states.js';
 import { readArguments } from '../templates/compile-arguments.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
+import { RunWorker } from './run-worker.js';
 import { requireLogged, type Run } from './run.js';
 import { Runs } from './runs.service.js';
 
@@ -18,10 +19,20 @@ export interface DirectInput {
   takesNull?: boolean;
 }
 
+// It lets a preview show a template that has `{$sessionId}` or `{$agentId}`.
+const SAMPLE_ORIGIN: Origin = {
+  trigger: 'TEST',
+  sessionId: 'ses_example',
+  agent: { id: '00000000-0000-0000-0000-000000000000', name: 'Example' },
+};
+
 /** Calls that a person or a script makes, outside any agent. */
 @Injectable()
 export class DirectCalls {
-  constructor(private readonly runs: Runs) {}
+  constructor(
+    private readonly runs: Runs,
+    private readonly worker: RunWorker,
+  ) {}
 
   async execute(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
     const run = await this.runs.run(
@@ -30,6 +41,11 @@ export class DirectCalls {
     );
     requireLogged([run]);
     return run;
+  }
+
+  /** Returns the run as `QUEUED`. Its outcome goes to the log. */
+  executeLater(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    return this.worker.enqueue(ctx, toRequest(tool, { trigger: 'DIRECT' }, input));
   }
 
   /** Returns the run if the server replied or the function raised. Throws if the call never got that far. */
@@ -43,7 +59,7 @@ export class DirectCalls {
 
   /** The masked request, with nothing sent or logged. */
   render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
-    return this.runs.preview(ctx, toRequest(tool, { trigger: 'TEST' }, input)).catch((error: unknown) => {
+    return this.runs.preview(ctx, toRequest(tool, SAMPLE_ORIGIN, input)).catch((error: unknown) => {
       if (error instanceof TooManySecretsError) throw InvalidError.at(['values'], error.message);
       throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
     });
@@ -101,6 +117,7 @@ function toDomainError(
   message: string,
   { issues, runId, delivery }: Pick<ErrorDetails, 'issues' | 'runId' | 'delivery'>,
 ): DomainError {
+  if (reason === 'duplicate_call') return new DomainError('conflict', message, { reason, runId, delivery });
   if (reason !== 'invalid_arguments' && reason !== 'missing_environment') {
     return new DomainError('upstream_error', message, { reason, runId, delivery });
   }

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database.js';
 import { Chores } from '../platform/observe/chores.js';
-import { Cancellations, CANCELLED } from '../run-store/cancellations.js';
+import { Cancellations } from '../run-store/cancellations.js';
+import { CANCELLED } from '../run-store/logged-run.js';
 import { RunWriter } from '../run-store/run-writer.js';
 import type { Outcome } from '../tool-kinds/executor.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';

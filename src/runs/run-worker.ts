@@ -1,28 +1,33 @@
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Callable, missingTool, toCallable } from '../catalog/tools/callable.js';
-import { Conversations } from '../conversations/conversations.service.js';
 import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
-import { NotFoundError } from '../platform/errors/errors.js';
+import { Database } from '../platform/database/database.js';
+import { DomainError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
-import { LogsService, withDetail } from '../run-store/logs.service.js';
+import { withDetail } from '../run-store/logged-run.js';
+import { LogsService } from '../run-store/logs.service.js';
 import { type QueuedRun, RunQueue, type Sequence } from '../run-store/run-queue.js';
-import type { Origin, RunRequest } from '../run-store/run-request.js';
-import { hasEnded, type RunStatus } from '../run-store/run-states.js';
+import type { RunRequest } from '../run-store/run-request.js';
+import { hasEnded } from '../run-store/run-states.js';
+import { RunWriter } from '../run-store/run-writer.js';
 import { newOutputQuota } from './output-quota.js';
-import { fromLog, type Run } from './run.js';
+import { fromLog, type Run, toUnsentRun } from './run.js';
 import { Runs } from './runs.service.js';
+import { StoredRequests } from './stored-requests.js';
 
 const POLL_INTERVAL_MS = 1000;
 const MAX_TAKEN_OVER = 256;
+const MAX_UNAWAITED = 2048;
 
 /** Makes queued runs, in order: for the request that queued them, or in place of a process that has died. */
 @Injectable()
 export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdown {
   private working = 0;
   private takenOver = 0;
+  /** For each account, the runs that this process makes with nobody waiting for them. */
+  private readonly unawaited = new Map<number, number>();
   private isDraining = false;
   private isStopping = false;
 
@@ -30,7 +35,9 @@ export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdo
     private readonly queue: RunQueue,
     private readonly runs: Runs,
     private readonly logs: LogsService,
-    private readonly conversations: Conversations,
+    private readonly requests: StoredRequests,
+    private readonly writer: RunWriter,
+    private readonly db: Database,
     private readonly keys: ApiKeysService,
     private readonly chores: Chores,
   ) {
@@ -56,7 +63,29 @@ export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdo
     const left = sequence.runs.slice(ended.length);
     await (left.length === 0 ? this.queue.remove(sequence) : this.queue.leave(sequence));
     this.working--;
-    return [...ended, ...left.map((queued) => toRun(queued, 'QUEUED'))];
+    return [...ended, ...left.map((queued) => toUnsentRun(queued, 'QUEUED'))];
+  }
+
+  /** Commits a run as `QUEUED` and returns it. It is made after its caller has been answered. */
+  async enqueue({ account, key }: Context, request: RunRequest): Promise<Run> {
+    const ctx = { account, key };
+    const count = (change: number): void =>
+      void this.unawaited.set(account.id, (this.unawaited.get(account.id) ?? 0) + change);
+    if ((this.unawaited.get(account.id) ?? 0) >= MAX_UNAWAITED)
+      throw new DomainError(
+        'rate_limited',
+        `The account has ${MAX_UNAWAITED} asynchronous runs under way. Try again shortly`,
+      );
+    count(1);
+    try {
+      const sequence = (await this.db.allOrNothing(ctx, (tx) => this.queue.add(tx, [request]))) as Sequence;
+      this.queue.hold(sequence);
+      this.chores.once('make a queued run', () => this.work(ctx, sequence, false).finally(() => count(-1)));
+      return toUnsentRun(sequence.runs[0] as QueuedRun, 'QUEUED');
+    } catch (error) {
+      count(-1);
+      throw error;
+    }
   }
 
   /** While open requests are being answered, only the runs that they wait for start. */
@@ -70,40 +99,16 @@ export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdo
     while (this.working > 0) await sleep(20);
   }
 
-  /** Returns the run if it has ended: here, on another replica, or by a cancel. */
+  /** Returns the run if it has left the queue for good: here, on another replica, or by a cancel. */
   private async make(ctx: Context, queued: QueuedRun): Promise<Run | undefined> {
-    const run = await this.runs.runQueued(ctx, await this.toRequest(ctx, queued), queued.id);
+    const { id, startedAt, ...stored } = queued;
+    const request = await this.requests.forQueued(ctx, stored);
+    const run = await this.runs.runStored(ctx, request, id, { leave: (row) => this.writer.dequeue(row) });
     if (run) return run;
-    const [logged] = await this.logs.findStored(ctx, [queued.id]);
+    const [logged] = await this.logs.findStored(ctx, [id]);
     // A row that is missing has waited for longer than the log keeps runs.
-    if (!logged) return toRun(queued, 'CANCELLED');
-    return hasEnded(logged.status) ? fromLog(withDetail(logged)) : undefined;
-  }
-
-  private async toRequest(ctx: Context, { tool, ...request }: QueuedRun): Promise<RunRequest> {
-    const current = await this.findTool(ctx, tool, request.origin);
-    if (current) return { ...request, tool: current };
-    const refusal = {
-      code: 'tool_unavailable',
-      message: `${tool.name} is no longer connected to the agent`,
-    } as const;
-    // Without the tool there is no telling which values are its secrets, so none is logged.
-    return { tool: { ...missingTool(tool.name), ...tool }, origin: request.origin, arguments: {}, refusal };
-  }
-
-  /** The tool as it is now, if the agent, the session and the connection that set it off are all still there. */
-  private async findTool(
-    ctx: Context,
-    { id, name }: QueuedRun['tool'],
-    origin: Origin,
-  ): Promise<Callable | undefined> {
-    const conversation = await this.conversations.findOf(ctx, origin).catch((error: unknown) => {
-      if (!(error instanceof NotFoundError)) throw error;
-    });
-    return conversation?.wiring.attachments
-      .filter(({ connection }) => connection.id === origin.connectionId)
-      .map(({ target }) => toCallable(target))
-      .find((tool) => tool.id === id && (id !== null || tool.name === name));
+    if (!logged) return toUnsentRun(queued, 'CANCELLED');
+    return hasEnded(logged.status) || logged.approval ? fromLog(withDetail(logged)) : undefined;
   }
 
   private async takeOver(): Promise<void> {
@@ -115,30 +120,8 @@ export class RunWorker implements BeforeApplicationShutdown, OnApplicationShutdo
   }
 
   private async resume(sequence: Sequence): Promise<void> {
-    const { account, key } = await this.keys.actAsService(sequence.accountId);
+    const ctx = await this.keys.actAsService(sequence.accountId, sequence.apiKeyId);
     this.queue.hold(sequence);
-    await this.work({ account, key: { ...key, id: sequence.apiKeyId } }, sequence, false);
+    await this.work(ctx, sequence, false);
   }
-}
-
-function toRun({ id, startedAt, tool, origin }: QueuedRun, status: RunStatus): Run {
-  return {
-    ...{
-      id,
-      toolId: tool.id,
-      toolName: tool.name,
-      trigger: origin.trigger,
-      status,
-      startedAt,
-      durationMs: 0,
-    },
-    ...{
-      contentLength: 0,
-      output: null,
-      isBinary: false,
-      truncated: false,
-      masked: false,
-      isLoggedWhole: false,
-    },
-  };
 }

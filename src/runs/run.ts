@@ -1,8 +1,9 @@
+import type { Decider } from '../catalog/tools/approval.js';
 import type { Issue } from '../common/issue.js';
 import type { Json } from '../common/json.js';
 import { NothingDoneError } from '../platform/errors/errors.js';
-import type { LoggedRun } from '../run-store/logs.service.js';
-import type { Sequence } from '../run-store/run-queue.js';
+import type { LoggedRun } from '../run-store/logged-run.js';
+import type { QueuedRun, Sequence } from '../run-store/run-queue.js';
 import type { RunError, RunStatus, RunTrigger } from '../run-store/run-states.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
 import type { Output } from './results/read-result.js';
@@ -29,6 +30,10 @@ export interface Run {
   events?: Json[];
   stack?: Json[];
   error?: RunError;
+  /** For a run that waits: who may decide, and until when. */
+  approval?: { by: Decider; expiresAt: string };
+  /** For a run that waits: what a model asks for its outcome with. */
+  ticket?: string;
   /** The problems behind `invalid_arguments` or `missing_environment`, one by one. */
   issues?: Issue[];
   /** Why the run counts for nothing, so that the same request may be made again. */
@@ -62,6 +67,32 @@ export class VoidFailure extends RunFailure {
 export function requireLogged(runs: Run[]): void {
   if (runs.length > 0 && runs.every((run) => run.void === 'NOT_LOGGED'))
     throw new NothingDoneError(NOT_LOGGED);
+}
+
+/** A run of which nothing has been sent. */
+export function toUnsentRun(
+  { id, startedAt, tool, origin }: Pick<QueuedRun, 'id' | 'startedAt' | 'tool' | 'origin'>,
+  status: RunStatus,
+): Run {
+  return {
+    ...{
+      id,
+      toolId: tool.id,
+      toolName: tool.name,
+      trigger: origin.trigger,
+      status,
+      startedAt,
+      durationMs: 0,
+    },
+    ...{
+      contentLength: 0,
+      output: null,
+      isBinary: false,
+      truncated: false,
+      masked: false,
+      isLoggedWhole: false,
+    },
+  };
 }
 
 export function fromLog(logged: LoggedRun): Run {

@@ -7,32 +7,41 @@ import type { Delivery } from '../platform/egress/exchange.js';
 import { ReplyBudget } from '../platform/egress/reply-budget.js';
 import { log } from '../platform/observe/log.js';
 import { Metrics } from '../platform/observe/metrics.js';
-import { Cipher } from '../platform/secrets/cipher.js';
 import { Masker } from '../platform/secrets/masker.js';
 import { hideNamed } from '../platform/secrets/named-secrets.js';
-import { type Claim, freeClaim } from '../run-store/claims.js';
+import { type Claim, freeClaims } from '../run-store/claims.js';
+import { A_RUN_ID } from '../run-store/run-id.js';
 import type { RunRequest } from '../run-store/run-request.js';
 import { RunWriter, type WriteRefusal } from '../run-store/run-writer.js';
-import type { RunRow } from '../run-store/write-runs.sql.js';
-import type { Call, Outcome, Plan } from '../tool-kinds/executor.js';
+import type { RunRow, RunWrite } from '../run-store/write-runs.sql.js';
+import type { Outcome } from '../tool-kinds/executor.js';
 import { ToolKinds } from '../tool-kinds/registry.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
-import { ActiveRun, type Asked } from './active-run.js';
+import { ActiveRun, type Asked, type Planned } from './active-run.js';
+import { ApprovalGate, demandFor, toChanged, WaitInDoubt } from './approval-gate.js';
 import { checkCall, type Checked } from './check-call.js';
 import { IdempotencyService } from './replies/idempotency.service.js';
 import { NO_RESULT } from './results/read-result.js';
 import { ResultReader } from './results/result-reader.js';
+import { claimsToFree, RunClaims } from './run-claims.js';
 import { RunWatch } from './run-watch.js';
 import { type Run, VoidFailure } from './run.js';
-import { claimsOf, claimsToFree, toRefusalFailure } from './session-limits.js';
 
 const CALLS_IN_FLIGHT = 2048;
 const CALLS_WAITING = 2048;
 // A caller may retry a read at once after hanging up, before the first try has given its claims back.
 const SECOND_LOOK_MS = 250;
 
-/** A request that has been checked, with the call that it leads to, or else the error that ends it. */
-type Prepared = { asked: Asked } & ({ call: Call; plan: Plan } | { error: unknown });
+/** A request that has been checked: its plan, or else the error that ends it. */
+type Prepared = Planned | { asked: Asked; error: unknown };
+
+/** A run that has its row already. */
+interface Stored {
+  /** Writes the row's next state, unless another process has moved it. */
+  leave(row: RunWrite): Promise<WriteRefusal | undefined>;
+  /** What its approver was shown, and the fingerprint of that. */
+  approved?: { asked: Asked; fingerprint: string };
+}
 
 interface Attempt {
   outcome: Outcome;
@@ -40,7 +49,7 @@ interface Attempt {
   claims?: Claim[];
 }
 
-/** Takes every run through its lifecycle: check, start, perform, finish. */
+/** Takes every run through its lifecycle: check, wait for approval if it must, start, perform, finish. */
 @Injectable()
 export class Runs implements OnApplicationShutdown {
   private readonly limiter = new Limiter<number>(CALLS_IN_FLIGHT, CALLS_WAITING);
@@ -53,7 +62,8 @@ export class Runs implements OnApplicationShutdown {
     private readonly results: ResultReader,
     private readonly replies: IdempotencyService,
     private readonly budget: ReplyBudget,
-    private readonly cipher: Cipher,
+    private readonly claims: RunClaims,
+    private readonly gate: ApprovalGate,
     private readonly metrics: Metrics,
   ) {
     metrics.gauge('toolyard_runs_in_flight', 'Runs that have started and not ended.', () => this.unfinished);
@@ -61,17 +71,17 @@ export class Runs implements OnApplicationShutdown {
 
   /** Returns the run, whatever became of the call. */
   run(ctx: Context, request: RunRequest): Promise<Run> {
-    return this.take(new ActiveRun(ctx, request, this.budget), false) as Promise<Run>;
+    return this.take(new ActiveRun(ctx, request, this.budget)) as Promise<Run>;
   }
 
-  /** Returns nothing if this process did not move the run: it is still queued, or someone else has it. */
-  runQueued(ctx: Context, request: RunRequest, id: string): Promise<Run | undefined> {
-    return this.take(new ActiveRun(ctx, request, this.budget, id), true);
+  /** Returns nothing if this process did not move the run: it is still where it was, or someone else has it. */
+  runStored(ctx: Context, request: RunRequest, id: string, stored: Stored): Promise<Run | undefined> {
+    return this.take(new ActiveRun(ctx, request, this.budget, id), stored);
   }
 
   /** The masked request that a call would send. Throws a `RunFailure` if the call would be refused. */
   async preview(ctx: Context, request: RunRequest): Promise<Json> {
-    const prepared = await this.prepare(ctx, request, new Masker());
+    const prepared = await this.prepare(ctx, request, A_RUN_ID, new Masker());
     if ('error' in prepared) throw prepared.error;
     return hideNamed(prepared.asked.request ?? null);
   }
@@ -81,42 +91,70 @@ export class Runs implements OnApplicationShutdown {
     while (this.unfinished > 0) await sleep(20);
   }
 
-  private async take(active: ActiveRun, isQueued: boolean): Promise<Run | undefined> {
+  private async take(active: ActiveRun, stored?: Stored): Promise<Run | undefined> {
     this.unfinished++;
     try {
-      const prepared = await this.prepare(active.ctx, active.request, active.masker);
-      const attempt = await this.attempt(active, prepared, isQueued);
+      let prepared = await this.prepare(active.ctx, active.request, active.id, active.masker);
+      const demand = 'call' in prepared && !stored?.approved ? demandFor(prepared.call) : undefined;
+      if (stored?.approved) prepared = await this.compare(active, prepared, stored.approved);
+      else if (demand) {
+        try {
+          return await this.gate.hold(active, prepared as Planned, demand, stored !== undefined);
+        } catch (error) {
+          prepared = { asked: prepared.asked, error };
+        }
+      }
+      const attempt = await this.attempt(active, prepared, stored);
       active.stopClock();
       const { run, row } = await this.describe(active, prepared.asked, attempt.outcome);
+      if (attempt.outcome.error instanceof WaitInDoubt) return { ...run, isLoggedWhole: false };
       run.isRead = 'plan' in prepared && !prepared.plan.hasSideEffects;
-      const ended = await (isQueued && !attempt.claims
-        ? this.endUnstarted(run, row)
+      const ended = await (stored && !attempt.claims
+        ? this.endUnstarted(run, row, stored)
         : this.finish(active, run, row, attempt));
       if (ended) this.metrics.runs.observe({ error: run.error?.code ?? 'none' }, run.durationMs / 1000);
       return ended;
     } finally {
+      active.stopClock();
       active.allowance.release();
       this.unfinished--;
     }
   }
 
-  private async prepare(ctx: Context, request: RunRequest, masker: Masker): Promise<Prepared> {
+  private async prepare(ctx: Context, request: RunRequest, runId: string, masker: Masker): Promise<Prepared> {
     let checked: Checked | undefined;
     try {
-      const { input, call } = (checked = checkCall(ctx, request, masker));
+      const { input, call } = (checked = checkCall(ctx, request, runId, masker));
       if (call instanceof RunFailure) throw call;
       const plan = await this.kinds.executorOf(request.tool.definition).prepare(call);
+      // A business key says that the call matters, whatever its method.
+      if (request.tool.once) plan.hasSideEffects = true;
       return { asked: { input: masker.json(input), request: masker.json(plan.shown ?? null) }, call, plan };
     } catch (error) {
       return { asked: { input: masker.json(checked?.input ?? null), request: null }, error };
     }
   }
 
-  private async attempt(active: ActiveRun, prepared: Prepared, isQueued: boolean): Promise<Attempt> {
+  /** Whatever comes of an approved run, the log keeps what its approver was shown. */
+  private async compare(
+    active: ActiveRun,
+    prepared: Prepared,
+    { asked, fingerprint }: NonNullable<Stored['approved']>,
+  ): Promise<Prepared> {
+    if ('error' in prepared) return { asked, error: toChanged(prepared.error) };
+    try {
+      await this.gate.verify(active, prepared, fingerprint);
+      return { ...prepared, asked };
+    } catch (error) {
+      return { asked, error };
+    }
+  }
+
+  private async attempt(active: ActiveRun, prepared: Prepared, stored?: Stored): Promise<Attempt> {
     if ('error' in prepared) return { outcome: { delivery: 'NOT_SENT', error: prepared.error } };
     const { ctx, request, signal } = active;
     const { asked, call, plan } = prepared;
-    if (!plan.hasSideEffects && !isQueued) ctx.onHangUp?.(() => active.stop(new VoidFailure('HUNG_UP')));
+    if (!plan.hasSideEffects && !stored) ctx.onHangUp?.(() => active.stop(new VoidFailure('HUNG_UP')));
     let leave: (() => void) | undefined;
     let claims: Claim[] | undefined;
     let wanted: Claim[] = [];
@@ -124,17 +162,17 @@ export class Runs implements OnApplicationShutdown {
     try {
       if (this.writer.isBackedUp) throw new VoidFailure('NOT_LOGGED');
       leave = await this.limiter.acquire(ctx.account.id, signal);
-      wanted = claimsOf(call, this.cipher);
+      wanted = this.claims.of(call);
       // A plain read is safe to lose, so it saves a commit and is logged when it ends.
-      if (plan.hasSideEffects || wanted.length > 0 || isQueued)
-        claims = await this.start(active, prepared, wanted, isQueued);
+      if (plan.hasSideEffects || wanted.length > 0 || stored)
+        claims = await this.start(active, prepared, wanted, stored);
       signal.throwIfAborted();
       delivery = 'UNKNOWN';
       const performing = this.kinds.executorOf(request.tool.definition).perform(call, plan, active);
       return { outcome: await this.watch.during(active, claims ? undefined : asked, performing), claims };
     } catch (error) {
       // A start whose commit got no reply may have taken its claims. They are freed only if its row is there.
-      const mayHold = error instanceof VoidFailure && error.reason === 'NOT_LOGGED' && !isQueued;
+      const mayHold = error instanceof VoidFailure && error.reason === 'NOT_LOGGED' && !stored;
       return { outcome: { delivery, error }, claims: mayHold ? wanted : claims };
     } finally {
       leave?.();
@@ -144,19 +182,19 @@ export class Runs implements OnApplicationShutdown {
   /** Commits the run as `RUNNING`, together with its claims. */
   private async start(
     active: ActiveRun,
-    { asked, plan }: Prepared & { plan: Plan },
+    { asked, call, plan }: Planned,
     claims: Claim[],
-    isQueued: boolean,
+    stored?: Stored,
   ): Promise<Claim[]> {
     const row = { ...active.toStartRow(asked), claims: claims.length > 0 ? claims : undefined };
     const commit = (): Promise<WriteRefusal | undefined> =>
-      (isQueued ? this.writer.dequeue(row) : this.writer.start(row)).catch((err: unknown) => {
+      (stored ? stored.leave(row) : this.writer.start(row)).catch((err: unknown) => {
         log.error({ err, runId: active.id }, 'The start of a run was not written');
         throw new VoidFailure('NOT_LOGGED');
       });
     let refusal = await commit();
-    if (refusal && !plan.hasSideEffects && !isQueued) refusal = await sleep(SECOND_LOOK_MS).then(commit);
-    if (refusal) throw toRefusalFailure(refusal, active.request.tool);
+    if (refusal && !plan.hasSideEffects && !stored) refusal = await sleep(SECOND_LOOK_MS).then(commit);
+    if (refusal) throw await this.claims.explain(refusal, call, claims);
     return claims;
   }
 
@@ -185,8 +223,8 @@ export class Runs implements OnApplicationShutdown {
     row: RunRow,
     { outcome, claims = [] }: Attempt,
   ): Promise<Run> {
-    const freed = claimsToFree(claims, run);
-    const effects = [...(outcome.effects ?? []), ...freed.map(freeClaim)];
+    const freed = claimsToFree(claims, run, outcome);
+    const effects = [...(outcome.effects ?? []), ...freeClaims(ctx.account.id, freed)];
     // Committed with the outcome, the reply to an idempotency key cannot be lost in between.
     const replyKey = run.isLoggedWhole && !run.void ? request.origin.replyKey : undefined;
     const write = replyKey ? { ...row, replyKey, reply: this.replies.sealRun(run) } : row;
@@ -195,18 +233,24 @@ export class Runs implements OnApplicationShutdown {
     // The caller may yet leave without this result, while it waits for the rest of its batch.
     if (run.isRead && claims.length > freed.length && request.origin.trigger === 'AGENT')
       ctx.onHangUp?.(
-        () => void this.writer.apply(claims.filter((claim) => !freed.includes(claim)).map(freeClaim)),
+        () =>
+          void this.writer.apply(
+            freeClaims(
+              ctx.account.id,
+              claims.filter((claim) => !freed.includes(claim)),
+            ),
+          ),
       );
     return run;
   }
 
-  /** A queued run that was refused ends straight from the queue. One that only the database kept from starting stays. */
-  private async endUnstarted(run: Run, row: RunRow): Promise<Run | undefined> {
+  /** A stored run that was refused ends straight from where it was. One that only the database kept from starting stays. */
+  private async endUnstarted(run: Run, row: RunRow, stored: Stored): Promise<Run | undefined> {
     if (run.void) return undefined;
     try {
-      return (await this.writer.dequeue(row)) ? undefined : run;
+      return (await stored.leave(row)) ? undefined : run;
     } catch (err) {
-      log.error({ err, runId: run.id }, 'The refusal of a queued run was not written');
+      log.error({ err, runId: run.id }, 'The refusal of a stored run was not written');
       return undefined;
     }
   }

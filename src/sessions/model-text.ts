@@ -2,9 +2,14 @@ import { type JsonObject, toText } from '../common/json.js';
 import { cutText } from '../common/text.js';
 import type { Run } from '../runs/run.js';
 
+const WAITS =
+  "This call is waiting for a person's approval, and nothing has been done yet. Do not repeat it. " +
+  'Say that it waits. Later, call check_run with this ticket to learn the outcome.';
+
 /** A run as a model reads it: compact, never empty, and honest about what is missing or unknown. */
 export function toModelText(run: Run, maxChars: number): string {
-  const { error, httpStatus } = run;
+  const { error, httpStatus, ticket } = run;
+  if (ticket) return `${WAITS}\n${JSON.stringify({ ticket })}`;
   const body = describeOutput(run, maxChars);
   if (!error)
     return body || `The call succeeded${httpStatus ? ` (HTTP ${httpStatus})` : ''} and returned no content.`;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { compileJson } from './compile-json.js';
 import { compileEncoded, compileParameters, type Pair, toQueryString } from './compile-parameters.js';
 import { compileXml } from './compile-xml.js';
@@ -8,6 +7,7 @@ import type { Scope } from './scope.js';
 
 const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';
+const BOUNDARY = /toolyard-part-\d{8}/g;
 
 const JSON_LINES = /nd-?json|json-?l(ines)?$/;
 
@@ -75,7 +75,7 @@ function compileForm(form: Parameter[], mediaType: string | undefined, scope: Sc
 }
 
 function toMultipart(fields: Pair[]): Body {
-  const boundary = randomUUID();
+  const boundary = chooseBoundary(fields);
   const sections = fields.map(([key, value = '']) => {
     const name = key.replace(/["\r\n\\]/g, encodeURIComponent);
     return `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
@@ -84,4 +84,13 @@ function toMultipart(fields: Pair[]): Body {
     text: `${sections.join('')}--${boundary}--\r\n`,
     contentType: `${MULTIPART}; boundary=${boundary}`,
   };
+}
+
+/** The first that no field holds. It is not random, so that a request renders again exactly as it was approved. */
+function chooseBoundary(fields: Pair[]): string {
+  const taken = new Set(fields.flat().join('\n').toLowerCase().match(BOUNDARY));
+  for (let count = 0; ; count++) {
+    const boundary = `toolyard-part-${String(count).padStart(8, '0')}`;
+    if (!taken.has(boundary)) return boundary;
+  }
 }

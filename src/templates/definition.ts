@@ -4,6 +4,8 @@ export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD'] as cons
 export const DATA_TYPES = ['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'ANY'] as const;
 export const STYLES = ['form', 'spaceDelimited', 'pipeDelimited', 'deepObject'] as const;
 export const SOURCES = ['TOOL', 'AGENT'] as const;
+/** What a template may name beside its tool's own inputs. The run gives the values. */
+export const RUN_PLACEHOLDERS: readonly string[] = ['$runId', '$sessionId', '$agentId'];
 
 export type Method = (typeof METHODS)[number];
 export type DataType = (typeof DATA_TYPES)[number];
@@ -55,6 +57,13 @@ export interface RequestTemplate {
 export interface Inputs {
   arguments: Argument[];
   environment: Variable[];
+}
+
+/** The run's placeholders among these names. A tool's own input of such a name comes first. */
+export function runPlaceholdersIn(names: Iterable<string>, inputs: Inputs): string[] {
+  const isOwn = (name: string): boolean =>
+    [...inputs.arguments, ...inputs.environment].some((input) => input.name === name);
+  return [...names].filter((name) => RUN_PLACEHOLDERS.includes(name) && !isOwn(name));
 }
 
 export function isRead(method: Method): boolean {

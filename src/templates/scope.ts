@@ -1,5 +1,5 @@
 import type { Issue } from '../common/issue.js';
-import type { Argument, Inputs } from './definition.js';
+import { type Argument, type Inputs, RUN_PLACEHOLDERS } from './definition.js';
 import { isPlaceholder, type Part, sourceOf } from './parts.js';
 
 const BRACED = /\{([^{}"']+)\}/g;
@@ -22,7 +22,7 @@ export class Scope {
   }
 
   declares(name: string): boolean {
-    return this.arguments.has(name) || this.variables.has(name);
+    return this.arguments.has(name) || this.variables.has(name) || RUN_PLACEHOLDERS.includes(name);
   }
 
   argumentsIn(parts: Part[]): Argument[] {
@@ -48,6 +48,10 @@ export class Scope {
     else if (!doubled && PLAIN_NAME.test(name)) {
       this.warnings.add(
         `{${name}} is not a declared argument or environment variable, so it is not filled in.`,
+      );
+    } else if (!doubled && /^\$\w+$/.test(name)) {
+      this.warnings.add(
+        `{${name}} is not one of {${RUN_PLACEHOLDERS.join('}, {')}}, so it is not filled in.`,
       );
     }
     return declared && !doubled;

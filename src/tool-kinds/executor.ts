@@ -14,6 +14,8 @@ import type { Body } from '../platform/egress/decode-reply.js';
 export interface Executor<D extends AnyDefinition, P extends Plan = Plan> {
   /** Works out what the call would do, and sends nothing. Throws a `RunFailure` to refuse it. */
   prepare(call: Call<D>): P | Promise<P>;
+  /** Returns all that decides what the plan does, which an approval is bound to. `perform` then does no other thing. */
+  identify(call: Call<D>, plan: P, limits: Limits): unknown;
   /** Makes the call. It returns a failure as part of the outcome, since only it knows how far the call got. */
   perform(call: Call<D>, plan: P, limits: Limits): Promise<Outcome>;
 }
@@ -24,6 +26,7 @@ export interface Call<D extends AnyDefinition = AnyDefinition> {
   request: RunRequest<D>;
   arguments: Map<string, Json>;
   variables: Map<string, string>;
+  runId: string;
   /** The arguments and variables whose values are never shown. */
   secretNames: Set<string>;
   /** The names that a model knows arguments by, where those differ, each with its real name. */
@@ -55,6 +58,8 @@ export interface Outcome {
   /** A `RunFailure`, or whatever else was thrown. */
   error?: unknown;
   result?: RawResult;
+  /** The other side turned every attempt away, so nothing took effect. */
+  wasDeclined?: boolean;
   attempts?: number;
   httpStatus?: number;
   responseHeaders?: Record<string, string>;

@@ -10,7 +10,7 @@ export class RunFailure extends Error {
   constructor(
     readonly code: RunErrorCode,
     message: string,
-    readonly extra: { traceback?: string; issues?: Issue[] } = {},
+    readonly extra: { traceback?: string; issues?: Issue[]; runId?: string } = {},
   ) {
     super(message);
   }

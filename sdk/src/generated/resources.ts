@@ -63,7 +63,7 @@ export class Resources {
     import: (body: Schemas['ImportTools'] = {}, options?: RequestOptions): Promise<Schemas['ImportReport']> =>
       this.transport.json('POST', '/public/v1/tools/import', { body, ...options }),
 
-    /** Run a tool. Answers 200 with the run, whatever became of the call. The run is in the log by then. */
+    /** Run a tool. Answers 200 with the run, whatever became of the call. The run is in the log by then. With `async`, answers 202 at once. */
     execute: (
       toolId: number,
       body: Schemas['ExecuteTool'] = {},
@@ -75,7 +75,7 @@ export class Resources {
         ...options,
       }),
 
-    /** Test a tool. Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502. */
+    /** Test a tool. Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502. A test needs no approval, but takes its business key. */
     test: (
       toolId: number,
       body: Schemas['TestTool'] = {},
@@ -97,7 +97,7 @@ export class Resources {
   };
 
   readonly logs = {
-    /** List runs. Newest first. Refused calls are logged too. */
+    /** List runs. Newest first. Refused calls are logged too. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`. */
     list: (
       query?: operations['listLogs']['parameters']['query'],
       options?: RequestOptions,
@@ -109,13 +109,87 @@ export class Resources {
       options?: RequestOptions,
     ): Promise<Response> => this.transport.stream('GET', '/public/v1/logs/export', { query, ...options }),
 
-    /** Read a run. With its input, request, output and error, all masked. */
-    get: (runId: string, options?: RequestOptions): Promise<Schemas['LogDetail']> =>
-      this.transport.json('GET', '/public/v1/logs/{runId}', { path: { runId }, ...options }),
+    /** Read a run. With its input, request, output and error, all masked. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`. */
+    get: (
+      runId: string,
+      { wait, ...options }: operations['getLog']['parameters']['query'] & RequestOptions = {},
+    ): Promise<Schemas['LogDetail']> =>
+      this.transport.json('GET', '/public/v1/logs/{runId}', { path: { runId }, query: { wait }, ...options }),
 
-    /** Cancel a run. Stops a `QUEUED` or `RUNNING` run on any replica. A request that was already sent may still take effect. */
+    /** Cancel a run. Stops a run that has not ended, on any replica. A request that was already sent may still take effect. */
     cancel: (runId: string, options?: RequestOptions): Promise<Schemas['LogDetail']> =>
       this.transport.json('POST', '/public/v1/logs/{runId}/cancel', { path: { runId }, ...options }),
+
+    /** Approve a waiting run. Sends exactly what the run shows, or nothing, and answers with the run as it ended. A late or second decision is a 409 that says who decided. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`. */
+    approve: (
+      runId: string,
+      body: Schemas['Decide'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['LogDetail']> =>
+      this.transport.json('POST', '/public/v1/logs/{runId}/approve', { path: { runId }, body, ...options }),
+
+    /** Reject a waiting run. Ends it as `CANCELLED` with `rejected`, and frees its business key. A late or second decision is a 409 that says who decided. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`. */
+    reject: (
+      runId: string,
+      body: Schemas['Decide'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['LogDetail']> =>
+      this.transport.json('POST', '/public/v1/logs/{runId}/reject', { path: { runId }, body, ...options }),
+
+    /** Release a run's business key. Lets the action happen again, so check first that it did not. A 409 until the run has ended. It still works after the run has left the log. */
+    release: (runId: string, options?: RequestOptions): Promise<Schemas['Release']> =>
+      this.transport.json('POST', '/public/v1/logs/{runId}/release', { path: { runId }, ...options }),
+  };
+
+  readonly webhooks = {
+    /** List webhooks. Oldest first, without their secrets. */
+    list: (
+      query?: operations['listWebhooks']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Webhook']> => this.transport.list('GET', '/public/v1/webhooks', { query, ...options }),
+
+    /** Create a webhook. Its secret is shown once. Each event is posted as `{type, timestamp, data}`, where `data` is the run as the log shows it. An account may have 20. */
+    create: (body: Schemas['CreateWebhook'], options?: RequestOptions): Promise<Schemas['NewWebhook']> =>
+      this.transport.json('POST', '/public/v1/webhooks', { body, ...options }),
+
+    /** Read a webhook. Everything but its secret. */
+    get: (webhookId: number, options?: RequestOptions): Promise<Schemas['Webhook']> =>
+      this.transport.json('GET', '/public/v1/webhooks/{webhookId}', { path: { webhookId }, ...options }),
+
+    /** Update a webhook. Its secret stays. Pending deliveries go to its new URL. */
+    update: (
+      webhookId: number,
+      body: Schemas['UpdateWebhook'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Webhook']> =>
+      this.transport.json('PUT', '/public/v1/webhooks/{webhookId}', {
+        path: { webhookId },
+        body,
+        ...options,
+      }),
+
+    /** Delete a webhook. Its pending deliveries are dropped. */
+    delete: (webhookId: number, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/webhooks/{webhookId}', { path: { webhookId }, ...options }),
+
+    /** List a webhook's deliveries. Newest first, each with its attempts. They are kept for as long as runs are. */
+    deliveries: (
+      webhookId: number,
+      query?: operations['listDeliveries']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['Delivery']> =>
+      this.transport.list('GET', '/public/v1/webhooks/{webhookId}/deliveries', {
+        path: { webhookId },
+        query,
+        ...options,
+      }),
+
+    /** Send a delivery again. Makes one attempt now, under the same `webhook-id`, and answers with the delivery after it. */
+    resend: (webhookId: number, deliveryId: string, options?: RequestOptions): Promise<Schemas['Delivery']> =>
+      this.transport.json('POST', '/public/v1/webhooks/{webhookId}/deliveries/{deliveryId}/resend', {
+        path: { webhookId, deliveryId },
+        ...options,
+      }),
   };
 
   readonly modules = {
@@ -296,7 +370,7 @@ export class Resources {
         ...options,
       }),
 
-    /** Update a connection. Its trigger, parameters, access and states can change. What it joins cannot. */
+    /** Update a connection. Its trigger, parameters, approval, access and states can change. What it joins cannot. */
     update: (
       connectionId: number,
       body: Schemas['UpdateConnection'] = {},

@@ -184,7 +184,7 @@ export interface paths {
     put?: never;
     /**
      * Run a tool
-     * @description Answers 200 with the run, whatever became of the call. The run is in the log by then.
+     * @description Answers 200 with the run, whatever became of the call. The run is in the log by then. With `async`, answers 202 at once.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -206,7 +206,7 @@ export interface paths {
     put?: never;
     /**
      * Test a tool
-     * @description Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502.
+     * @description Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502. A test needs no approval, but takes its business key.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -248,9 +248,9 @@ export interface paths {
     };
     /**
      * List runs
-     * @description Newest first. Refused calls are logged too.
+     * @description Newest first. Refused calls are logged too. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`.
      *
-     *     Roles: ADMIN, EDITOR, VIEWER.
+     *     Roles: ADMIN, EDITOR, VIEWER, APPROVER, RUNNER.
      */
     get: operations['listLogs'];
     put?: never;
@@ -292,9 +292,9 @@ export interface paths {
     };
     /**
      * Read a run
-     * @description With its input, request, output and error, all masked.
+     * @description With its input, request, output and error, all masked. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`.
      *
-     *     Roles: ADMIN, EDITOR, VIEWER.
+     *     Roles: ADMIN, EDITOR, VIEWER, APPROVER, RUNNER.
      */
     get: operations['getLog'];
     put?: never;
@@ -316,11 +316,183 @@ export interface paths {
     put?: never;
     /**
      * Cancel a run
-     * @description Stops a `QUEUED` or `RUNNING` run on any replica. A request that was already sent may still take effect.
+     * @description Stops a run that has not ended, on any replica. A request that was already sent may still take effect.
      *
      *     Roles: ADMIN, EDITOR.
      */
     post: operations['cancelRun'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs/{runId}/approve': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Approve a waiting run
+     * @description Sends exactly what the run shows, or nothing, and answers with the run as it ended. A late or second decision is a 409 that says who decided. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`.
+     *
+     *     Roles: ADMIN, EDITOR, APPROVER, RUNNER.
+     */
+    post: operations['approveRun'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs/{runId}/reject': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Reject a waiting run
+     * @description Ends it as `CANCELLED` with `rejected`, and frees its business key. A late or second decision is a 409 that says who decided. An `APPROVER` key reaches only runs that need or had a decision, and a `RUNNER` key only its agent's with approval by `HOST`.
+     *
+     *     Roles: ADMIN, EDITOR, APPROVER, RUNNER.
+     */
+    post: operations['rejectRun'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/logs/{runId}/release': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Release a run's business key
+     * @description Lets the action happen again, so check first that it did not. A 409 until the run has ended. It still works after the run has left the log.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['releaseKey'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/webhooks': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List webhooks
+     * @description Oldest first, without their secrets.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    get: operations['listWebhooks'];
+    put?: never;
+    /**
+     * Create a webhook
+     * @description Its secret is shown once. Each event is posted as `{type, timestamp, data}`, where `data` is the run as the log shows it. An account may have 20.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['createWebhook'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/webhooks/{webhookId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a webhook
+     * @description Everything but its secret.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    get: operations['getWebhook'];
+    /**
+     * Update a webhook
+     * @description Its secret stays. Pending deliveries go to its new URL.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    put: operations['updateWebhook'];
+    post?: never;
+    /**
+     * Delete a webhook
+     * @description Its pending deliveries are dropped.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['deleteWebhook'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/webhooks/{webhookId}/deliveries': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List a webhook's deliveries
+     * @description Newest first, each with its attempts. They are kept for as long as runs are.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    get: operations['listDeliveries'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/webhooks/{webhookId}/deliveries/{deliveryId}/resend': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Send a delivery again
+     * @description Makes one attempt now, under the same `webhook-id`, and answers with the delivery after it.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['resendDelivery'];
     delete?: never;
     options?: never;
     head?: never;
@@ -713,7 +885,7 @@ export interface paths {
     get: operations['getConnection'];
     /**
      * Update a connection
-     * @description Its trigger, parameters, access and states can change. What it joins cannot.
+     * @description Its trigger, parameters, approval, access and states can change. What it joins cannot.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -958,7 +1130,7 @@ export interface paths {
      * Identify the caller
      * @description The account and role of the key that made the request.
      *
-     *     Roles: ADMIN, EDITOR, RUNNER, CLIENT, VIEWER.
+     *     Roles: ADMIN, EDITOR, APPROVER, RUNNER, CLIENT, VIEWER.
      */
     get: operations['getMe'];
     put?: never;
@@ -1377,7 +1549,7 @@ export interface components {
        * @example RUNNER
        * @enum {string}
        */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      role: 'ADMIN' | 'EDITOR' | 'APPROVER' | 'RUNNER' | 'CLIENT' | 'VIEWER';
       /**
        * Format: uuid
        * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
@@ -1408,6 +1580,24 @@ export interface components {
        * @example null
        */
       nextCursor: string | null;
+    };
+    Approval: {
+      /**
+       * @description A JMESPath condition over the arguments. A call passes only if it is exactly `false`, every field that it reads is present, and no comparison mixes types. Without it, every call waits.
+       * @example amount > `100`
+       */
+      when?: string | null;
+      /**
+       * @description `STAFF` is an `ADMIN`, `EDITOR` or `APPROVER` key. With `HOST`, the agent's `RUNNER` key may decide too.
+       * @default STAFF
+       * @enum {string|null}
+       */
+      by?: 'STAFF' | 'HOST' | null;
+      /**
+       * @description How long a call waits before it ends as `expired`.
+       * @default 86400
+       */
+      expiresInSeconds?: number | null;
     };
     Argument: {
       /**
@@ -1443,6 +1633,29 @@ export interface components {
       secret?: boolean | null;
       /** @description Read-only. Whether a secret argument has a default. */
       hasValue?: boolean | null;
+    };
+    Attempt: {
+      /**
+       * Format: date-time
+       * @description When it was made.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      at: string;
+      /**
+       * @description The receiver's status, where it answered.
+       * @example 204
+       */
+      httpStatus: number | null;
+      /**
+       * @description Why it failed. Null if the receiver took it.
+       * @example null
+       */
+      error: string | null;
+      /**
+       * @description How long it took.
+       * @example 38
+       */
+      durationMs: number;
     };
     Bind: {
       /**
@@ -1490,6 +1703,7 @@ export interface components {
         | 'search_skills'
         | 'search_tools'
         | 'call_tool'
+        | 'check_run'
         | 'change_state'
         | 'current_time'
         | 'describe_image';
@@ -1504,7 +1718,7 @@ export interface components {
        */
       arguments: components['schemas']['Argument'][];
       /**
-       * @description Whether a connection brings it. The others are offered wherever something is by name or by search.
+       * @description Whether a connection brings it. The others are offered wherever they are needed.
        * @example true
        */
       connectable: boolean;
@@ -1562,6 +1776,7 @@ export interface components {
         | 'search_skills'
         | 'search_tools'
         | 'call_tool'
+        | 'check_run'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -1581,6 +1796,11 @@ export interface components {
       parameters: {
         [key: string]: components['schemas']['Binding'];
       };
+      /**
+       * @description Makes the agent's calls of the tool, or of each of the skill's tools, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval: components['schemas']['Approval'] | null;
       /**
        * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
        * @example ALWAYS_ON
@@ -1716,7 +1936,7 @@ export interface components {
        * @example RUNNER
        * @enum {string}
        */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      role: 'ADMIN' | 'EDITOR' | 'APPROVER' | 'RUNNER' | 'CLIENT' | 'VIEWER';
       /**
        * Format: uuid
        * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
@@ -1744,6 +1964,7 @@ export interface components {
         | 'search_skills'
         | 'search_tools'
         | 'call_tool'
+        | 'check_run'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -1763,6 +1984,11 @@ export interface components {
       parameters?: {
         [key: string]: components['schemas']['Binding'];
       } | null;
+      /**
+       * @description Makes the agent's calls of the tool, or of each of the skill's tools, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
       /**
        * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
        * @default ALWAYS_ON
@@ -2014,6 +2240,16 @@ export interface components {
        */
       allowDuplicateCalls?: boolean | null;
       /**
+       * @description Makes every call but a test wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
+      /**
+       * @description Lets one run be sent for each business key.
+       * @example null
+       */
+      once?: components['schemas']['Once'] | null;
+      /**
        * @description The time for a call, waiting and retries included.
        * @default 30000
        */
@@ -2030,6 +2266,30 @@ export interface components {
        * @default 50000
        */
       maxResultChars?: number | null;
+    };
+    CreateWebhook: {
+      /**
+       * @description Where events are posted.
+       * @example https://example.com/hooks/toolyard
+       */
+      url: string;
+      /**
+       * @description The events to send. `run.failed` covers every ending but success.
+       * @example [
+       *       "run.awaiting_approval"
+       *     ]
+       */
+      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      /**
+       * @description Only these tools' runs. None means all.
+       * @example []
+       */
+      toolIds?: number[] | null;
+      /**
+       * @description Only these agents' runs. None means all, and direct calls too.
+       * @example []
+       */
+      agentIds?: string[] | null;
     };
     Credential: {
       /**
@@ -2136,6 +2396,84 @@ export interface components {
        */
       type: 'API_CALL' | 'PYTHON';
     };
+    Decide: {
+      /**
+       * @description Kept in the log. A rejection's note is also given to the caller, and so to its model.
+       * @example Checked with the customer.
+       */
+      note?: string | null;
+    };
+    Decision: {
+      /**
+       * @description The name of the key that did it.
+       * @example Finance desk
+       */
+      by: string;
+      /**
+       * @description That key's id.
+       * @example 4
+       */
+      apiKeyId: number;
+      /**
+       * Format: date-time
+       * @description When.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      at: string;
+      /**
+       * @description Whether it was approved.
+       * @example true
+       */
+      approved: boolean;
+      /** @description What the approver wrote. */
+      note: string | null;
+    };
+    Delivery: {
+      /**
+       * @description Its id, which is the `webhook-id` of every attempt.
+       * @example msg_06bd3c5a8e1f405f1c0a9e
+       */
+      id: string;
+      /**
+       * @description What happened.
+       * @enum {string}
+       */
+      event: 'run.awaiting_approval' | 'run.succeeded' | 'run.failed';
+      /**
+       * @description The run that it happened to.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      runId: string;
+      /**
+       * @description `FAILED` means that a day of attempts has passed.
+       * @example DELIVERED
+       * @enum {string}
+       */
+      status: 'PENDING' | 'DELIVERED' | 'FAILED';
+      /** @description The latest 50 attempts, oldest first. */
+      attempts: components['schemas']['Attempt'][];
+      /**
+       * Format: date-time
+       * @description When it is tried next, while it is pending.
+       * @example null
+       */
+      nextAttemptAt: string | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    DeliveryPage: {
+      /** @description One page. */
+      results: components['schemas']['Delivery'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
     Dependent: {
       /**
        * @description `agent`, `skill`, `tool` or `module`.
@@ -2192,7 +2530,7 @@ export interface components {
        * @enum {string}
        */
       delivery?: 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
-      /** @description A narrower cause, such as a run's error code, `stale`, `duplicate`, `in_progress`, `interrupted` or `not_sent`. */
+      /** @description A narrower cause, such as a run's error code, `stale`, `duplicate`, `decided`, `in_progress`, `interrupted` or `not_sent`. */
       reason?: string;
       /** @description For a stale write: the revision that is stored. */
       revision?: number;
@@ -2215,6 +2553,8 @@ export interface components {
       environment?: {
         [key: string]: string;
       } | null;
+      /** @description Answer 202 with the run as `QUEUED`, and make it afterwards. Read its outcome from the log. */
+      async?: boolean | null;
     };
     File: {
       /**
@@ -2302,6 +2642,49 @@ export interface components {
        * @enum {string}
        */
       status: 'ok';
+    };
+    IdenticalRun: {
+      /**
+       * @description The run's id.
+       * @example run_01b9a7c3e680000001a1b2c3d4
+       */
+      id: string;
+      /**
+       * Format: date-time
+       * @description When it started. For a run that was approved, that is after its wait.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      startedAt: string;
+      /**
+       * @description Where it stands.
+       * @example SUCCESS
+       * @enum {string}
+       */
+      status: 'QUEUED' | 'AWAITING_APPROVAL' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      /**
+       * @description Why it did not succeed.
+       * @example null
+       * @enum {string|null}
+       */
+      errorCode:
+        | 'invalid_arguments'
+        | 'missing_environment'
+        | 'tool_unavailable'
+        | 'tool_changed'
+        | 'repeat_limit'
+        | 'duplicate_call'
+        | 'egress_blocked'
+        | 'network_error'
+        | 'timeout'
+        | 'http_error'
+        | 'exception'
+        | 'resource_limit'
+        | 'sandbox_unavailable'
+        | 'cancelled'
+        | 'rejected'
+        | 'expired'
+        | 'interrupted'
+        | null;
     };
     Identity: {
       /** @description The account that the key belongs to. */
@@ -2458,6 +2841,16 @@ export interface components {
        */
       allowDuplicateCalls: boolean;
       /**
+       * @description Makes every call but a test wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval: components['schemas']['Approval'] | null;
+      /**
+       * @description Lets one run be sent for each business key.
+       * @example null
+       */
+      once: components['schemas']['Once'] | null;
+      /**
        * @description The time for a call, waiting and retries included.
        * @example 30000
        */
@@ -2546,7 +2939,7 @@ export interface components {
        * @example RUNNER
        * @enum {string}
        */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      role: 'ADMIN' | 'EDITOR' | 'APPROVER' | 'RUNNER' | 'CLIENT' | 'VIEWER';
       /**
        * Format: uuid
        * @description Ties a `RUNNER` key to one agent. Required for a `CLIENT` key.
@@ -2590,7 +2983,7 @@ export interface components {
        * @example ADMIN
        * @enum {string}
        */
-      role: 'ADMIN' | 'EDITOR' | 'RUNNER' | 'CLIENT' | 'VIEWER';
+      role: 'ADMIN' | 'EDITOR' | 'APPROVER' | 'RUNNER' | 'CLIENT' | 'VIEWER';
       /**
        * @description Whether it may manage accounts, as an `ADMIN` key of the first account may.
        * @example true
@@ -2622,7 +3015,7 @@ export interface components {
       id: string;
       /**
        * Format: date-time
-       * @description When it started.
+       * @description When it started. For a run that was approved, that is after its wait.
        * @example 2030-01-31T09:00:00.000Z
        */
       startedAt: string;
@@ -2679,7 +3072,7 @@ export interface components {
        * @example SUCCESS
        * @enum {string}
        */
-      status: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      status: 'QUEUED' | 'AWAITING_APPROVAL' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
       /**
        * @description Why it did not succeed.
        * @example null
@@ -2689,6 +3082,7 @@ export interface components {
         | 'invalid_arguments'
         | 'missing_environment'
         | 'tool_unavailable'
+        | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
         | 'egress_blocked'
@@ -2699,6 +3093,8 @@ export interface components {
         | 'resource_limit'
         | 'sandbox_unavailable'
         | 'cancelled'
+        | 'rejected'
+        | 'expired'
         | 'interrupted'
         | null;
       /**
@@ -2706,6 +3102,16 @@ export interface components {
        * @example 41.2
        */
       durationMs: number | null;
+      /**
+       * @description For a run that needs or needed approval.
+       * @example null
+       */
+      approval: components['schemas']['LoggedWait'] | null;
+      /**
+       * @description The decision that counted.
+       * @example null
+       */
+      decision: components['schemas']['Decision'] | null;
       /**
        * @description The arguments, masked.
        * @example {
@@ -2754,6 +3160,15 @@ export interface components {
        * @example []
        */
       cut: string[];
+      /** @description Present if someone has released its business key. */
+      released?: components['schemas']['Release'];
+      /** @description Whether it holds a business key, which can be released once it has ended. */
+      holdsKey: boolean;
+      /**
+       * @description While it waits: up to 20 of the past day's other runs of its tool with the same arguments.
+       * @example []
+       */
+      identical: components['schemas']['IdenticalRun'][];
     };
     LogEntry: {
       /**
@@ -2763,7 +3178,7 @@ export interface components {
       id: string;
       /**
        * Format: date-time
-       * @description When it started.
+       * @description When it started. For a run that was approved, that is after its wait.
        * @example 2030-01-31T09:00:00.000Z
        */
       startedAt: string;
@@ -2820,7 +3235,7 @@ export interface components {
        * @example SUCCESS
        * @enum {string}
        */
-      status: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      status: 'QUEUED' | 'AWAITING_APPROVAL' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
       /**
        * @description Why it did not succeed.
        * @example null
@@ -2830,6 +3245,7 @@ export interface components {
         | 'invalid_arguments'
         | 'missing_environment'
         | 'tool_unavailable'
+        | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
         | 'egress_blocked'
@@ -2840,6 +3256,8 @@ export interface components {
         | 'resource_limit'
         | 'sandbox_unavailable'
         | 'cancelled'
+        | 'rejected'
+        | 'expired'
         | 'interrupted'
         | null;
       /**
@@ -2847,6 +3265,16 @@ export interface components {
        * @example 41.2
        */
       durationMs: number | null;
+      /**
+       * @description For a run that needs or needed approval.
+       * @example null
+       */
+      approval: components['schemas']['LoggedWait'] | null;
+      /**
+       * @description The decision that counted.
+       * @example null
+       */
+      decision: components['schemas']['Decision'] | null;
     };
     LogPage: {
       /** @description One page. */
@@ -2856,6 +3284,26 @@ export interface components {
        * @example null
        */
       nextCursor: string | null;
+    };
+    LoggedWait: {
+      /**
+       * @description `STAFF` is an `ADMIN`, `EDITOR` or `APPROVER` key. With `HOST`, the agent's `RUNNER` key may decide too.
+       * @example STAFF
+       * @enum {string}
+       */
+      by: 'STAFF' | 'HOST';
+      /**
+       * Format: date-time
+       * @description When it expires, unless someone has decided by then.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      expiresAt: string;
+      /**
+       * Format: date-time
+       * @description When it began to wait.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      requestedAt: string;
     };
     Me: {
       /**
@@ -3142,6 +3590,16 @@ export interface components {
       repeatLimit?: number | null;
       /** @description Whether the same arguments may run twice in one session. */
       allowDuplicateCalls?: boolean | null;
+      /**
+       * @description Makes every call but a test wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
+      /**
+       * @description Lets one run be sent for each business key.
+       * @example null
+       */
+      once?: components['schemas']['Once'] | null;
       /** @description The time for a call, waiting and retries included. */
       timeoutMs?: number | null;
       /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
@@ -3200,6 +3658,66 @@ export interface components {
        */
       apiKey: string;
     };
+    NewWebhook: {
+      /**
+       * @description Where events are posted.
+       * @example https://example.com/hooks/toolyard
+       */
+      url: string;
+      /**
+       * @description The events to send. `run.failed` covers every ending but success.
+       * @example [
+       *       "run.awaiting_approval"
+       *     ]
+       */
+      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      /**
+       * @description Only these tools' runs. None means all.
+       * @example []
+       */
+      toolIds: number[];
+      /**
+       * @description Only these agents' runs. None means all, and direct calls too.
+       * @example []
+       */
+      agentIds: string[];
+      /**
+       * @description The webhook's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+      /**
+       * @description Verifies its messages, with any Standard Webhooks library. It is shown only here.
+       * @example whsec_(shown once)
+       */
+      secret: string;
+    };
+    Once: {
+      /**
+       * @description A template over the arguments, `{$sessionId}` and `{$agentId}`. Within the account, one run is sent for each value.
+       * @example refund:{orderId}
+       */
+      key: string;
+      /** @description How long a key stays taken after its run was sent. Null means for good. */
+      windowSeconds?: number | null;
+    };
     Parameter: {
       /**
        * @description Its name, which may repeat.
@@ -3254,7 +3772,15 @@ export interface components {
        * @example maths
        */
       name?: string;
-      /** @description All of its files. Required for a new module. */
+      /**
+       * @description All of its files. Required for a new module.
+       * @example [
+       *       {
+       *         "name": "maths.py",
+       *         "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n"
+       *       }
+       *     ]
+       */
       files?: components['schemas']['File'][];
       /** @description The stored module that these fields would change. Without one, they are those of a new module. */
       moduleId?: number | null;
@@ -3289,6 +3815,24 @@ export interface components {
       secret: boolean;
       /** @description Present where the code reads it with a default. */
       optional?: boolean;
+    };
+    Release: {
+      /**
+       * @description The name of the key that did it.
+       * @example Finance desk
+       */
+      by: string;
+      /**
+       * @description That key's id.
+       * @example 4
+       */
+      apiKeyId: number;
+      /**
+       * Format: date-time
+       * @description When.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      at: string;
     };
     Remark: {
       /**
@@ -3335,11 +3879,11 @@ export interface components {
         | 'USER_MESSAGE'
         | 'SESSION_END';
       /**
-       * @description How it ended. A run that an event set off is `QUEUED` if it could not start yet, and then starts by itself.
+       * @description How it ended, or that it waits for approval. A `QUEUED` run starts by itself: it is asynchronous, or an event set it off and it could not start yet.
        * @example SUCCESS
        * @enum {string}
        */
-      status: 'QUEUED' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+      status: 'QUEUED' | 'AWAITING_APPROVAL' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
       /**
        * @description The other side's status, where it answered.
        * @example 200
@@ -3363,6 +3907,8 @@ export interface components {
        * @example null
        */
       error: components['schemas']['RunError'] | null;
+      /** @description Present while it waits for approval. */
+      approval?: components['schemas']['Wait'];
       /** @description What a Python tool emitted through `__event_manager`. */
       events?: unknown[];
       /** @description What a Python tool appended to `stack`. */
@@ -3389,6 +3935,7 @@ export interface components {
         | 'invalid_arguments'
         | 'missing_environment'
         | 'tool_unavailable'
+        | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
         | 'egress_blocked'
@@ -3399,6 +3946,8 @@ export interface components {
         | 'resource_limit'
         | 'sandbox_unavailable'
         | 'cancelled'
+        | 'rejected'
+        | 'expired'
         | 'interrupted';
       /**
        * @description The cause, in words that a model can act on.
@@ -3413,6 +3962,8 @@ export interface components {
       delivery: 'NOT_SENT' | 'UNKNOWN' | 'ANSWERED';
       /** @description For a Python exception. */
       traceback?: string;
+      /** @description For a business key that is taken: the run that has it. */
+      runId?: string;
     };
     SentRequest: {
       /**
@@ -3674,6 +4225,11 @@ export interface components {
       access: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH';
       /** @description The states in which it counts. Null means all. */
       states: string[] | null;
+      /**
+       * @description Makes the agent's calls of each of the skill's tools wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
     };
     SkillConnection: {
       /** @description One of the skill's connections to update. Without it, one is made. */
@@ -3692,6 +4248,11 @@ export interface components {
       access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
       /** @description The states in which it counts. None means all. */
       states?: string[] | null;
+      /**
+       * @description Makes the agent's calls of each of the skill's tools wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
     };
@@ -3719,6 +4280,7 @@ export interface components {
         | 'search_skills'
         | 'search_tools'
         | 'call_tool'
+        | 'check_run'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -3729,6 +4291,11 @@ export interface components {
       parameters: {
         [key: string]: components['schemas']['Binding'];
       };
+      /**
+       * @description Makes the calls of this tool, by any agent that has the skill, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval: components['schemas']['Approval'] | null;
       /**
        * @description The tool's name.
        * @example Fetch contact
@@ -3757,6 +4324,7 @@ export interface components {
         | 'search_skills'
         | 'search_tools'
         | 'call_tool'
+        | 'check_run'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -3767,6 +4335,11 @@ export interface components {
       parameters?: {
         [key: string]: components['schemas']['Binding'];
       } | null;
+      /**
+       * @description Makes the calls of this tool, by any agent that has the skill, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
     };
     Skipped: {
       /**
@@ -3992,6 +4565,16 @@ export interface components {
        * @example true
        */
       allowDuplicateCalls: boolean;
+      /**
+       * @description Makes every call but a test wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval: components['schemas']['Approval'] | null;
+      /**
+       * @description Lets one run be sent for each business key.
+       * @example null
+       */
+      once: components['schemas']['Once'] | null;
       /**
        * @description The time for a call, waiting and retries included.
        * @example 30000
@@ -4294,6 +4877,7 @@ export interface components {
         | 'search_skills'
         | 'search_tools'
         | 'call_tool'
+        | 'check_run'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -4313,6 +4897,11 @@ export interface components {
       parameters?: {
         [key: string]: components['schemas']['Binding'];
       } | null;
+      /**
+       * @description Makes the agent's calls of the tool, or of each of the skill's tools, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
       /**
        * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
        * @enum {string|null}
@@ -4560,6 +5149,16 @@ export interface components {
       repeatLimit?: number | null;
       /** @description Whether the same arguments may run twice in one session. */
       allowDuplicateCalls?: boolean | null;
+      /**
+       * @description Makes every call but a test wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
+      /**
+       * @description Lets one run be sent for each business key.
+       * @example null
+       */
+      once?: components['schemas']['Once'] | null;
       /** @description The time for a call, waiting and retries included. */
       timeoutMs?: number | null;
       /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
@@ -4568,6 +5167,32 @@ export interface components {
       responseFilter?: string | null;
       /** @description The length at which the text for a model is cut. */
       maxResultChars?: number | null;
+      /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
+      revision?: number | null;
+    };
+    UpdateWebhook: {
+      /**
+       * @description Where events are posted.
+       * @example https://example.com/hooks/toolyard
+       */
+      url?: string;
+      /**
+       * @description The events to send. `run.failed` covers every ending but success.
+       * @example [
+       *       "run.awaiting_approval"
+       *     ]
+       */
+      events?: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      /**
+       * @description Only these tools' runs. None means all.
+       * @example []
+       */
+      toolIds?: number[] | null;
+      /**
+       * @description Only these agents' runs. None means all, and direct calls too.
+       * @example []
+       */
+      agentIds?: string[] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
     };
@@ -4618,6 +5243,75 @@ export interface components {
       secret?: boolean | null;
       /** @description Read-only. Whether a value is stored. */
       hasValue?: boolean | null;
+    };
+    Wait: {
+      /**
+       * @description `STAFF` is an `ADMIN`, `EDITOR` or `APPROVER` key. With `HOST`, the agent's `RUNNER` key may decide too.
+       * @example STAFF
+       * @enum {string}
+       */
+      by: 'STAFF' | 'HOST';
+      /**
+       * Format: date-time
+       * @description When it expires, unless someone has decided by then.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      expiresAt: string;
+    };
+    Webhook: {
+      /**
+       * @description Where events are posted.
+       * @example https://example.com/hooks/toolyard
+       */
+      url: string;
+      /**
+       * @description The events to send. `run.failed` covers every ending but success.
+       * @example [
+       *       "run.awaiting_approval"
+       *     ]
+       */
+      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      /**
+       * @description Only these tools' runs. None means all.
+       * @example []
+       */
+      toolIds: number[];
+      /**
+       * @description Only these agents' runs. None means all, and direct calls too.
+       * @example []
+       */
+      agentIds: string[];
+      /**
+       * @description The webhook's id.
+       * @example 2
+       */
+      id: number;
+      /**
+       * @description Counts its edits. It is also the `ETag`.
+       * @example 1
+       */
+      revision: number;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it last changed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      updatedAt: string;
+    };
+    WebhookPage: {
+      /** @description One page. */
+      results: components['schemas']['Webhook'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
     };
     Workflow: {
       /**
@@ -4858,7 +5552,7 @@ export interface operations {
   listTools: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -4946,6 +5640,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -5021,7 +5717,9 @@ export interface operations {
          *           "source": "AGENT",
          *           "secret": true
          *         }
-         *       ]
+         *       ],
+         *       "approval": null,
+         *       "once": null
          *     }
          */
         'application/json': components['schemas']['CreateTool'];
@@ -5079,6 +5777,8 @@ export interface operations {
            *       ],
            *       "repeatLimit": null,
            *       "allowDuplicateCalls": true,
+           *       "approval": null,
+           *       "once": null,
            *       "timeoutMs": 30000,
            *       "retries": 0,
            *       "responseFilter": null,
@@ -5180,6 +5880,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -5276,6 +5978,8 @@ export interface operations {
            *       ],
            *       "repeatLimit": null,
            *       "allowDuplicateCalls": true,
+           *       "approval": null,
+           *       "once": null,
            *       "timeoutMs": 30000,
            *       "retries": 0,
            *       "responseFilter": null,
@@ -5354,7 +6058,9 @@ export interface operations {
          *           "source": "AGENT",
          *           "secret": true
          *         }
-         *       ]
+         *       ],
+         *       "approval": null,
+         *       "once": null
          *     }
          */
         'application/json': components['schemas']['UpdateTool'];
@@ -5412,6 +6118,8 @@ export interface operations {
            *       ],
            *       "repeatLimit": null,
            *       "allowDuplicateCalls": true,
+           *       "approval": null,
+           *       "once": null,
            *       "timeoutMs": 30000,
            *       "retries": 0,
            *       "responseFilter": null,
@@ -5583,7 +6291,7 @@ export interface operations {
   listTags: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -5697,6 +6405,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -5771,6 +6481,33 @@ export interface operations {
     responses: {
       /** @description Done. */
       200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "toolId": 7,
+           *       "toolName": "Fetch contact",
+           *       "trigger": "DIRECT",
+           *       "status": "SUCCESS",
+           *       "httpStatus": 200,
+           *       "output": {
+           *         "name": "Ada"
+           *       },
+           *       "truncated": false,
+           *       "masked": false,
+           *       "error": null,
+           *       "startedAt": "2030-01-31T09:00:00.000Z",
+           *       "durationMs": 41.2
+           *     }
+           */
+          'application/json': components['schemas']['Run'];
+        };
+      };
+      /** @description Accepted. */
+      202: {
         headers: {
           [name: string]: unknown;
         };
@@ -5920,7 +6657,9 @@ export interface operations {
          *             "source": "AGENT",
          *             "secret": true
          *           }
-         *         ]
+         *         ],
+         *         "approval": null,
+         *         "once": null
          *       }
          *     }
          */
@@ -5964,7 +6703,7 @@ export interface operations {
     parameters: {
       query?: {
         /** @description Only runs with this status. */
-        status?: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+        status?: 'QUEUED' | 'AWAITING_APPROVAL' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
         /** @description Started at or after this. */
         from?: string;
         /** @description Started at or before this. */
@@ -5993,6 +6732,7 @@ export interface operations {
           | 'invalid_arguments'
           | 'missing_environment'
           | 'tool_unavailable'
+          | 'tool_changed'
           | 'repeat_limit'
           | 'duplicate_call'
           | 'egress_blocked'
@@ -6003,8 +6743,12 @@ export interface operations {
           | 'resource_limit'
           | 'sandbox_unavailable'
           | 'cancelled'
+          | 'rejected'
+          | 'expired'
           | 'interrupted';
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description Only runs that need or needed a decision, or with `false` only the others. */
+        approval?: boolean;
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -6039,7 +6783,9 @@ export interface operations {
            *           "apiKeyId": 1,
            *           "status": "SUCCESS",
            *           "errorCode": null,
-           *           "durationMs": 41.2
+           *           "durationMs": 41.2,
+           *           "approval": null,
+           *           "decision": null
            *         }
            *       ],
            *       "nextCursor": null
@@ -6059,7 +6805,7 @@ export interface operations {
     parameters: {
       query?: {
         /** @description Only runs with this status. */
-        status?: 'QUEUED' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
+        status?: 'QUEUED' | 'AWAITING_APPROVAL' | 'RUNNING' | 'SUCCESS' | 'ERROR' | 'CANCELLED';
         /** @description Started at or after this. */
         from?: string;
         /** @description Started at or before this. */
@@ -6088,6 +6834,7 @@ export interface operations {
           | 'invalid_arguments'
           | 'missing_environment'
           | 'tool_unavailable'
+          | 'tool_changed'
           | 'repeat_limit'
           | 'duplicate_call'
           | 'egress_blocked'
@@ -6098,7 +6845,11 @@ export interface operations {
           | 'resource_limit'
           | 'sandbox_unavailable'
           | 'cancelled'
+          | 'rejected'
+          | 'expired'
           | 'interrupted';
+        /** @description Only runs that need or needed a decision, or with `false` only the others. */
+        approval?: boolean;
       };
       header?: never;
       path?: never;
@@ -6125,7 +6876,10 @@ export interface operations {
   };
   getLog: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description Answer when the run has ended, or after this many seconds. */
+        wait?: number;
+      };
       header?: never;
       path: {
         /** @description The run's id. */
@@ -6158,6 +6912,8 @@ export interface operations {
            *       "status": "SUCCESS",
            *       "errorCode": null,
            *       "durationMs": 41.2,
+           *       "approval": null,
+           *       "decision": null,
            *       "input": {
            *         "contactId": "42"
            *       },
@@ -6179,7 +6935,9 @@ export interface operations {
            *       "attempts": 1,
            *       "truncated": false,
            *       "masked": false,
-           *       "cut": []
+           *       "cut": [],
+           *       "holdsKey": false,
+           *       "identical": []
            *     }
            */
           'application/json': components['schemas']['LogDetail'];
@@ -6231,6 +6989,8 @@ export interface operations {
            *       "status": "SUCCESS",
            *       "errorCode": null,
            *       "durationMs": 41.2,
+           *       "approval": null,
+           *       "decision": null,
            *       "input": {
            *         "contactId": "42"
            *       },
@@ -6252,7 +7012,9 @@ export interface operations {
            *       "attempts": 1,
            *       "truncated": false,
            *       "masked": false,
-           *       "cut": []
+           *       "cut": [],
+           *       "holdsKey": false,
+           *       "identical": []
            *     }
            */
           'application/json': components['schemas']['LogDetail'];
@@ -6269,10 +7031,597 @@ export interface operations {
       503: components['responses']['unavailable'];
     };
   };
+  approveRun: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The run's id. */
+        runId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "note": "Checked with the customer."
+         *     }
+         */
+        'application/json': components['schemas']['Decide'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "startedAt": "2030-01-31T09:00:00.000Z",
+           *       "toolId": 7,
+           *       "toolName": "Fetch contact",
+           *       "toolRevision": 1,
+           *       "agentId": null,
+           *       "agentName": null,
+           *       "sessionId": null,
+           *       "connectionId": null,
+           *       "trigger": "DIRECT",
+           *       "toolCallId": null,
+           *       "apiKeyId": 1,
+           *       "status": "SUCCESS",
+           *       "errorCode": null,
+           *       "durationMs": 41.2,
+           *       "approval": null,
+           *       "decision": null,
+           *       "input": {
+           *         "contactId": "42"
+           *       },
+           *       "request": {
+           *         "method": "GET",
+           *         "url": "https://crm.example.com/contacts/42",
+           *         "headers": {
+           *           "Authorization": "Bearer ***"
+           *         },
+           *         "body": null
+           *       },
+           *       "output": {
+           *         "name": "Ada"
+           *       },
+           *       "error": null,
+           *       "stdout": null,
+           *       "httpStatus": 200,
+           *       "responseHeaders": null,
+           *       "attempts": 1,
+           *       "truncated": false,
+           *       "masked": false,
+           *       "cut": [],
+           *       "holdsKey": false,
+           *       "identical": []
+           *     }
+           */
+          'application/json': components['schemas']['LogDetail'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  rejectRun: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The run's id. */
+        runId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "note": "Checked with the customer."
+         *     }
+         */
+        'application/json': components['schemas']['Decide'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "startedAt": "2030-01-31T09:00:00.000Z",
+           *       "toolId": 7,
+           *       "toolName": "Fetch contact",
+           *       "toolRevision": 1,
+           *       "agentId": null,
+           *       "agentName": null,
+           *       "sessionId": null,
+           *       "connectionId": null,
+           *       "trigger": "DIRECT",
+           *       "toolCallId": null,
+           *       "apiKeyId": 1,
+           *       "status": "SUCCESS",
+           *       "errorCode": null,
+           *       "durationMs": 41.2,
+           *       "approval": null,
+           *       "decision": null,
+           *       "input": {
+           *         "contactId": "42"
+           *       },
+           *       "request": {
+           *         "method": "GET",
+           *         "url": "https://crm.example.com/contacts/42",
+           *         "headers": {
+           *           "Authorization": "Bearer ***"
+           *         },
+           *         "body": null
+           *       },
+           *       "output": {
+           *         "name": "Ada"
+           *       },
+           *       "error": null,
+           *       "stdout": null,
+           *       "httpStatus": 200,
+           *       "responseHeaders": null,
+           *       "attempts": 1,
+           *       "truncated": false,
+           *       "masked": false,
+           *       "cut": [],
+           *       "holdsKey": false,
+           *       "identical": []
+           *     }
+           */
+          'application/json': components['schemas']['LogDetail'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  releaseKey: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The run's id. */
+        runId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "by": "Finance desk",
+           *       "apiKeyId": 4,
+           *       "at": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Release'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listWebhooks: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "url": "https://example.com/hooks/toolyard",
+           *           "events": [
+           *             "run.awaiting_approval"
+           *           ],
+           *           "toolIds": [],
+           *           "agentIds": [],
+           *           "id": 2,
+           *           "revision": 1,
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['WebhookPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  createWebhook: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "url": "https://example.com/hooks/toolyard",
+         *       "events": [
+         *         "run.awaiting_approval"
+         *       ],
+         *       "toolIds": [],
+         *       "agentIds": []
+         *     }
+         */
+        'application/json': components['schemas']['CreateWebhook'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "url": "https://example.com/hooks/toolyard",
+           *       "events": [
+           *         "run.awaiting_approval"
+           *       ],
+           *       "toolIds": [],
+           *       "agentIds": [],
+           *       "id": 2,
+           *       "revision": 1,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z",
+           *       "secret": "whsec_(shown once)"
+           *     }
+           */
+          'application/json': components['schemas']['NewWebhook'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getWebhook: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The webhook's id. */
+        webhookId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "url": "https://example.com/hooks/toolyard",
+           *       "events": [
+           *         "run.awaiting_approval"
+           *       ],
+           *       "toolIds": [],
+           *       "agentIds": [],
+           *       "id": 2,
+           *       "revision": 1,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Webhook'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  updateWebhook: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
+      path: {
+        /** @description The webhook's id. */
+        webhookId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "url": "https://example.com/hooks/toolyard",
+         *       "events": [
+         *         "run.awaiting_approval"
+         *       ],
+         *       "toolIds": [],
+         *       "agentIds": []
+         *     }
+         */
+        'application/json': components['schemas']['UpdateWebhook'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "url": "https://example.com/hooks/toolyard",
+           *       "events": [
+           *         "run.awaiting_approval"
+           *       ],
+           *       "toolIds": [],
+           *       "agentIds": [],
+           *       "id": 2,
+           *       "revision": 1,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Webhook'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteWebhook: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
+      path: {
+        /** @description The webhook's id. */
+        webhookId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      412: components['responses']['precondition_failed'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listDeliveries: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Only those with this status. */
+        status?: 'PENDING' | 'DELIVERED' | 'FAILED';
+      };
+      header?: never;
+      path: {
+        /** @description The webhook's id. */
+        webhookId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": "msg_06bd3c5a8e1f405f1c0a9e",
+           *           "event": "run.awaiting_approval",
+           *           "runId": "run_01b9a7c3e680000001a1b2c3d4",
+           *           "status": "DELIVERED",
+           *           "attempts": [
+           *             {
+           *               "at": "2030-01-31T09:00:00.000Z",
+           *               "httpStatus": 204,
+           *               "error": null,
+           *               "durationMs": 38
+           *             }
+           *           ],
+           *           "nextAttemptAt": null,
+           *           "createdAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['DeliveryPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  resendDelivery: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The webhook's id. */
+        webhookId: number;
+        /** @description The delivery's id. */
+        deliveryId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "msg_06bd3c5a8e1f405f1c0a9e",
+           *       "event": "run.awaiting_approval",
+           *       "runId": "run_01b9a7c3e680000001a1b2c3d4",
+           *       "status": "DELIVERED",
+           *       "attempts": [
+           *         {
+           *           "at": "2030-01-31T09:00:00.000Z",
+           *           "httpStatus": 204,
+           *           "error": null,
+           *           "durationMs": 38
+           *         }
+           *       ],
+           *       "nextAttemptAt": null,
+           *       "createdAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Delivery'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
   listModules: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -6439,6 +7788,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -6586,7 +7937,13 @@ export interface operations {
          *           "function": "add"
          *         }
          *       ],
-         *       "name": "maths"
+         *       "name": "maths",
+         *       "files": [
+         *         {
+         *           "name": "maths.py",
+         *           "content": "def add(a: int, b: int) -> int:\n    \"\"\"Add two numbers.\"\"\"\n    return a + b\n"
+         *         }
+         *       ]
          *     }
          */
         'application/json': components['schemas']['PreviewModule'];
@@ -6677,6 +8034,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -6810,6 +8169,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -6962,6 +8323,8 @@ export interface operations {
            *           ],
            *           "repeatLimit": null,
            *           "allowDuplicateCalls": true,
+           *           "approval": null,
+           *           "once": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -7037,7 +8400,7 @@ export interface operations {
   listCredentials: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -7292,7 +8655,7 @@ export interface operations {
   listSkills: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -7331,6 +8694,7 @@ export interface operations {
            *                 }
            *               ],
            *               "parameters": {},
+           *               "approval": null,
            *               "name": "Fetch contact",
            *               "status": "ACTIVE",
            *               "usage": {
@@ -7346,7 +8710,8 @@ export interface operations {
            *               "connectionId": 4,
            *               "revision": 1,
            *               "access": "BY_NAME",
-           *               "states": null
+           *               "states": null,
+           *               "approval": null
            *             }
            *           ],
            *           "warnings": [],
@@ -7421,6 +8786,7 @@ export interface operations {
            *             }
            *           ],
            *           "parameters": {},
+           *           "approval": null,
            *           "name": "Fetch contact",
            *           "status": "ACTIVE",
            *           "usage": {
@@ -7436,7 +8802,8 @@ export interface operations {
            *           "connectionId": 4,
            *           "revision": 1,
            *           "access": "BY_NAME",
-           *           "states": null
+           *           "states": null,
+           *           "approval": null
            *         }
            *       ],
            *       "warnings": [],
@@ -7494,6 +8861,7 @@ export interface operations {
            *             }
            *           ],
            *           "parameters": {},
+           *           "approval": null,
            *           "name": "Fetch contact",
            *           "status": "ACTIVE",
            *           "usage": {
@@ -7509,7 +8877,8 @@ export interface operations {
            *           "connectionId": 4,
            *           "revision": 1,
            *           "access": "BY_NAME",
-           *           "states": null
+           *           "states": null,
+           *           "approval": null
            *         }
            *       ],
            *       "warnings": [],
@@ -7587,6 +8956,7 @@ export interface operations {
            *             }
            *           ],
            *           "parameters": {},
+           *           "approval": null,
            *           "name": "Fetch contact",
            *           "status": "ACTIVE",
            *           "usage": {
@@ -7602,7 +8972,8 @@ export interface operations {
            *           "connectionId": 4,
            *           "revision": 1,
            *           "access": "BY_NAME",
-           *           "states": null
+           *           "states": null,
+           *           "approval": null
            *         }
            *       ],
            *       "warnings": [],
@@ -7704,7 +9075,7 @@ export interface operations {
   listAgents: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -8109,7 +9480,7 @@ export interface operations {
   listConnections: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -8149,6 +9520,7 @@ export interface operations {
            *               "variable": "customerId"
            *             }
            *           },
+           *           "approval": null,
            *           "access": "ALWAYS_ON",
            *           "states": null,
            *           "id": 3,
@@ -8199,7 +9571,8 @@ export interface operations {
          *         "contactId": {
          *           "variable": "customerId"
          *         }
-         *       }
+         *       },
+         *       "approval": null
          *     }
          */
         'application/json': components['schemas']['CreateConnection'];
@@ -8227,6 +9600,7 @@ export interface operations {
            *           "variable": "customerId"
            *         }
            *       },
+           *       "approval": null,
            *       "access": "ALWAYS_ON",
            *       "states": null,
            *       "id": 3,
@@ -8289,6 +9663,7 @@ export interface operations {
            *           "variable": "customerId"
            *         }
            *       },
+           *       "approval": null,
            *       "access": "ALWAYS_ON",
            *       "states": null,
            *       "id": 3,
@@ -8342,7 +9717,8 @@ export interface operations {
          *         "contactId": {
          *           "variable": "customerId"
          *         }
-         *       }
+         *       },
+         *       "approval": null
          *     }
          */
         'application/json': components['schemas']['UpdateConnection'];
@@ -8370,6 +9746,7 @@ export interface operations {
            *           "variable": "customerId"
            *         }
            *       },
+           *       "approval": null,
            *       "access": "ALWAYS_ON",
            *       "states": null,
            *       "id": 3,
@@ -8435,7 +9812,7 @@ export interface operations {
   listBuiltIns: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -8484,7 +9861,7 @@ export interface operations {
   listSessions: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -9289,7 +10666,7 @@ export interface operations {
   listApiKeys: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -9414,7 +10791,7 @@ export interface operations {
   listAccounts: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs and sessions. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;

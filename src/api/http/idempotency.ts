@@ -30,9 +30,10 @@ export class Idempotency {
       if (speaksMcp || changesNothing) return done();
       this.begin(request, reply, key).then((isFirst) => isFirst && done(), done);
     });
-    fastify.addHook('preSerialization', (request, _, payload, done) => {
+    fastify.addHook('preSerialization', (request, reply, payload, done) => {
       if (!(payload instanceof RunsReply)) return done(null, payload);
       request.runsReply = payload;
+      if (payload.isAccepted) void reply.status(202);
       done(null, payload.toDto());
     });
     fastify.addHook('onSend', (request, reply, payload, done) => {

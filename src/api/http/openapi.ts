@@ -32,7 +32,8 @@ export interface ApiDocument {
 const TAGS = {
   Tools: 'Templated HTTP calls and Python functions.',
   Running: 'Calls made outside any agent.',
-  Logs: 'The record of every run.',
+  Logs: 'The record of every run, and decisions on those that wait for approval.',
+  Webhooks: 'Signed messages to other systems about runs.',
   Modules: 'Python code, whose functions become tools.',
   Credentials: 'Sign-ins that tools share.',
   Skills: 'Instructions and tools that agents share.',

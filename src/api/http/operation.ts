@@ -49,6 +49,8 @@ interface OperationOptions extends RoutePolicy {
   /** A class, a media type other than JSON, or nothing for a 204. */
   returns?: Type | string;
   creates?: boolean;
+  /** It may answer 202, with the same shape, and do the work afterwards. */
+  mayAccept?: boolean;
   /** Beyond those that its key, body and path imply. */
   errors?: ErrorCode[];
 }
@@ -66,6 +68,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
     description,
     returns,
     creates,
+    mayAccept,
     errors = [],
   } = options;
   const status = creates ? 201 : returns ? 200 : 204;
@@ -81,6 +84,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
     HttpCode(status),
     ApiOperation({ operationId, summary, description }),
     ApiResponse({ status, description: creates ? 'Created.' : 'Done.', ...content }),
+    ...(mayAccept ? [ApiResponse({ status: 202, description: 'Accepted.', ...content })] : []),
     ApiExtension('x-policy', { allow, errors, speaksMcp, changesNothing }),
     ...(sdk ? [ApiExtension('x-sdk', sdk)] : []),
   );

@@ -21,7 +21,7 @@ export const ReadRevision = (): PropertyDecorator =>
   });
 
 export class PageQuery {
-  @Int('How many to return: by default 1,000, or 50 for logs and sessions.', {
+  @Int('How many to return: by default 1,000, or 50 for logs, sessions and deliveries.', {
     optional: true,
     min: 1,
     max: 1000,
@@ -88,7 +88,7 @@ class ErrorDetailsDto {
   @Choice(DELIVERIES, "How far that run's call got. With `UNKNOWN` it may have taken effect.", absent)
   delivery?: string;
   @Text(
-    "A narrower cause, such as a run's error code, `stale`, `duplicate`, `in_progress`, `interrupted` or `not_sent`.",
+    "A narrower cause, such as a run's error code, `stale`, `duplicate`, `decided`, `in_progress`, `interrupted` or `not_sent`.",
     absent,
   )
   reason?: string;

@@ -73,7 +73,7 @@ export class ConnectionsController {
     allow: 'edit',
     returns: ConnectionDto,
     summary: 'Update a connection',
-    description: 'Its trigger, parameters, access and states can change. What it joins cannot.',
+    description: 'Its trigger, parameters, approval, access and states can change. What it joins cannot.',
   })
   async update(
     @Caller() ctx: Context,

@@ -21,6 +21,7 @@ import {
   UpdatedAt,
   UsageDto,
 } from './common.dto.js';
+import { type ApprovalDto, ApprovalRule } from './rules.dto.js';
 import { ArgumentDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -70,6 +71,8 @@ export class CreateConnectionDto {
   trigger?: TriggerDto | null;
   @Nested(BindingDto, PARAMETERS, { optional, map: true, example: { contactId: { variable: 'customerId' } } })
   parameters?: Record<string, BindingDto> | null;
+  @ApprovalRule("the agent's calls of the tool, or of each of the skill's tools,")
+  approval?: ApprovalDto | null;
   @Choice(ACCESS, '`BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.', {
     optional,
     default: 'ALWAYS_ON',
@@ -138,6 +141,7 @@ export function toConnectionDto(connection: UsedConnection): ConnectionDto {
     skillId,
     trigger,
     parameters,
+    approval: connection.approval,
     access,
     states,
     usage,
@@ -152,10 +156,7 @@ class BuiltInDto {
   @Choice(BUILT_IN_NAMES, 'What the model calls it.', { example: 'current_time' }) name!: BuiltInName;
   @Text('What it does.', { example: 'Get the current date and time.' }) description!: string;
   @Nested(ArgumentDto, 'What it takes.', { list: ANY_LENGTH, example: [] }) arguments!: ArgumentDto[];
-  @Flag(
-    'Whether a connection brings it. The others are offered wherever something is by name or by search.',
-    { example: true },
-  )
+  @Flag('Whether a connection brings it. The others are offered wherever they are needed.', { example: true })
   connectable!: boolean;
   @Nested(AgentNameDto, 'The agents that have it.', { list: ANY_LENGTH }) enabledFor!: AgentNameDto[];
 }

@@ -1,6 +1,6 @@
-import { IntersectionType } from '@nestjs/swagger';
+import { IntersectionType, PickType } from '@nestjs/swagger';
 import type { Json } from '../../common/json.js';
-import type { LoggedRun } from '../../run-store/logs.service.js';
+import { A_RUN_ID } from '../../run-store/run-id.js';
 import {
   RUN_ERROR_CODES,
   RUN_STATUSES,
@@ -11,7 +11,7 @@ import {
 } from '../../run-store/run-states.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';
-import { A_RUN_ID, FINAL_URL, RunErrorDto, SentRequestDto } from './runs.dto.js';
+import { FINAL_URL, RunErrorDto, SentRequestDto, WaitDto } from './runs.dto.js';
 
 const optional = true;
 const nullable = true;
@@ -30,13 +30,31 @@ export class LogFilterQuery {
   @Id("Only this connection's runs.", { optional }) connectionId?: number;
   @Text("Only this session's runs.", { optional, max: 100 }) sessionId?: string;
   @Choice(RUN_ERROR_CODES, 'Only runs that ended with this error.', { optional }) errorCode?: RunErrorCode;
+  @Flag('Only runs that need or needed a decision, or with `false` only the others.', { optional })
+  approval?: boolean;
 }
 
 export class LogQuery extends IntersectionType(LogFilterQuery, PageQuery) {}
 
+class LoggedWaitDto extends WaitDto {
+  @Time('When it began to wait.', { example: A_TIME }) requestedAt!: string;
+}
+
+export class ReleaseDto {
+  @Text('The name of the key that did it.', { example: 'Finance desk' }) by!: string;
+  @Id("That key's id.", { example: 4 }) apiKeyId!: number;
+  @Time('When.', { example: A_TIME }) at!: string;
+}
+
+class DecisionDto extends ReleaseDto {
+  @Flag('Whether it was approved.', { example: true }) approved!: boolean;
+  @Text('What the approver wrote.', { nullable }) note!: string | null;
+}
+
 export class LogEntryDto {
   @Text("The run's id.", { example: A_RUN_ID }) id!: string;
-  @Time('When it started.', { example: A_TIME }) startedAt!: Date;
+  @Time('When it started. For a run that was approved, that is after its wait.', { example: A_TIME })
+  startedAt!: Date;
   @Id('Null for a built-in or an unknown tool.', { nullable, example: 7 }) toolId!: number | null;
   @Text("The tool's name at the time.", { example: 'Fetch contact' }) toolName!: string;
   @Int("The tool's revision at the time.", { nullable, example: 1 }) toolRevision!: number | null;
@@ -51,11 +69,16 @@ export class LogEntryDto {
   @Choice(RUN_ERROR_CODES, 'Why it did not succeed.', { nullable, example: null })
   errorCode!: RunErrorCode | null;
   @Decimal('Null until it ends.', { nullable, example: 41.2 }) durationMs!: number | null;
+  @Nested(LoggedWaitDto, 'For a run that needs or needed approval.', { nullable, example: null })
+  approval!: LoggedWaitDto | null;
+  @Nested(DecisionDto, 'The decision that counted.', { nullable, example: null })
+  decision!: DecisionDto | null;
 }
 
 export class LogPageDto extends PageOf(LogEntryDto) {}
 
-export class LogDetailDto extends LogEntryDto {
+/** Also the `data` of a webhook's message. */
+class LoggedRunDto extends LogEntryDto {
   @AnyJson('The arguments, masked.', { example: { contactId: '42' } }) input!: Json;
   @Nested(SentRequestDto, 'The rendered request, masked.', { nullable }) request!: Json;
   @AnyJson('The result, masked.', { example: { name: 'Ada' } }) output!: Json;
@@ -75,23 +98,35 @@ export class LogDetailDto extends LogEntryDto {
     example: [],
   })
   cut!: string[];
+  @Nested(ReleaseDto, 'Present if someone has released its business key.', { omittable: true })
+  released?: ReleaseDto;
 }
 
-const NO_DETAIL = {
-  input: null,
-  request: null,
-  output: null,
-  error: null,
-  stdout: null,
-  httpStatus: null,
-  responseHeaders: null,
-  attempts: 0,
-  truncated: false,
-  masked: false,
-  cut: [],
-};
+class IdenticalRunDto extends PickType(LogEntryDto, ['id', 'status', 'errorCode', 'startedAt']) {}
 
-export function toLogDetailDto(run: LoggedRun): LogDetailDto {
-  const { id, ...rest } = run;
-  return { id, ...NO_DETAIL, ...rest };
+export class LogDetailDto extends LoggedRunDto {
+  @Flag('Whether it holds a business key, which can be released once it has ended.') holdsKey!: boolean;
+  @Nested(
+    IdenticalRunDto,
+    "While it waits: up to 20 of the past day's other runs of its tool with the same arguments.",
+    {
+      list: ANY_LENGTH,
+      example: [],
+    },
+  )
+  identical!: IdenticalRunDto[];
+}
+
+export class WaitQuery {
+  @Int('Answer when the run has ended, or after this many seconds.', { optional, min: 0, max: 120 })
+  wait?: number;
+}
+
+export class DecideDto {
+  @Text("Kept in the log. A rejection's note is also given to the caller, and so to its model.", {
+    optional,
+    max: 2000,
+    example: 'Checked with the customer.',
+  })
+  note?: string | null;
 }

@@ -167,7 +167,11 @@ const forNew = { omittable: true, requiredIf: ({ moduleId }: Record<string, unkn
 
 export class PreviewModuleDto extends ChangesOf(CreateModuleDto, ['name', 'files']) {
   @Name('Unique in the account. Required for a new module.', { ...forNew, example: 'maths' }) name?: string;
-  @Nested(FileDto, 'All of its files. Required for a new module.', { ...forNew, list: 1000 })
+  @Nested(FileDto, 'All of its files. Required for a new module.', {
+    ...forNew,
+    list: 1000,
+    example: [{ name: 'maths.py', content: AN_EXAMPLE }],
+  })
   files?: FileDto[];
   @Id('The stored module that these fields would change. Without one, they are those of a new module.', {
     optional,

@@ -86,6 +86,11 @@ export class RunsReply<Dto> implements Recipe {
     );
   }
 
+  /** Whether it is one run that has yet to be made. */
+  get isAccepted(): boolean {
+    return this.shape === ONE_RUN && this.runs[0]?.status === 'QUEUED';
+  }
+
   toDto(): Dto {
     return SHAPES[this.shape](this.facts as never, this.runs) as Dto;
   }

@@ -32,8 +32,10 @@ export class RunsController {
     sdk: 'tools.execute',
     allow: 'edit',
     returns: RunDto,
+    mayAccept: true,
     summary: 'Run a tool',
-    description: 'Answers 200 with the run, whatever became of the call. The run is in the log by then.',
+    description:
+      'Answers 200 with the run, whatever became of the call. The run is in the log by then. With `async`, answers 202 at once.',
   })
   async execute(
     @Caller() ctx: Context,
@@ -41,7 +43,7 @@ export class RunsController {
     @Body() body: ExecuteToolDto,
   ): Promise<RunsReply<RunDto>> {
     const tool = await this.tools.get(ctx, toolId).catch(beforeAnyChange);
-    return RunsReply.ofRun(await this.calls.execute(ctx, tool, body));
+    return RunsReply.ofRun(await this.calls[body.async ? 'executeLater' : 'execute'](ctx, tool, body));
   }
 
   @Post(':toolId/test')
@@ -52,7 +54,7 @@ export class RunsController {
     errors: ['upstream_error'],
     summary: 'Test a tool',
     description:
-      'Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502.',
+      'Runs a tool of any status, and shows the request and the reply. Bad values are a 400, and no reply is a 502. A test needs no approval, but takes its business key.',
   })
   async test(
     @Caller() ctx: Context,

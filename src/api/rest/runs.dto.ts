@@ -1,5 +1,7 @@
+import { type Decider, DECIDERS } from '../../catalog/tools/approval.js';
 import type { Json } from '../../common/json.js';
 import type { Delivery } from '../../platform/egress/exchange.js';
+import { A_RUN_ID } from '../../run-store/run-id.js';
 import {
   RUN_ERROR_CODES,
   RUN_STATUSES,
@@ -13,13 +15,13 @@ import type { Output } from '../../runs/results/read-result.js';
 import type { Run } from '../../runs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, DELIVERIES, IssueDto } from './common.dto.js';
+import { BY } from './rules.dto.js';
 import { UpdateToolDto } from './tools.dto.js';
 
 const optional = true;
 const nullable = true;
 const omittable = true;
 
-export const A_RUN_ID = 'run_01b9a7c3e680000001a1b2c3d4';
 export const FINAL_URL = 'Where the request ended, masked. Present only if it was redirected.';
 const ENVIRONMENT = 'Values for the variables whose source is `AGENT`.';
 
@@ -31,6 +33,12 @@ export class RunErrorDto {
   })
   delivery!: Delivery;
   @Text('For a Python exception.', { omittable }) traceback?: string;
+  @Text('For a business key that is taken: the run that has it.', { omittable }) runId?: string;
+}
+
+export class WaitDto {
+  @Choice(DECIDERS, BY, { example: 'STAFF' }) by!: Decider;
+  @Time('When it expires, unless someone has decided by then.', { example: A_TIME }) expiresAt!: string;
 }
 
 export class SentRequestDto {
@@ -47,7 +55,7 @@ export class RunDto {
   @Choice(TRIGGERS, 'What set it off.', { example: 'DIRECT' }) trigger!: RunTrigger;
   @Choice(
     RUN_STATUSES.filter((status) => status !== 'RUNNING'),
-    'How it ended. A run that an event set off is `QUEUED` if it could not start yet, and then starts by itself.',
+    'How it ended, or that it waits for approval. A `QUEUED` run starts by itself: it is asynchronous, or an event set it off and it could not start yet.',
     { example: 'SUCCESS' },
   )
   status!: RunStatus;
@@ -62,6 +70,7 @@ export class RunDto {
   truncated!: boolean;
   @Flag('Whether a secret was masked in the result.') masked!: boolean;
   @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
+  @Nested(WaitDto, 'Present while it waits for approval.', { omittable }) approval?: WaitDto;
   @AnyJson('What a Python tool emitted through `__event_manager`.', {
     omittable,
     nullable: false,
@@ -104,6 +113,7 @@ export function toRunDto(run: Run): RunDto {
     truncated,
     masked,
     error,
+    approval: run.approval,
     events,
     stack,
     startedAt,
@@ -119,6 +129,10 @@ export class ExecuteToolDto {
   @AnyJson('The arguments: an object, or its JSON text.', { optional, example: { contactId: '42' } })
   arguments?: Json;
   @Text(ENVIRONMENT, { optional, map: true }) environment?: Record<string, string> | null;
+  @Flag('Answer 202 with the run as `QUEUED`, and make it afterwards. Read its outcome from the log.', {
+    optional,
+  })
+  async?: boolean | null;
 }
 
 class ValuesDto {

@@ -20,9 +20,11 @@ import {
   UsageDto,
 } from './common.dto.js';
 import { BindingDto, PARAMETERS, TriggerDto } from './connections.dto.js';
+import { type ApprovalDto, ApprovalRule } from './rules.dto.js';
 
 const optional = true;
 const nullable = true;
+const OF_SKILL = "the agent's calls of each of the skill's tools";
 
 export class SkillPath {
   @Id("The skill's id.") skillId!: number;
@@ -38,6 +40,7 @@ class SkillToolInputDto {
   })
   triggers?: TriggerDto[] | null;
   @Nested(BindingDto, PARAMETERS, { optional, map: true }) parameters?: Record<string, BindingDto> | null;
+  @ApprovalRule('the calls of this tool, by any agent that has the skill,') approval?: ApprovalDto | null;
 }
 
 class SkillToolDto extends StoredOf(SkillToolInputDto) {
@@ -53,6 +56,7 @@ class SkillConnectionDto {
   access?: Access | null;
   @Name('The states in which it counts. None means all.', { optional, nullable, list: 200 }) states?:
     string[] | null;
+  @ApprovalRule(OF_SKILL) approval?: ApprovalDto | null;
   @ReadRevision() revision?: number | null;
 }
 
@@ -94,6 +98,7 @@ class SkillAgentDto extends AgentNameDto {
   @Choice(ACCESS, 'How the model reaches the skill.', { example: 'BY_NAME' }) access!: Access;
   @Text('The states in which it counts. Null means all.', { nullable, list: ANY_LENGTH }) states!:
     string[] | null;
+  @ApprovalRule(OF_SKILL) approval?: ApprovalDto | null;
 }
 
 export class SkillDto extends StoredOf(CreateSkillDto, ['tools', 'connections']) {

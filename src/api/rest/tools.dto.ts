@@ -27,6 +27,7 @@ import {
   UpdatedAt,
   UsageDto,
 } from './common.dto.js';
+import { type ApprovalDto, ApprovalRule, OnceDto } from './rules.dto.js';
 import { ArgumentDto, HeaderDto, ParameterDto, ToolVariableDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -125,6 +126,9 @@ export class CreateToolDto {
   @Id('How often it may run in one session.', { optional, nullable }) repeatLimit?: number | null;
   @Flag('Whether the same arguments may run twice in one session.', { optional, default: true })
   allowDuplicateCalls?: boolean | null;
+  @ApprovalRule('every call but a test') approval?: ApprovalDto | null;
+  @Nested(OnceDto, 'Lets one run be sent for each business key.', { optional, nullable, example: null })
+  once?: OnceDto | null;
   @Int('The time for a call, waiting and retries included.', {
     optional,
     min: 1,

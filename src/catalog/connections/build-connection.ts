@@ -1,6 +1,7 @@
 import type { Changes } from '../../common/changes.js';
 import { isSameJson } from '../../common/json.js';
 import { InvalidError } from '../../platform/errors/errors.js';
+import { type ApprovalInput, mergeApproval } from '../tools/approval.js';
 import { type BindingInput, mergeBindings, type Target } from '../tools/attachment.js';
 import {
   DURING_CONVERSATION,
@@ -12,7 +13,8 @@ import {
 import type { ConnectionFields } from './connection.js';
 
 export type ConnectionInput = Changes<
-  Omit<ConnectionFields, 'trigger' | 'parameters'> & {
+  Omit<ConnectionFields, 'trigger' | 'parameters' | 'approval'> & {
+    approval: ApprovalInput;
     trigger: TriggerInput;
     parameters: Record<string, BindingInput>;
   }
@@ -51,7 +53,8 @@ export function toolOptions(current: Options | undefined, input: ConnectionInput
     input.parameters === undefined
       ? stored
       : mergeBindings(input.parameters ?? {}, stored, target, ['parameters']);
-  return { trigger, parameters, access, states: null };
+  const approval = mergeApproval(input.approval, current?.approval);
+  return { trigger, parameters, approval, access, states: null };
 }
 
 export function skillOptions(current: Options | undefined, input: ConnectionInput): Options {
@@ -63,15 +66,17 @@ export function skillOptions(current: Options | undefined, input: ConnectionInpu
   return {
     trigger: null,
     parameters: {},
+    approval: mergeApproval(input.approval, current?.approval),
     access: accessOf(current, input),
     states: states?.length ? states : null,
   };
 }
 
 export function hasSameOptions(a: Options, b: Options): boolean {
-  const compared = ({ trigger, parameters, access, states }: Options): unknown => [
+  const compared = ({ trigger, parameters, approval, access, states }: Options): unknown => [
     { ...trigger, states: statesOf(trigger)?.toSorted() },
     parameters,
+    approval,
     access,
     states?.toSorted(),
   ];

@@ -4,6 +4,7 @@ import { IdColumn, JsonColumn } from '../../platform/database/columns.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import { AgentEntity } from '../agents/agent.entity.js';
 import { SkillEntity } from '../skills/skill.entity.js';
+import type { Approval } from '../tools/approval.js';
 import type { Bindings } from '../tools/attachment.js';
 import type { BuiltInName } from '../tools/built-ins.js';
 import { ToolEntity } from '../tools/tool.entity.js';
@@ -21,6 +22,7 @@ export class ConnectionEntity extends OwnedEntity {
   @Column('int', { nullable: true }) @ForeignKey(() => SkillEntity) @Index() skillId!: number | null;
   @JsonColumn() trigger!: Trigger | null;
   @Column('text') parameters!: Sealed<Bindings>;
+  @JsonColumn() approval!: Approval | null;
   @Column('text') access!: Access;
   @Column('text', { array: true, nullable: true }) states!: string[] | null;
 }

@@ -1,3 +1,4 @@
+import type { Approval } from '../tools/approval.js';
 import type { Bindings } from '../tools/attachment.js';
 import type { BuiltInName } from '../tools/built-ins.js';
 import type { Trigger } from '../tools/trigger.js';
@@ -13,6 +14,8 @@ export interface ConnectionFields {
   /** Null for a skill, whose tools have their own. */
   trigger: Trigger | null;
   parameters: Bindings;
+  /** On a connection to a skill, it holds for each of the skill's tools. */
+  approval: Approval | null;
   access: Access;
   /** For a skill. Null means all. */
   states: string[] | null;

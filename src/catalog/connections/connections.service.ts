@@ -4,6 +4,7 @@ import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { isJsonSet } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { requireRevision } from '../../platform/database/revision.js';
@@ -67,11 +68,15 @@ export class ConnectionsService {
     );
   }
 
-  /** All but the always-on connections to tools, so those that may bring a built-in. */
-  async findBeyondTools(ctx: Context): Promise<Connection[]> {
-    return (await this.table.find(ctx, [{ toolId: IsNull() }, { access: 'BY_SEARCH' }])).map((row) =>
-      this.open(row),
-    );
+  /** Those that may bring a built-in: all but the always-on connections to tools whose calls never wait. */
+  async findBeyondTools(ctx: Context, waitingToolIds: number[]): Promise<Connection[]> {
+    const rows = await this.table.find(ctx, [
+      { toolId: IsNull() },
+      { access: 'BY_SEARCH' },
+      { approval: isJsonSet() },
+      { toolId: Any(waitingToolIds) },
+    ]);
+    return rows.map((row) => this.open(row));
   }
 
   /** The agent's connections that match any of the conditions, or all of them, in the order of connection. */
@@ -129,6 +134,7 @@ export class ConnectionsService {
       skillId: null,
       trigger: DURING_CONVERSATION,
       parameters: {},
+      approval: null,
       states: null,
     };
     await this.table.insert(
@@ -192,6 +198,7 @@ export class ConnectionsService {
     skillId,
     trigger,
     parameters,
+    approval,
     access,
     states,
   }: ConnectionFields): Partial<ConnectionEntity> {
@@ -201,6 +208,7 @@ export class ConnectionsService {
       builtIn,
       skillId,
       trigger,
+      approval,
       access,
       states,
       parameters: this.cipher.seal(parameters),

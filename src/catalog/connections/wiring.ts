@@ -2,6 +2,7 @@ import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Agent } from '../agents/agent.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
+import type { Approval } from '../tools/approval.js';
 import { type Bindings, callNameOf, checkAttachment, type Target } from '../tools/attachment.js';
 import type { Tool } from '../tools/tool.js';
 import { isCalledByModel, statesOf, type Trigger } from '../tools/trigger.js';
@@ -14,6 +15,8 @@ export interface Attachment {
   target: Target;
   trigger: Trigger;
   parameters: Bindings;
+  /** The rules of the connection and of the skill's entry. */
+  approvals: Approval[];
 }
 
 /** The rows that a wiring is made from. */
@@ -35,6 +38,8 @@ export interface Wiring {
   secretVariables: Set<string>;
   /** The session variables that fill some tool's secret argument. */
   secretBindings: Set<string>;
+  /** For each tool, the rules of all its attachments. They hold however the agent reaches it. */
+  approvals: Map<Target, Approval[]>;
 }
 
 export function wire(rows: WiringRows): Wiring {
@@ -46,6 +51,7 @@ export function wire(rows: WiringRows): Wiring {
     attachments: [],
     secretVariables: new Set(),
     secretBindings: new Set(),
+    approvals: new Map(),
   };
   const attach = (
     connection: Connection,
@@ -55,7 +61,10 @@ export function wire(rows: WiringRows): Wiring {
   ): void => {
     const target = entry.builtIn ?? tools.get(entry.toolId ?? 0);
     if (!target) return;
-    wiring.attachments.push({ connection, skill, target, trigger, parameters: entry.parameters });
+    const approvals = [connection.approval, entry.approval].filter((approval) => approval !== null);
+    wiring.attachments.push({ connection, skill, target, trigger, parameters: entry.parameters, approvals });
+    if (approvals.length > 0)
+      wiring.approvals.set(target, [...new Set([...(wiring.approvals.get(target) ?? []), ...approvals])]);
     noteSecrets(wiring, target, entry.parameters);
   };
   for (const connection of connections) {
@@ -80,6 +89,11 @@ function noteSecrets(wiring: Wiring, target: Target, parameters: Bindings): void
   }
 }
 
+/** Whether some call of the agent's to this tool may have to wait for approval. */
+export function mayWait({ approvals }: Wiring, target: Target): boolean {
+  return approvals.has(target) || (typeof target !== 'string' && target.approval !== null);
+}
+
 export function holdsIn(
   state: string,
   { connection, trigger }: Pick<Attachment, 'connection'> & { trigger?: Trigger },
@@ -92,8 +106,8 @@ export function checkWiring(wiring: Wiring): Issue[] {
   const connections = new Set([...wiring.skills, ...wiring.attachments].map(({ connection }) => connection));
   const issues = [
     ...[...connections].flatMap((connection) => checkWorkflowUse(connection, wiring.agent)),
-    ...wiring.attachments.flatMap(({ target, trigger, parameters }) =>
-      checkAttachment(target, [trigger], parameters),
+    ...wiring.attachments.flatMap(({ target, trigger, parameters, approvals }) =>
+      checkAttachment(target, [trigger], parameters, approvals),
     ),
     ...findRivals(wiring),
   ];

@@ -1,3 +1,4 @@
+import type { Approval } from '../tools/approval.js';
 import type { Bindings } from '../tools/attachment.js';
 import type { BuiltInName } from '../tools/built-ins.js';
 import type { Trigger } from '../tools/trigger.js';
@@ -7,6 +8,7 @@ export interface SkillTool {
   builtIn: BuiltInName | null;
   triggers: Trigger[];
   parameters: Bindings;
+  approval: Approval | null;
 }
 
 export interface SkillFields {

@@ -9,6 +9,7 @@ import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
+import { type ApprovalInput, mergeApproval } from '../tools/approval.js';
 import {
   type BindingInput,
   callNameOf,
@@ -26,6 +27,7 @@ type SkillToolInput = Changes<
   Pick<SkillTool, 'toolId' | 'builtIn'> & {
     triggers: TriggerInput[];
     parameters: Record<string, BindingInput>;
+    approval: ApprovalInput;
   }
 >;
 export type SkillInput = Changes<Omit<SkillFields, 'tools'> & { tools: SkillToolInput[] }>;
@@ -115,8 +117,10 @@ export class SkillsService {
         ...path,
         'parameters',
       ]);
-      issues.push(...under(path, checkAttachment(target, triggers, parameters)));
-      return { toolId, builtIn, triggers, parameters };
+      // A writer that does not know of the rule must not remove it.
+      const approval = mergeApproval(input.approval, before?.approval);
+      issues.push(...under(path, checkAttachment(target, triggers, parameters, [approval])));
+      return { toolId, builtIn, triggers, parameters, approval };
     });
     for (const index of findRepeats(names)) {
       const message = `${names[index]} is in the skill twice. Give one entry several triggers instead`;
@@ -139,7 +143,11 @@ export class SkillsService {
   }
 
   private open(row: SkillEntity): Skill {
-    return { ...row, tools: this.cipher.open(row.tools) };
+    // An entry from the first release has no `approval`, and a migration cannot add one to sealed text.
+    const tools = this.cipher
+      .open(row.tools)
+      .map((entry) => ({ ...entry, approval: entry.approval ?? null }));
+    return { ...row, tools };
   }
 }
 

@@ -4,6 +4,7 @@ import { InvalidError } from '../../platform/errors/errors.js';
 import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import type { Argument } from '../../templates/definition.js';
+import { type Approval, checkApproval } from './approval.js';
 import { BUILT_INS, type BuiltInName } from './built-ins.js';
 import type { Tool } from './tool.js';
 import { isCalledByModel, type Trigger } from './trigger.js';
@@ -69,17 +70,22 @@ export function showBindings(bindings: Bindings, target: Target): Record<string,
   );
 }
 
-/** Why the target could not run with these triggers and parameters. */
-export function checkAttachment(target: Target, triggers: Trigger[], bindings: Bindings): Issue[] {
-  const issues: Issue[] = [];
+/** Why the target could not run with these triggers, parameters and rules. */
+export function checkAttachment(
+  target: Target,
+  triggers: Trigger[],
+  bindings: Bindings,
+  approvals: (Approval | null)[],
+): Issue[] {
   const name = callNameOf(target);
+  const issues = approvals.flatMap((approval) => checkApproval(approval, argumentsOf(target), name));
   const refuse = (path: Issue['path'], message: string): number =>
     issues.push({ path, message, code: 'invalid_attachment' });
   const declared = argumentsOf(target);
   const runsByItself = !triggers.every(isCalledByModel);
 
   if (typeof target === 'string' && !BUILT_INS[target].connectable) {
-    refuse(['builtIn'], `${name} is offered by itself wherever something is reached by name or by search`);
+    refuse(['builtIn'], `${name} is offered by itself wherever it is needed`);
   } else if (target === 'change_state' && runsByItself)
     refuse(['builtIn'], 'change_state can only be called by the model');
 

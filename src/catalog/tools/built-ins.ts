@@ -48,6 +48,11 @@ const DEFINITIONS = {
     ],
     connectable: false,
   },
+  check_run: {
+    description: 'Find out what became of a call that had to wait for approval.',
+    arguments: [text('ticket', 'The ticket that the call returned.')],
+    connectable: false,
+  },
   change_state: {
     description: 'Move the conversation to its next state by taking a transition.',
     arguments: [text('transition', 'The name of a transition that leaves the current state.')],

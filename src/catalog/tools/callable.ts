@@ -1,5 +1,5 @@
 import type { Target } from './attachment.js';
-import { BUILT_IN_NAMES, BUILT_INS } from './built-ins.js';
+import { BUILT_IN_NAMES, BUILT_INS, type BuiltInName } from './built-ins.js';
 import { type CommonDefinition, DEFAULT_SETTINGS, type Definition, type ToolSettings } from './tool.js';
 
 export interface BuiltInDefinition extends CommonDefinition {
@@ -17,11 +17,15 @@ export interface Callable<D extends AnyDefinition = AnyDefinition> extends ToolS
 }
 
 const BUILT_IN_TIMEOUT_MS = 120_000;
+const SECRET_ARGUMENTS: Partial<Record<BuiltInName, string[]>> = {
+  // They are another tool's, and may hold its secrets.
+  call_tool: ['arguments'],
+  check_run: ['ticket'],
+};
 
 const builtIns = new Map(
   BUILT_IN_NAMES.map((name) => {
-    // The arguments inside `call_tool` are another tool's, and may hold its secrets.
-    const secretArguments = name === 'call_tool' ? ['arguments'] : [];
+    const secretArguments = SECRET_ARGUMENTS[name] ?? [];
     const { definition, ...blank } = missingTool(name);
     const declared = { ...definition, arguments: BUILT_INS[name].arguments, secretArguments };
     return [name, { ...blank, timeoutMs: BUILT_IN_TIMEOUT_MS, definition: declared }];

@@ -1,12 +1,9 @@
 import { compile, registerFunction, TreeInterpreter, TYPE_ANY } from '@jmespath-community/jmespath';
 import { codeOf } from '../../common/errors.js';
-import { type Json, parseJson, stringifyJson, toText } from '../../common/json.js';
+import { type Json, toText } from '../../common/json.js';
 import { StandIns } from '../../common/stand-ins.js';
 import { withinMs } from '../../common/time-limit.js';
-
-const STRING_OR_LITERAL = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`((?:[^`\\]|\\.)*)`/g;
-
-type Interpreted = Parameters<typeof TreeInterpreter.search>[1];
+import { compileFor } from './jmespath.js';
 
 // Those of the filter that is running. The library's functions are global and take no context.
 let standIns = new StandIns([]);
@@ -22,18 +19,11 @@ export function checkFilter(expression: string): void {
 }
 
 /** Throws where the expression does not fit the value, or takes too long. */
-export function applyFilter(expression: string, value: Json, maxMs: number): Json {
-  const literalOf = (text: string): Json => parseJson(text.replaceAll('\\`', '`'));
-  const literals = [...expression.matchAll(STRING_OR_LITERAL)].flatMap(([, text]) =>
-    text ? [literalOf(text)] : [],
-  );
-  standIns = new StandIns([value, literals]);
-  const lent = expression.replace(STRING_OR_LITERAL, (token, text?: string) =>
-    text ? `\`${stringifyJson(standIns.lend(literalOf(text))).replaceAll('`', '\\`')}\`` : token,
-  );
-  const input = standIns.lend(value) as Interpreted;
+export function applyFilter(source: string, value: Json, maxMs: number): Json {
+  const { expression, input, standIns: lent } = compileFor(source, value);
+  standIns = lent;
   try {
-    return withinMs(maxMs, () => standIns.restore(TreeInterpreter.search(compile(lent), input) ?? null));
+    return withinMs(maxMs, () => standIns.restore(TreeInterpreter.search(expression, input) ?? null));
   } catch (error) {
     throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new FilterTimeoutError() : error;
   }

@@ -1,9 +1,11 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { OwnedEntity } from '../../platform/auth/owned.entity.js';
-import { IdColumn } from '../../platform/database/columns.js';
+import { IdColumn, JsonColumn } from '../../platform/database/columns.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import { ModuleEntity } from '../code-modules/module.entity.js';
 import { CredentialEntity } from '../credentials/credential.entity.js';
+import type { Approval } from './approval.js';
+import type { Once } from './once.js';
 import type { Definition, ToolSettings, ToolStatus, ToolType } from './tool.js';
 import { type Imported } from './tool.js';
 
@@ -24,6 +26,8 @@ export class ToolEntity extends OwnedEntity implements ToolSettings {
   @Column('int', { nullable: true }) @ForeignKey(() => ModuleEntity) moduleId!: number | null;
   @Column('int', { nullable: true }) repeatLimit!: number | null;
   @Column('boolean') allowDuplicateCalls!: boolean;
+  @JsonColumn() approval!: Approval | null;
+  @JsonColumn() once!: Once | null;
   @Column('int') timeoutMs!: number;
   @Column('int') retries!: number;
   @Column('text', { nullable: true }) responseFilter!: string | null;

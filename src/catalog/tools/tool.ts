@@ -3,6 +3,8 @@ import type { Json, JsonObject } from '../../common/json.js';
 import type { Renamable } from '../../common/renames.js';
 import type { VariableInput } from '../../platform/secrets/variables.js';
 import type { DataType, Inputs, Source } from '../../templates/definition.js';
+import type { Approval, ApprovalInput } from './approval.js';
+import type { Once, OnceInput } from './once.js';
 
 export const TOOL_STATUSES = ['ACTIVE', 'PAUSED', 'ARCHIVED'] as const;
 export type ToolStatus = (typeof TOOL_STATUSES)[number];
@@ -16,6 +18,8 @@ export interface ToolSettings {
   credentialId: number | null;
   repeatLimit: number | null;
   allowDuplicateCalls: boolean;
+  approval: Approval | null;
+  once: Once | null;
   timeoutMs: number;
   retries: number;
   responseFilter: string | null;
@@ -30,6 +34,8 @@ export const DEFAULT_SETTINGS: ToolSettings = {
   credentialId: null,
   repeatLimit: null,
   allowDuplicateCalls: true,
+  approval: null,
+  once: null,
   timeoutMs: 30_000,
   retries: 0,
   responseFilter: null,
@@ -89,10 +95,12 @@ export interface ArgumentInput extends Renamable {
 }
 
 export type ToolInput = Changes<
-  ToolSettings &
+  Omit<ToolSettings, 'approval' | 'once'> &
     KindFields & {
       type: ToolType;
       callName: string;
+      approval: ApprovalInput;
+      once: OnceInput;
       arguments: ArgumentInput[];
       environment: (VariableInput & { source?: Source | null })[];
     }

@@ -6,6 +6,7 @@ import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { isJsonSet } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
 import {
   CATALOG_PAGE,
@@ -67,6 +68,10 @@ export class ToolsService {
 
   async mapByIds(ctx: Context, ids: number[]): Promise<Map<number, Tool>> {
     return new Map((await this.table.findByIds(ctx, ids)).map((row) => [row.id, this.open(row)]));
+  }
+
+  async findIdsWithApproval(ctx: Context): Promise<number[]> {
+    return (await this.table.find(ctx, { approval: isJsonSet() })).map(({ id }) => id);
   }
 
   async search(ctx: Context, query: string, limit: number): Promise<Tool[]> {

@@ -79,11 +79,11 @@ export class ApiKeysService {
     return { account: await this.loadAccount(accountId), key: { id, name, role, agentId } };
   }
 
-  /** For work that the service does in an account by itself. */
-  async actAsService(accountId: number): Promise<Context> {
+  /** For work that the service does in an account by itself, or goes on with for the key that asked. */
+  async actAsService(accountId: number, keyId = 0): Promise<Context> {
     return {
       account: await this.loadAccount(accountId),
-      key: { id: 0, name: 'Toolyard', role: 'EDITOR', agentId: null },
+      key: { id: keyId, name: 'Toolyard', role: 'EDITOR', agentId: null },
     };
   }
 

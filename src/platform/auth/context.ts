@@ -2,13 +2,16 @@ import type { Scope } from '../database/database.js';
 import type { Precondition } from '../database/revision.js';
 import type { AllowList } from '../egress/allow-list.js';
 
-export const ROLES = ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT', 'VIEWER'] as const;
+export const ROLES = ['ADMIN', 'EDITOR', 'APPROVER', 'RUNNER', 'CLIENT', 'VIEWER'] as const;
 export type Role = (typeof ROLES)[number];
 
 export const PERMISSIONS = {
   identify: ROLES,
   read: ['ADMIN', 'EDITOR', 'VIEWER'],
   edit: ['ADMIN', 'EDITOR'],
+  /** An approver and a runner reach only the runs that they may decide. See `runs/run-reach.ts`. */
+  readRuns: ['ADMIN', 'EDITOR', 'VIEWER', 'APPROVER', 'RUNNER'],
+  decide: ['ADMIN', 'EDITOR', 'APPROVER', 'RUNNER'],
   sessions: ['ADMIN', 'EDITOR', 'RUNNER'],
   agentMcp: ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT'],
   keys: ['ADMIN'],

@@ -11,7 +11,7 @@ interface Watched {
   shelf: Shelf;
   /** When the last answered check of the account's changes was sent. */
   checkedAt: number;
-  /** When an edit through this replica last ended. */
+  /** When this replica last had reason to expect an edit. */
   editedAt: number;
   checking?: Promise<void>;
 }
@@ -61,8 +61,13 @@ export class CatalogCache {
         return this.commit(scope, work);
       });
     } finally {
-      this.watch(id).editedAt = performance.now();
+      this.distrust(scope);
     }
+  }
+
+  /** Makes the account's next read see every edit that is committed by now, on any replica. */
+  distrust({ account }: AccountScope): void {
+    this.watch(account.id).editedAt = performance.now();
   }
 
   /** The key names one row, as in `tool 7`. A value that is made from several rows needs `refresh`. */

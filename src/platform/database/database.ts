@@ -120,18 +120,22 @@ export class Database implements OnApplicationShutdown {
     return result;
   }
 
-  /** Deletes a few rows at a time, so that calls are served in between and no statement meets its limit. */
+  /** Deletes a few rows at a time, so that calls are served in between and no statement meets its limit. `alongside` holds statements that read the deleted rows as `gone`. */
   async deleteGradually(
     table: string,
     where: string,
     values: unknown[],
     signal?: AbortSignal,
+    alongside: string[] = [],
   ): Promise<void> {
     for (let size = DELETE_BATCH.first; !signal?.aborted;) {
       const sql = `
-        DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
-          SELECT ctid FROM ${table} WHERE ${where} LIMIT ${size} FOR UPDATE SKIP LOCKED
-        )) RETURNING 1`;
+        WITH gone AS (
+          DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM ${table} WHERE ${where} LIMIT ${size} FOR UPDATE SKIP LOCKED
+          )) RETURNING ${alongside.length > 0 ? '*' : '1'}
+        )${alongside.map((statement, index) => `, also_${index} AS (${statement})`).join('')}
+        SELECT FROM gone`;
       const startedAt = performance.now();
       try {
         if ((await this.query({}, sql, values)).length < size) return;

@@ -20,13 +20,18 @@ export class Egress {
   async send(allowList: AllowList, first: OutboundRequest, options: ExchangeOptions): Promise<Reply> {
     let request = first;
     for (let redirects = 0; ; redirects++) {
-      const reply = await exchange(this.agentFor(allowList), request, options);
+      const reply = await this.sendOnce(allowList, request, options);
       const next = followRedirect(request, reply);
       if (!next) return redirects > 0 ? { ...reply, finalUrl: request.origin + request.path } : reply;
       if (redirects === MAX_REDIRECTS)
         throw new BadReplyError(`More than ${MAX_REDIRECTS} redirects`, reply.status);
       request = next;
     }
+  }
+
+  /** Follows no redirect. */
+  sendOnce(allowList: AllowList, request: OutboundRequest, options: ExchangeOptions): Promise<Reply> {
+    return exchange(this.agentFor(allowList), request, options);
   }
 
   /** Downloads from a URL that someone typed. */

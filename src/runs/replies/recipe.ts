@@ -1,5 +1,5 @@
 import { JsonText, parseJson, stringifyJson } from '../../common/json.js';
-import { type StoredRun, withDetail } from '../../run-store/logs.service.js';
+import { type StoredRun, withDetail } from '../../run-store/logged-run.js';
 import { fromLog, type Run } from '../run.js';
 
 /** A reply that is made from runs, in the parts from which it is made. */

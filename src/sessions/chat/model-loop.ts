@@ -11,6 +11,7 @@ import type { Run } from '../../runs/run.js';
 import type { Answer } from '../formats/format.js';
 import { type FormatName, FORMATS, toolsFor } from '../formats/formats.js';
 import { ModelCalls } from '../model-calls.js';
+import { LateResults, markIfWaiting } from './late-results.js';
 import type { TurnRecord } from './turn-record.js';
 
 export interface ChatReply {
@@ -44,6 +45,7 @@ export class ModelLoop {
     private readonly conversations: Conversations,
     private readonly calls: ModelCalls,
     private readonly model: AgentModel,
+    private readonly late: LateResults,
   ) {}
 
   async run(ctx: Context, id: string, history: ModelMessage[], record: TurnRecord): Promise<ChatReply> {
@@ -56,7 +58,7 @@ export class ModelLoop {
         await record.save({ text: reply, finishReason: 'MAX_ITERATIONS' });
         return { reply, runs, finishReason: 'MAX_ITERATIONS' };
       }
-      const step = await this.ask(conversation, [...history, ...record.steps]);
+      const step = await this.ask(conversation, await this.late.fillIn(ctx, [...history, ...record.steps]));
       reply = step.text;
       if (step.calls.length === 0) {
         const finishReason = FINISH_REASON_OF[step.ending];
@@ -100,5 +102,5 @@ export class ModelLoop {
 function toResult({ id, name }: Step['calls'][number], answer?: Answer): ToolResultPart {
   const type = answer && !answer.run.error ? 'text' : 'error-text';
   const output = { type, value: answer?.text ?? OUTCOME_UNKNOWN } as const;
-  return { type: 'tool-result', toolCallId: id, toolName: name, output };
+  return markIfWaiting({ type: 'tool-result', toolCallId: id, toolName: name, output }, answer);
 }

@@ -10,7 +10,7 @@ export const anthropic: Format = {
       type: 'tool_result',
       tool_use_id: call.id ?? '',
       content: text,
-      is_error: run.status !== 'SUCCESS',
+      is_error: run.error !== undefined,
     }));
     return content.length > 0 ? [{ role: 'user', content }] : [];
   },

@@ -22,7 +22,7 @@ export const gemini: Format = {
   },
   toMessages(answers) {
     const parts = answers.map(({ call: { id, name }, run, text }) => {
-      const response: JsonObject = run.status === 'SUCCESS' ? { output: text } : { error: text };
+      const response: JsonObject = run.error ? { error: text } : { output: text };
       return { functionResponse: { ...(id === undefined ? {} : { id }), name, response } };
     });
     return parts.length > 0 ? [{ role: 'user', parts }] : [];

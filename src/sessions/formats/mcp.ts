@@ -3,7 +3,14 @@ import type { JsonObject } from '../../common/json.js';
 import { kindOf } from '../../tool-kinds/registry.js';
 import { type Answer, type Format, toCall } from './format.js';
 
-const READING_BUILT_INS = ['open_skill', 'search_skills', 'search_tools', 'current_time', 'describe_image'];
+const READING_BUILT_INS = [
+  'open_skill',
+  'search_skills',
+  'search_tools',
+  'check_run',
+  'current_time',
+  'describe_image',
+];
 const ANNOTATIONS = {
   READS: { readOnlyHint: true },
   WRITES: { readOnlyHint: false },
@@ -26,7 +33,7 @@ export const mcp: Format = {
 };
 
 export function toMcpResult({ run, text }: Answer): JsonObject {
-  const isError = run.status !== 'SUCCESS';
+  const isError = run.error !== undefined;
   if (!run.isBinary || isError || run.truncated || run.contentLength > MAX_INLINE_BYTES) {
     return { content: [{ type: 'text', text }], isError };
   }

@@ -10,6 +10,7 @@ import { RunFailure } from '../run-failure.js';
 import { currentTime } from './current-time.js';
 import { ImageReader } from './image-reader.js';
 import { Navigation } from './navigation.js';
+import { RunChecker } from './run-checker.js';
 
 type Perform = (
   conversation: Conversation,
@@ -26,6 +27,7 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
     private readonly conversations: Conversations,
     navigation: Navigation,
     images: ImageReader,
+    runs: RunChecker,
   ) {
     this.performers = {
       open_skill: async (conversation, values) =>
@@ -40,6 +42,8 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
       call_tool: () => {
         throw new RunFailure('invalid_arguments', '"name" must be the name of another tool');
       },
+      check_run: async (conversation, values) =>
+        giving(await runs.check(conversation, textOf(values, 'ticket'))),
       change_state: async (conversation, values) => {
         const { session, setOff } = await navigation.changeState(conversation, textOf(values, 'transition'));
         return { ...giving({ state: session.state }), setOff };
@@ -52,6 +56,10 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
 
   prepare({ request }: Call<BuiltInDefinition>): Plan {
     return { hasSideEffects: request.tool.name === 'change_state' };
+  }
+
+  identify({ request }: Call<BuiltInDefinition>): unknown {
+    return request.tool.name;
   }
 
   async perform(
@@ -73,7 +81,7 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
   }
 }
 
-export const BUILT_IN_PROVIDERS = [BuiltInExecutor, Navigation, ImageReader];
+export const BUILT_IN_PROVIDERS = [BuiltInExecutor, Navigation, ImageReader, RunChecker];
 
 function giving(value: Json): Outcome {
   return { delivery: 'NOT_SENT', result: { value } };

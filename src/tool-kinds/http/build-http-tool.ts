@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
-import { checkSettings } from '../../catalog/tools/check-settings.js';
 import { markSecrets } from '../../catalog/tools/mark-secrets.js';
 import { mergeArguments, mergeEnvironment, withRenamedArguments } from '../../catalog/tools/merge-inputs.js';
+import { checkSettings, mergeSettings } from '../../catalog/tools/settings.js';
 import { DEFAULT_SETTINGS, type Tool, type ToolDraft, type ToolInput } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
@@ -52,7 +52,7 @@ export function buildHttpTool(
   { schemasAreSound = false } = {},
 ): ToolDraft<HttpDefinition> {
   const before = current && withRenamedArguments(current.definition, input.arguments ?? []);
-  const settings = applyChanges(DEFAULT_SETTINGS, current, input);
+  const settings = mergeSettings(DEFAULT_SETTINGS, current, input);
   const template = applyChanges(EMPTY_REQUEST, before, {
     ...input,
     headers: input.headers && input.headers.map(({ key, value }) => ({ key, value })),
@@ -77,7 +77,7 @@ export function buildHttpTool(
     ...(input.method === null
       ? [{ path: ['method'], message: 'method cannot be null', code: 'required' }]
       : []),
-    ...checkSettings(settings),
+    ...checkSettings(settings, inputs.arguments),
     ...findSharedNames(inputs),
     ...(schemasAreSound ? [] : compileArguments(inputs.arguments).issues),
     ...request.issues,

@@ -48,6 +48,11 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     return { hasSideEffects, shown: showRequest(shown, credential), outbound, credential, deadline };
   }
 
+  /** Of a credential only the id counts, so that its secret can be rotated while a run waits. */
+  identify(_: Call, { outbound, credential }: HttpPlan): unknown {
+    return [outbound, credential?.id];
+  }
+
   async perform(
     call: Call<HttpDefinition>,
     { outbound, credential, deadline }: HttpPlan,
@@ -63,6 +68,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
         delivery: sender.delivery,
         error: problem === undefined ? undefined : new RunFailure('http_error', problem),
         result: { body: reply },
+        wasDeclined: sender.wasDeclined,
         attempts: sender.attempts,
         httpStatus: reply.status,
         responseHeaders: reply.headers,
@@ -71,8 +77,8 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
         truncated: reply.truncated,
       };
     } catch (error) {
-      const { delivery, attempts, httpStatus } = sender;
-      return { delivery, error, attempts, httpStatus };
+      const { delivery, wasDeclined, attempts, httpStatus } = sender;
+      return { delivery, error, wasDeclined, attempts, httpStatus };
     }
   }
 

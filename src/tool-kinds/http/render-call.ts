@@ -1,4 +1,3 @@
-import type { Json } from '../../common/json.js';
 import { withAliases } from '../../conversations/declare-tool.js';
 import type { OutboundRequest } from '../../platform/egress/exchange.js';
 import {
@@ -6,9 +5,11 @@ import {
   compileRequest,
   type RenderedRequest,
 } from '../../templates/compile-request.js';
+import { runPlaceholdersIn } from '../../templates/definition.js';
 import { findSecrets, MASK } from '../../templates/secret-places.js';
 import { parseTarget } from '../../templates/target.js';
 import type { Call } from '../executor.js';
+import { withPlaceholders } from '../placeholders.js';
 import { requireVariables, RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 
@@ -20,6 +21,7 @@ interface Compiled {
   /** These names are masked in the shown request even where an argument says `secret: false`. */
   inSecretPlaces: string[];
   variables: string[];
+  placeholders: string[];
 }
 
 const compiled = new WeakMap<HttpDefinition, Compiled>();
@@ -30,7 +32,8 @@ function compile(definition: HttpDefinition): Compiled {
   const shown = literals.length > 0 ? compileRequest({ ...definition, ...hidden }) : request;
   const inSecretPlaces = [...names].flatMap(([name, secrecy]) => (secrecy === 'CERTAIN' ? name : []));
   const variables = definition.environment.map(({ name }) => name).filter((name) => request.used.has(name));
-  const result = { request, shown, literals, inSecretPlaces, variables };
+  const placeholders = runPlaceholdersIn(request.used, definition);
+  const result = { request, shown, literals, inSecretPlaces, variables, placeholders };
   compiled.set(definition, result);
   return result;
 }
@@ -46,7 +49,7 @@ export function renderCall(call: Call<HttpDefinition>): {
   requireDeclared(template.request.unfilled);
   requireVariables(template.variables, call.variables);
 
-  const all = new Map<string, Json>(call.arguments);
+  const all = withPlaceholders(call, template.placeholders);
   for (const [name, value] of call.variables) all.set(name, value);
   const { request, issues } = template.request.render(all);
   if (issues.length > 0) {

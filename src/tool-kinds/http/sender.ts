@@ -14,6 +14,8 @@ export class Sender {
   /** The exchange keeps it up to date. */
   delivery: Delivery = 'NOT_SENT';
   attempts = 0;
+  /** Whether every attempt so far was turned away, or never left. */
+  wasDeclined = true;
   /** The status of a reply whose body could not be read. */
   httpStatus?: number;
 
@@ -31,6 +33,7 @@ export class Sender {
     for (let retry = 0; ; retry++) {
       const before = this.delivery;
       const result = await this.sendOnce(request);
+      this.wasDeclined &&= 'error' in result ? this.delivery === 'NOT_SENT' : isDeclined(result);
       const mayRetry =
         retry < this.call.request.tool.retries && !signal.aborted && this.isWorthRetrying(request, result);
       const delayMs = mayRetry ? delayOf(result, retry) : Infinity;
@@ -55,9 +58,9 @@ export class Sender {
       .catch((error: unknown) => ({ error }));
   }
 
-  /** A POST or PATCH goes again only if it cannot have taken effect. */
+  /** A POST, a PATCH or a request with a business key goes again only if it cannot have taken effect. */
   private isWorthRetrying({ method }: OutboundRequest, result: Reply | { error: unknown }): boolean {
-    const isRepeatable = method !== 'POST' && method !== 'PATCH';
+    const isRepeatable = method !== 'POST' && method !== 'PATCH' && !this.call.request.tool.once;
     if ('error' in result)
       return isConnectionFailure(result.error) && (isRepeatable || this.delivery === 'NOT_SENT');
     if (result.status === 429) return isRepeatable || !result.finalUrl;
@@ -68,6 +71,11 @@ export class Sender {
     if (error instanceof BadReplyError) this.httpStatus = error.status;
     throw toEgressFailure(error);
   }
+}
+
+/** A 408 or a 409 may answer a request that took effect, and so may any status after a redirect. */
+function isDeclined({ status, finalUrl }: Reply): boolean {
+  return status >= 400 && status < 500 && status !== 408 && status !== 409 && !finalUrl;
 }
 
 function isConnectionFailure(error: unknown): boolean {

@@ -1,17 +1,16 @@
-import { checkSettings } from '../../catalog/tools/check-settings.js';
 import {
   hasHiddenDefault,
   mergeArguments,
   mergeEnvironment,
   toArgument,
 } from '../../catalog/tools/merge-inputs.js';
+import { checkSettings, mergeSettings } from '../../catalog/tools/settings.js';
 import {
   type ArgumentInput,
   DEFAULT_SETTINGS,
   type ToolDraft,
   type ToolInput,
 } from '../../catalog/tools/tool.js';
-import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
@@ -54,7 +53,7 @@ export function buildPythonTool(
     before,
   );
   if (before) requireServed(before, found, code);
-  const settings = applyChanges(
+  const settings = mergeSettings(
     { ...DEFAULT_SETTINGS, name: found.name.slice(0, 256), description: found.description },
     current,
     input,
@@ -72,7 +71,7 @@ export function buildPythonTool(
   };
   refuseIfAny([
     ...refuseFields({ ...input, retries: input.retries || null }, [...FOREIGN_FIELDS], 'a PYTHON tool'),
-    ...checkSettings(settings),
+    ...checkSettings(settings, declared),
     ...findContradictions(input.arguments ?? [], declared, before),
     ...compileArguments(declared).issues,
   ]);

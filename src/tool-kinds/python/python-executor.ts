@@ -24,6 +24,16 @@ import { SystemValuesReader } from './system-values.js';
 const BUILD_POLL_MS = 150;
 const LOG_TAIL_CHARS = 1000;
 
+interface Built {
+  program: BuiltVersion;
+  found: AnalyzedFunction;
+}
+
+interface PythonPlan extends Plan {
+  /** The code that was identified, which then runs even if the module changes meanwhile. */
+  built?: Built;
+}
+
 /** What a call needs before its function can start. */
 interface Gathered {
   program: BuiltVersion;
@@ -32,7 +42,7 @@ interface Gathered {
 }
 
 @Injectable()
-export class PythonExecutor implements Executor<PythonDefinition> {
+export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
   constructor(
     private readonly modules: ModulesService,
     private readonly sandbox: Sandbox,
@@ -49,11 +59,29 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     return { hasSideEffects: true };
   }
 
-  async perform(call: Call<PythonDefinition>, _: Plan, limits: Limits): Promise<Outcome> {
+  async identify(
+    { ctx, request, variables }: Call<PythonDefinition>,
+    plan: PythonPlan,
+    { signal }: Limits,
+  ): Promise<unknown> {
+    plan.built = await this.awaitBuild(ctx, request.tool.definition, signal.native);
+    const { program, found } = plan.built;
+    const readsAll = neededBy(found).has('env_parameters');
+    return [
+      program.key,
+      program.lock,
+      found.file,
+      found.name,
+      Object.fromEntries(variables),
+      readsAll && request.supplied,
+    ];
+  }
+
+  async perform(call: Call<PythonDefinition>, { built }: PythonPlan, limits: Limits): Promise<Outcome> {
     let gathered: Gathered | undefined;
     let result: CallResult;
     try {
-      gathered = await this.gather(call, limits.signal.native);
+      gathered = await this.gather(call, built, limits.signal.native);
       result = await this.callFunction(call, gathered, limits);
     } catch (error) {
       if (gathered?.dicts) await this.dicts.close(call.ctx, gathered.dicts);
@@ -64,10 +92,14 @@ export class PythonExecutor implements Executor<PythonDefinition> {
     return { ...toOutcome(result), ...(kept?.error ? { result: undefined } : {}), ...kept };
   }
 
-  private async gather(call: Call<PythonDefinition>, signal: AbortSignal): Promise<Gathered> {
+  private async gather(
+    call: Call<PythonDefinition>,
+    built: Built | undefined,
+    signal: AbortSignal,
+  ): Promise<Gathered> {
     const { ctx, request } = call;
-    const { program, found } = await this.awaitBuild(ctx, request.tool.definition, signal);
-    const needed = systemValuesFor(found.parameters.flatMap(({ name, system }) => (system ? name : [])));
+    const { program, found } = built ?? (await this.awaitBuild(ctx, request.tool.definition, signal));
+    const needed = neededBy(found);
     if (needed.size === 0) return { program, system: {} };
 
     const conversation = await this.conversations.findOf(ctx, request.origin);
@@ -108,11 +140,7 @@ export class PythonExecutor implements Executor<PythonDefinition> {
   }
 
   /** Waits only where no version that has the function is built yet. */
-  private async awaitBuild(
-    ctx: Context,
-    definition: PythonDefinition,
-    signal: AbortSignal,
-  ): Promise<{ program: BuiltVersion; found: AnalyzedFunction }> {
+  private async awaitBuild(ctx: Context, definition: PythonDefinition, signal: AbortSignal): Promise<Built> {
     const { moduleId, file, function: name } = definition;
     let program = await this.modules.getServing(ctx, moduleId);
     if (!findFunction(program, file, name)) {
@@ -128,6 +156,10 @@ export class PythonExecutor implements Executor<PythonDefinition> {
       `The module's build failed: ${buildLog.slice(-LOG_TAIL_CHARS).trim()}`,
     );
   }
+}
+
+function neededBy({ parameters }: AnalyzedFunction): ReturnType<typeof systemValuesFor> {
+  return systemValuesFor(parameters.flatMap(({ name, system }) => (system ? name : [])));
 }
 
 function toOutcome(result: CallResult): Outcome {

@@ -1,0 +1,75 @@
+import type { Issue } from '../../common/issue.js';
+import {
+  isJsonObject,
+  type Json,
+  type JsonLeaf,
+  mapJson,
+  toCanonicalJson,
+  toText,
+} from '../../common/json.js';
+import { type Argument, RUN_PLACEHOLDERS } from '../../templates/definition.js';
+import type { Mistake } from './check-condition.js';
+
+/** A rule that lets one run be sent for each value of a key. */
+export interface Once {
+  key: string;
+  /** How long a key stays taken after its run was sent. Null means for good. */
+  windowSeconds: number | null;
+}
+
+export type OnceInput = Pick<Once, 'key'> & Partial<Once>;
+
+const PLACEHOLDER = /\{([^{}]+)\}/;
+const NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d{1,9}))?$/i;
+
+/** The rule after a write. One that is given replaces the stored one whole. */
+export function mergeOnce(given: OnceInput | null | undefined, stored?: Once | null): Once | null {
+  if (given === undefined) return stored ?? null;
+  return given && { key: given.key.trim(), windowSeconds: given.windowSeconds ?? null };
+}
+
+export function checkOnce(once: Once | null, declared: Argument[]): Issue[] {
+  const mistake = once && findMistake(once.key, [...declared.map(({ name }) => name), ...RUN_PLACEHOLDERS]);
+  if (!mistake) return [];
+  const message = `once.key is not valid at position ${mistake.at + 1}: ${mistake.problem}`;
+  return [{ path: ['once', 'key'], message, code: 'invalid_value' }];
+}
+
+function findMistake(key: string, names: string[]): Mistake | undefined {
+  if (key === '') return { at: 0, problem: 'it is empty' };
+  for (const { 0: found, 1: name, index: at } of key.matchAll(
+    new RegExp(`${PLACEHOLDER.source}|[{}]`, 'g'),
+  )) {
+    if (name === undefined) return { at, problem: `this ${found} is not part of a {placeholder}` };
+    if (!names.includes(name))
+      return { at, problem: `${found} is neither an argument nor one of {${RUN_PLACEHOLDERS.join('}, {')}}` };
+  }
+  return undefined;
+}
+
+export function namesInKey({ key }: Once): string[] {
+  return key.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);
+}
+
+/** The key for these values. It keeps its parts apart, so that no value can pass for two. */
+export function renderKey({ key }: Once, values: ReadonlyMap<string, Json>): string {
+  const parts = key.split(PLACEHOLDER);
+  return toCanonicalJson(
+    parts.map((part, index) => (index % 2 === 0 ? part : byValue(values.get(part) ?? null))),
+  );
+}
+
+function byValue(value: Json): Json {
+  return Array.isArray(value) || isJsonObject(value) ? mapJson(value, spell) : spell(value);
+}
+
+/** Spells each number one way, whether it came as a number or as text. */
+function spell(leaf: JsonLeaf): string {
+  const text = toText(leaf);
+  const [, sign, whole, fraction = '', exponent = '0'] = NUMBER.exec(text) ?? [];
+  if (whole === undefined) return text;
+  const digits = (whole + fraction).replace(/^0+/, '');
+  const significant = digits.replace(/(?<!0)0+$/, '');
+  const power = Number(exponent) - fraction.length + digits.length - significant.length;
+  return significant === '' ? '0' : `${sign}${significant}e${power}`;
+}

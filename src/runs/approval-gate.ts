@@ -1,0 +1,124 @@
+import { Injectable } from '@nestjs/common';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Demand, demandOf } from '../catalog/tools/approval.js';
+import { toCanonicalJson } from '../common/json.js';
+import { isOutage, RolledBackError } from '../platform/database/failures.js';
+import { Chores } from '../platform/observe/chores.js';
+import { Cipher } from '../platform/secrets/cipher.js';
+import { readDetail } from '../run-store/run-detail.js';
+import { type RunRequest, type StoredRequest, toStored } from '../run-store/run-request.js';
+import { type NewWait, WaitingRuns } from '../run-store/waiting-runs.js';
+import type { Call } from '../tool-kinds/executor.js';
+import { ToolKinds } from '../tool-kinds/registry.js';
+import { RunFailure } from '../tool-kinds/run-failure.js';
+import type { ActiveRun, Planned } from './active-run.js';
+import { RunClaims } from './run-claims.js';
+import { type Run, toUnsentRun, VoidFailure } from './run.js';
+
+const CHANGED = 'The call is no longer the one that was approved, so nothing was sent';
+const RETRY_MS = 1000;
+
+/** The wait of this run may have been committed, so nothing else may be written as its outcome. */
+export class WaitInDoubt extends VoidFailure {
+  constructor() {
+    super('NOT_LOGGED');
+  }
+}
+
+/** Who must approve a call, if anyone. A test is made by an editor, who could as well remove the rule. */
+export function demandFor({
+  request: { tool, origin, approvals },
+  arguments: values,
+}: Call): Demand | undefined {
+  if ((!tool.approval && !approvals) || origin.trigger === 'TEST') return undefined;
+  return demandOf([...(tool.approval ? [tool.approval] : []), ...(approvals ?? [])], values);
+}
+
+/** Why an approved run ends, where its request could not even be made again. */
+export function toChanged(error: unknown): unknown {
+  const isChange = error instanceof RunFailure && error.code !== 'tool_unavailable';
+  return isChange ? new RunFailure('tool_changed', `${CHANGED}. It would now fail: ${error.message}`) : error;
+}
+
+/** Makes a call wait, and binds its approval to exactly what it would do. */
+@Injectable()
+export class ApprovalGate {
+  constructor(
+    private readonly waiting: WaitingRuns,
+    private readonly claims: RunClaims,
+    private readonly kinds: ToolKinds,
+    private readonly cipher: Cipher,
+    private readonly chores: Chores,
+  ) {}
+
+  /** Returns the waiting run, or throws why the call cannot wait. */
+  async hold(active: ActiveRun, planned: Planned, demand: Demand, isQueued: boolean): Promise<Run> {
+    const { ctx, request } = active;
+    const { asked, call } = planned;
+    const row = { ...active.toStartRow(asked, 'AWAITING_APPROVAL'), claims: this.claims.of(call) };
+    if (readDetail(row.detail).cut?.length)
+      throw new RunFailure(
+        'resource_limit',
+        'This call needs approval, and is too large to show to an approver, who sees at most 256 KiB',
+      );
+    const wait: NewWait = {
+      ...demand,
+      ...this.digestsOf(call),
+      request: toPending(request),
+      fingerprint: await this.fingerprint(active, planned),
+    };
+    const added = await this.waiting.add(ctx, row, wait, isQueued).catch((error: unknown) => {
+      if (isQueued || !isOutage(error) || error instanceof RolledBackError) throw error;
+      this.chores.once('withdraw a waiting run', (signal) => this.withdraw(ctx.account.id, row.id, signal));
+      throw new WaitInDoubt();
+    });
+    if (typeof added === 'string') throw await this.claims.explain(added, call, row.claims);
+    const { runId: id, ticket, by, requestedAt, expiresAt } = added;
+    const run = toUnsentRun({ ...request, id, startedAt: requestedAt.toISOString() }, 'AWAITING_APPROVAL');
+    return { ...run, ticket, approval: { by, expiresAt: expiresAt.toISOString() } };
+  }
+
+  /** Throws unless the plan is still the one with this fingerprint. */
+  async verify(active: ActiveRun, planned: Planned, fingerprint: string): Promise<void> {
+    if ((await this.fingerprint(active, planned)) !== fingerprint)
+      throw new RunFailure(
+        'tool_changed',
+        `${CHANGED}. The tool, its code or a value that it uses changed while the call waited`,
+      );
+  }
+
+  private async fingerprint(active: ActiveRun, { call, plan }: Planned): Promise<string> {
+    const identity = await this.kinds.executorOf(call.request.tool.definition).identify(call, plan, active);
+    return this.cipher.digest(toCanonicalJson([Object.fromEntries(call.arguments), identity]));
+  }
+
+  private digestsOf(call: Call): Pick<NewWait, 'callDigest' | 'callerDigest'> {
+    const { tool, origin, credentials } = call.request;
+    const callDigest = this.cipher.digest(
+      JSON.stringify([tool.id ?? tool.name, this.claims.digestArguments(call)]),
+    );
+    if (origin.trigger !== 'AGENT') return { callDigest, callerDigest: null };
+    const caller = origin.sessionId ?? [origin.agent?.id, call.ctx.key.id];
+    // With other variables or another credential, the same arguments act on someone else's behalf.
+    const behalf = [Object.fromEntries(call.variables), credentials?.[tool.credentialId ?? 0]];
+    return { callDigest, callerDigest: this.cipher.digest(toCanonicalJson([callDigest, caller, behalf])) };
+  }
+
+  /** The caller was told to try again, so a wait that was committed after all must not be approved as well. */
+  private async withdraw(accountId: number, runId: string, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await sleep(RETRY_MS, undefined, { signal });
+      try {
+        return void (await this.waiting.end(accountId, runId, 'cancelled'));
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+      }
+    }
+  }
+}
+
+/** The caller's request is over by the time of a decision, so what refers to that request is left out. */
+function toPending(request: RunRequest): StoredRequest {
+  const { cancelKey, replyKey, ...origin } = request.origin;
+  return toStored({ ...request, origin });
+}

@@ -1,0 +1,38 @@
+import type { Context } from '../platform/auth/context.js';
+import { DomainError } from '../platform/errors/errors.js';
+import type { LogRow } from '../run-store/logged-run.js';
+import type { LogFilter } from '../run-store/logs.service.js';
+
+/** The filter that leaves a key the runs that it may read and decide. */
+export function reachOf({ key }: Context): Pick<LogFilter, 'approval' | 'decider' | 'agentId'> {
+  if (key.role === 'APPROVER') return { approval: true };
+  if (key.role !== 'RUNNER') return {};
+  return { approval: true, decider: 'HOST', ...(key.agentId && { agentId: key.agentId }) };
+}
+
+/** Narrows a caller's filter to its reach. One that asks for something beyond it is refused. */
+export function withinReach<Filter extends LogFilter>(ctx: Context, filter: Filter): Filter {
+  const reach = reachOf(ctx);
+  const isBeyond =
+    (reach.approval && filter.approval === false) ||
+    (reach.agentId && (filter.agentId ?? reach.agentId) !== reach.agentId);
+  if (isBeyond) throw refuse(ctx);
+  return { ...filter, ...reach };
+}
+
+export function requireReach(ctx: Context, { approval, agentId }: LogRow): void {
+  const reach = reachOf(ctx);
+  const isBeyond =
+    (reach.approval && !approval) ||
+    (reach.decider && approval?.by !== reach.decider) ||
+    (reach.agentId && agentId !== reach.agentId);
+  if (isBeyond) throw refuse(ctx);
+}
+
+function refuse({ key }: Context): DomainError {
+  const reason =
+    key.role === 'APPROVER'
+      ? 'An APPROVER key reaches only the runs that need or had a decision'
+      : "A RUNNER key reaches only those of its agent's runs whose approval is by HOST";
+  return new DomainError('forbidden', reason);
+}

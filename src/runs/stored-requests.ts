@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import type { Attachment } from '../catalog/connections/wiring.js';
+import { missingTool, toCallable } from '../catalog/tools/callable.js';
+import { ToolsService } from '../catalog/tools/tools.service.js';
+import type { Conversation } from '../conversations/conversation.js';
+import { Conversations } from '../conversations/conversations.service.js';
+import { requestRun } from '../conversations/request-run.js';
+import type { Context } from '../platform/auth/context.js';
+import { NotFoundError } from '../platform/errors/errors.js';
+import type { RunRequest, StoredRequest } from '../run-store/run-request.js';
+
+/** Turns a stored request into one that can be run, with its tool as it is now. */
+@Injectable()
+export class StoredRequests {
+  constructor(
+    private readonly tools: ToolsService,
+    private readonly conversations: Conversations,
+  ) {}
+
+  /** Keeps the values that the run was queued with. A rule that was added since holds too. */
+  forQueued(ctx: Context, stored: StoredRequest): Promise<RunRequest> {
+    return this.revive(ctx, stored, ({ wiring }, { target }) => ({
+      ...stored,
+      tool: toCallable(target),
+      approvals: wiring.approvals.get(target),
+    }));
+  }
+
+  /** Asks again as the agent would now, with the session's values of then, so that a change to either shows. */
+  forApproved(ctx: Context, stored: StoredRequest): Promise<RunRequest> {
+    const { origin } = stored;
+    return this.revive(ctx, stored, (conversation, attachment) => ({
+      ...requestRun(conversation, attachment, { trigger: origin.trigger, arguments: stored.arguments }),
+      origin,
+    }));
+  }
+
+  private async revive(
+    ctx: Context,
+    stored: StoredRequest,
+    inAgent: (conversation: Conversation, attachment: Attachment) => RunRequest,
+  ): Promise<RunRequest> {
+    const { tool, origin } = stored;
+    try {
+      const conversation = await this.conversations.findOf(ctx, origin);
+      if (!conversation) return { ...stored, tool: await this.tools.get(ctx, tool.id as number) };
+      const attachment = conversation.wiring.attachments.find(({ connection, target }) => {
+        const { id, name } = toCallable(target);
+        return connection.id === origin.connectionId && id === tool.id && (id !== null || name === tool.name);
+      });
+      if (attachment) return inAgent(conversation, attachment);
+    } catch (error) {
+      if (!(error instanceof NotFoundError)) throw error;
+    }
+    const message = `${tool.name} ${origin.agent ? 'is no longer connected to the agent' : 'has been deleted'}`;
+    // Without the tool there is no telling which values are its secrets, so none is logged.
+    return {
+      tool: { ...missingTool(tool.name), ...tool },
+      origin,
+      arguments: {},
+      refusal: { code: 'tool_unavailable', message },
+    };
+  }
+}

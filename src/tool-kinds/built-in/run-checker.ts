@@ -1,0 +1,39 @@
+import { Injectable } from '@nestjs/common';
+import type { JsonObject } from '../../common/json.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import { LogsService } from '../../run-store/logs.service.js';
+import type { RunStatus } from '../../run-store/run-states.js';
+import { WaitingRuns } from '../../run-store/waiting-runs.js';
+import { RunFailure } from '../run-failure.js';
+
+const TICKET = /^tkt_[\da-f]{32}$/;
+
+const MEANINGS: Partial<Record<RunStatus, string>> = {
+  AWAITING_APPROVAL: 'It still waits for approval. Do not repeat the call.',
+  RUNNING: 'It was approved, and is being made now.',
+  SUCCESS: 'It was approved, and succeeded.',
+};
+const IN_DOUBT = 'The outcome is unknown: the action may have taken place. Check before you try it again.';
+
+/** `check_run`. A ticket holds in any session of its agent, since a client may reconnect while a call waits. */
+@Injectable()
+export class RunChecker {
+  constructor(
+    private readonly waiting: WaitingRuns,
+    private readonly logs: LogsService,
+  ) {}
+
+  async check({ ctx, agent }: Conversation, ticket: string): Promise<JsonObject> {
+    const id = TICKET.test(ticket.trim()) && (await this.waiting.findByTicket(ctx, ticket.trim()));
+    const run = id ? await this.logs.get(ctx, id) : undefined;
+    if (run?.agentId !== agent.id)
+      throw new RunFailure(
+        'invalid_arguments',
+        'No call has this ticket. Give it exactly as the call returned it',
+      );
+    const { toolName, status, error, output = null } = run;
+    const doubt = error?.delivery === 'UNKNOWN' ? `. ${IN_DOUBT}` : '';
+    const message = error ? `${error.message}${doubt}` : (MEANINGS[status] ?? '');
+    return { tool: toolName, status, errorCode: error?.code ?? null, message, output };
+  }
+}

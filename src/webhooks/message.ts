@@ -1,0 +1,41 @@
+import { createHmac } from 'node:crypto';
+import { stringifyJson } from '../common/json.js';
+import type { OutboundRequest } from '../platform/egress/exchange.js';
+import {
+  type LoggedRun,
+  showRun,
+  type StoredRun,
+  withDetail,
+  withPlainError,
+} from '../run-store/logged-run.js';
+import { parseTarget, type Target } from '../templates/target.js';
+import type { Delivery } from './outbox.js';
+import { SECRET_PREFIX, type Webhook } from './webhooks.service.js';
+
+/** The request that tells a receiver of an event, signed as Standard Webhooks says. */
+export function toRequest({ url, secret }: Webhook, delivery: Delivery, run: StoredRun): OutboundRequest {
+  const { id, event, createdAt } = delivery;
+  const body = stringifyJson({ type: event, timestamp: createdAt, data: showRun(asAtEvent(run, delivery)) });
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');
+  const signature = createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64');
+  const { origin, path, authorization } = parseTarget(new URL(url).href) as Target;
+  const headers = [
+    { key: 'content-type', value: 'application/json' },
+    { key: 'webhook-id', value: id },
+    { key: 'webhook-timestamp', value: timestamp },
+    { key: 'webhook-signature', value: `v1,${signature}` },
+    ...(authorization ? [{ key: 'authorization', value: authorization }] : []),
+  ];
+  return { method: 'POST', origin, path, headers, body };
+}
+
+/** A run that has moved on since the event is shown without what came later, so that a retry says what the first try did. */
+function asAtEvent(stored: StoredRun, { runStatus: status, runErrorCode: errorCode }: Delivery): LoggedRun {
+  const { released, ...run } = withDetail(stored);
+  if (run.status === status && run.errorCode === errorCode) return run;
+  const { detail, ...row } = stored;
+  const earlier = { ...row, status, errorCode, durationMs: null, input: run.input, request: run.request };
+  if (status !== 'AWAITING_APPROVAL') return withPlainError(earlier);
+  return { ...earlier, startedAt: new Date(row.approval?.requestedAt ?? row.startedAt), decision: null };
+}
