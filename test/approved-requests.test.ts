@@ -209,7 +209,7 @@ describe('an approved run', () => {
 
 describeWithPython('an approved Python run', () => {
   const code = (factor: number) =>
-    `import rates\ndef pay(amount: int, __system_parameters):\n    return [amount * ${factor} * rates.RATE, __system_parameters["variables"]]\n`;
+    `import rates\ndef pay(amount: int, system_parameters):\n    return [amount * ${factor} * rates.RATE, system_parameters["variables"]]\n`;
 
   it("runs the code that waited with its session's values of then, or nothing", async () => {
     const tenant = await service().newTenant();

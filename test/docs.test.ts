@@ -44,6 +44,7 @@ describeWithPython('the manual', () => {
       'docs/agents.md',
       'docs/python.md',
       'docs/sdk-and-cli.md',
+      'docs/approvals.md',
     ]
       .flatMap(commandsOf)
       .join('')
@@ -70,11 +71,14 @@ describeWithPython('the manual', () => {
       'GET /orders?customer=c_ada',
       'POST /leads {"name": "Ada", "score": 0}',
       'POST /leads {"name":"Ada","score":1234567890123456789}',
+      'POST /refunds {"order": "A-1001", "amount": 250}',
     ]);
     expect(stdout).toMatch(
       /id,startedAt[^]*Create lead[^]*Fetch contact[^]*"trigger": "AGENT"[^]*conflict 409/,
     );
-    expect(stdout).not.toMatch(/"status": ?"ERROR"/);
+    expect(stdout).toMatch(/"AWAITING_APPROVAL"[^]*"approved": true[^]*"duplicate_call"[^]*Refused\n$/);
+    // The one failure is the refund that is refused on purpose.
+    expect(stdout.match(/"status": ?"ERROR"/g)).toHaveLength(1);
   });
 });
 

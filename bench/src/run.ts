@@ -1,7 +1,8 @@
-// npm run bench [-- speed | release | scale | edits | keys | linear | replies | disk | python | search <folder> | import <file> | formats <folder>].
+// npm run bench [-- speed | release | scale | edits | keys | approvals | linear | replies | disk | python | search <folder> | import <file> | formats <folder>].
 // See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
+import { approvals } from './approvals.js';
 import { disk } from './disk.js';
 import { edits } from './edits.js';
 import { formats } from './formats.js';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   scale,
   edits,
   keys,
+  approvals,
   linear,
   replies: largeReplies,
   disk,

@@ -89,12 +89,14 @@ export async function defineSupportAgent(client: Toolyard, shopUrl: string): Pro
     description: 'Refund a delivered order in full.',
     method: 'POST',
     url: `${shopUrl}/refunds`,
+    headers: [{ key: 'Idempotency-Key', value: '{$runId}' }],
     body: '{"order": "{orderId}", "reason": "{reason}"}',
     arguments: [
       text('orderId', 'The order to refund.'),
       { ...text('reason', "In the customer's words."), required: false },
     ],
-    repeatLimit: 1,
+    approval: {},
+    once: { key: 'refund:{orderId}' },
   });
   const survey = await shopTool({
     name: 'Send survey',

@@ -46,15 +46,11 @@ export async function showAgent(
   show("Asking for Ben's", await call(session, 'list_orders', { customerId: 'c_ben' }));
   await call(session, 'open_skill', { name: 'returns' });
   show('After opening "returns"', (await names()).join(', '));
-
-  await Promise.all(
-    Array.from({ length: 20 }, () => call(session, 'refund_order', { orderId: 'A-1001', reason: 'Broken' })),
-  );
-  show('20 refunds at once', `${shop.received['/refunds']?.length} reached the shop`);
   if ((await names()).includes('book_pickup'))
     show('A Python tool', await call(session, 'book_pickup', { order_id: 'A-1001', weight_kg: 2 }));
+  await showRefund(client, shop, session, agentId);
   show(
-    'At the end',
+    'As the session ends',
     (await session.end()).runs.map(({ toolName, status }) => `${toolName}: ${status}`).join(),
   );
 
@@ -68,6 +64,31 @@ export async function showAgent(
   const [result] = (await mcp.callTool({ name: 'list_orders', arguments: {} })).content;
   show('His orders', result?.type === 'text' ? result.text : result);
   await mcp.close();
+}
+
+async function showRefund(client: Toolyard, shop: Shop, session: Session, agentId: string): Promise<void> {
+  heading('A refund waits for a person, and happens once');
+  const refund = { orderId: 'A-1001', reason: 'Broken' };
+  const paid = (): string => `${shop.received['/refunds']?.length ?? 0} reached the shop`;
+  const [told = ''] = await Promise.all(
+    Array.from({ length: 20 }, () => call(session, 'refund_order', refund)),
+  );
+  const { results: waiting } = await client.logs.list({ status: 'AWAITING_APPROVAL' });
+  show('20 refunds at once', `${waiting.length} waits, ${paid()}`);
+  show('The model is told', told.split('.')[0]);
+
+  const { id, request } = await client.logs.get(waiting[0]?.id ?? '');
+  show('The approver sees', `${request?.method} ${request?.url} ${request?.body}`);
+  const { status } = await client.logs.approve(id, { note: 'The photo shows it.' });
+  show('Approved', `${status}, ${paid()}`);
+  show('The model checks', await call(session, 'check_run', { ticket: /tkt_\w+/.exec(told)?.[0] }));
+
+  const later = await client.startSession({ agentId, variables: { customerId: 'c_ada' } });
+  await call(later, 'open_skill', { name: 'returns' });
+  show('Again, in a new session', await call(later, 'refund_order', refund));
+  // This one is left for whoever opens the console.
+  await call(later, 'refund_order', { orderId: 'A-1002', reason: 'It never came' });
+  show('In all', paid());
 }
 
 export async function showLog(client: Toolyard): Promise<void> {

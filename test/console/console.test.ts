@@ -3,6 +3,7 @@ import { useUpstream } from '../support/upstream.js';
 import { accessJourneys } from './access.js';
 import { accountJourneys } from './accounts.js';
 import { agentJourneys } from './agents.js';
+import { approvalJourneys } from './approvals.js';
 import { describeInBrowser } from './browser.js';
 import { builderChecks } from './builder.js';
 import { keptWork } from './kept-work.js';
@@ -24,6 +25,7 @@ describeInBrowser('the console', (newVisit) => {
   agentJourneys(newVisit, upstream);
   playgroundJourneys(newVisit, upstream);
   logJourneys(newVisit, upstream);
+  approvalJourneys(newVisit, upstream);
   twoTabs(newVisit, upstream);
   keptWork(newVisit, upstream);
   singleActions(newVisit, upstream);

@@ -25,6 +25,9 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
   const session = await client.startSession({ agentId: agent.id });
   await session.userMessage('Where is my order?');
   const { run } = await call(session, 'find_order', { id: '7' });
+  await client.webhooks.create({ url: upstream.endpoint().url, events: ['run.failed'] });
+  await client.tools.update(tool.id, { approval: {}, once: { key: 'order:{id}' } });
+  await call(await client.startSession({ agentId: agent.id }), 'find_order', { id: '7' });
   return {
     '/tools': 'Find order',
     [`/tools/${tool.id}`]: 'Without error',
@@ -41,10 +44,13 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
     [`/agents/${agent.id}/workflow`]: 'Initial state',
     '/playground': 'Start session',
     [`/playground/${session.id}`]: 'No such order',
+    '/approvals': 'The same call was made',
+    '/approvals/history': 'Nobody',
     '/logs': 'Find order',
     [`/logs/${run.id}`]: 'No such order',
     '/settings': 'This key',
     '/settings/credentials': 'Bearer token',
+    '/settings/webhooks': 'run.failed',
     '/settings/accounts': 'Only an operator',
   };
 }

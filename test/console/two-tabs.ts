@@ -29,7 +29,7 @@ export function twoTabs(newVisit: () => Promise<Visit>, upstream: Upstream): voi
         timeoutMs: 1234,
         headers: [{ key: 'X-Theirs' }],
       });
-      await page.getByText('Someone else has changed the headers, timeout').waitFor();
+      await page.getByText('Someone else has changed the timeout, headers').waitFor();
       expect(await page.getByLabel('Timeout (ms)').inputValue()).toBe('1234');
     });
 

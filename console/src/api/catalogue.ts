@@ -1,7 +1,7 @@
 // The reads that several pages and pickers share.
 import type { Schemas } from '@toolyard/sdk';
 import { type Read, useRead } from './hooks';
-import { isOpen } from '../logs/run-status';
+import { pollingOf } from '../logs/run-status';
 
 export const useTools = (): Read<Schemas['Tool'][]> =>
   useRead(['tools'], (client) => client.tools.list().all());
@@ -35,7 +35,7 @@ export const useAgentSetting = (id: string): Read<Schemas['AgentSetting']> =>
 export const useConnectionsOf = (agentId: string): Read<Schemas['Connection'][]> =>
   useRead(['connections', agentId], (client) => client.connections.list({ agentId }).all());
 
-export const useRun = (id: string): Read<Schemas['LogDetail']> =>
+export const useRun = (id: string, whileWaitingMs?: number): Read<Schemas['LogDetail']> =>
   useRead(['run', id], (client) => client.logs.get(id), {
-    refetchInterval: ({ state }) => (isOpen(state.data) ? 1000 : false),
+    refetchInterval: ({ state }) => pollingOf([state.data], 1000, whileWaitingMs),
   });

@@ -33,7 +33,7 @@ export async function identify(apiKey: string): Promise<SignedIn> {
   });
   if (me.key.role === 'RUNNER' || me.key.role === 'CLIENT') {
     throw new Error(
-      `A ${sentence(me.key.role)} key runs agents, but cannot read the catalogue. Use an Admin, Editor or Viewer key.`,
+      `A ${sentence(me.key.role)} key runs agents, but cannot read the catalogue. Use an Admin, Editor, Approver or Viewer key.`,
     );
   }
   return { apiKey, client, me };
@@ -42,7 +42,9 @@ export async function identify(apiKey: string): Promise<SignedIn> {
 const PERMISSIONS = {
   read: { roles: ['ADMIN', 'EDITOR', 'VIEWER'], what: 'read the catalogue' },
   edit: { roles: ['ADMIN', 'EDITOR'], what: 'change or run anything' },
+  decide: { roles: ['ADMIN', 'EDITOR', 'APPROVER'], what: 'approve or reject a call' },
   sessions: { roles: ['ADMIN', 'EDITOR'], what: 'start or read sessions' },
+  webhooks: { roles: ['ADMIN', 'EDITOR'], what: 'see or manage webhooks' },
   keys: { roles: ['ADMIN'], what: 'see or manage API keys' },
 };
 export type Permission = keyof typeof PERMISSIONS | 'operate';

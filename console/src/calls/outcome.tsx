@@ -5,6 +5,7 @@ import { RUN_ERRORS } from '../logs/labels';
 import { CodeBlock } from '../ui/code-block';
 import { ErrorText } from '../ui/error-text';
 import { toText } from '../ui/format';
+import { TextLink } from '../ui/links';
 import { MAY_HAVE_HAPPENED } from '../ui/notices';
 
 const DELIVERY = {
@@ -26,6 +27,7 @@ export function RunError({ error }: { error: Schemas['RunError'] | null }): Reac
             {DELIVERY[error.delivery]}
           </Text>
         )}
+        {error.runId && <TextLink to={`/logs/${error.runId}`}>View the run that has the key</TextLink>}
       </Alert>
       {error.traceback && (
         <details>
@@ -46,8 +48,10 @@ function headerLines(headers: unknown): string[] {
 export function Request({
   label = 'Request',
   request,
+  isExact,
 }: {
   label?: string;
+  isExact?: boolean;
   request: Schemas['SentRequest'] | null;
 }): ReactNode {
   if (!request) return null;
@@ -55,7 +59,7 @@ export function Request({
   if (typeof request === 'string') return <CodeBlock label={label} value={request} />;
   const { method, url, headers, body } = request;
   const lines = [`${method} ${url}`, ...headerLines(headers), ...(body ? ['', body] : [])];
-  return <CodeBlock label={label} value={lines.join('\n')} />;
+  return <CodeBlock label={label} value={lines.join('\n')} isExact={isExact} />;
 }
 
 export function ReplyHeaders({ headers }: { headers: Record<string, string> | null }): ReactNode {
@@ -69,12 +73,20 @@ export function ReplyHeaders({ headers }: { headers: Record<string, string> | nu
   );
 }
 
+export function RunInput({ run: { input, request, approval } }: { run: Schemas['LogDetail'] }): ReactNode {
+  return (
+    <>
+      <CodeBlock label="Input" value={input ?? {}} isExact={approval !== null} />
+      <Request request={request} isExact={approval !== null} />
+    </>
+  );
+}
+
 /** What went in and what came out of a logged run. */
 export function RunData({ run }: { run: Schemas['LogDetail'] }): ReactNode {
   return (
     <>
-      <CodeBlock label="Input" value={run.input ?? {}} />
-      <Request request={run.request} />
+      <RunInput run={run} />
       <RunError error={run.error} />
       {(run.output !== null || run.status === 'SUCCESS') && <CodeBlock label="Output" value={run.output} />}
       {run.stdout && <CodeBlock label="Printed" value={run.stdout} />}

@@ -2,6 +2,7 @@ import { Select } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useAgents } from '../api/catalogue';
+import { ApprovalFields, EACH_OF_SKILL } from '../approvals/rule-fields';
 import { at, bind, errorOf, type Field } from '../forms/field';
 import { byName } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
@@ -16,7 +17,7 @@ export type Given = Partial<Schemas['Connection']>;
 
 interface ConnectionDraft extends Pick<
   Schemas['Connection'],
-  'agentId' | 'access' | 'states' | 'parameters'
+  'agentId' | 'access' | 'states' | 'parameters' | 'approval'
 > {
   ends: Ends;
   trigger: Schemas['Trigger'];
@@ -29,6 +30,7 @@ function toDraft({
   skillId,
   trigger,
   parameters = {},
+  approval = null,
   access = 'ALWAYS_ON',
   states = null,
 }: Given): ConnectionDraft {
@@ -37,6 +39,7 @@ function toDraft({
     ends: { toolId, builtIn, skillId },
     trigger: trigger ?? BY_MODEL,
     parameters,
+    approval,
     access,
     states,
   };
@@ -44,10 +47,10 @@ function toDraft({
 
 /** What was set for another target stays in the draft, and only what fits this one is sent. */
 function toBody(
-  { agentId, ends, trigger, parameters, access, states }: ConnectionDraft,
+  { agentId, ends, trigger, parameters, approval, access, states }: ConnectionDraft,
   declared?: Schemas['Argument'][],
 ): Schemas['CreateConnection'] {
-  if (ends.skillId) return { agentId, ...ends, access, states };
+  if (ends.skillId) return { agentId, ...ends, approval, access, states };
   const fitting = Object.entries(parameters).filter(
     ([key]) => declared?.some(({ name }) => name === key) ?? true,
   );
@@ -56,6 +59,7 @@ function toBody(
     ...ends,
     trigger: toTriggerBody(trigger),
     parameters: Object.fromEntries(fitting),
+    approval,
     access: kindOf(trigger) === 'DURING_CONVERSATION' && access === 'BY_SEARCH' ? access : 'ALWAYS_ON',
   };
 }
@@ -116,6 +120,9 @@ export function ConnectionForm({ given, close }: { given: Given; close: () => vo
         />
       )}
       {target && workflow && <Options draft={draft} workflow={workflow} declared={target.arguments} />}
+      {target && workflow && (
+        <ApprovalFields field={at(draft, 'approval')} label={ends.skillId ? EACH_OF_SKILL : undefined} />
+      )}
     </DialogForm>
   );
 }

@@ -2,6 +2,7 @@ import { Group, Text } from '@mantine/core';
 import { IconPlugConnected } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
+import { describeApproval } from '../approvals/rule-fields';
 import { Action, RowAction } from '../ui/action';
 import { describeUsage } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
@@ -20,15 +21,18 @@ const triggersOf = ({ triggers, trigger }: ConnectionRow): Schemas['Trigger'][] 
 
 function Runs({ row }: { row: ConnectionRow }): ReactNode {
   const triggers = triggersOf(row).map(describeTrigger).join('; ');
-  if (!triggers) return ACCESS[row.access];
+  const remarks = [
+    triggers && row.access !== 'ALWAYS_ON' && ACCESS[row.access],
+    row.approval && describeApproval(row.approval),
+  ];
   return (
     <>
-      {triggers}
-      {row.access !== 'ALWAYS_ON' && (
-        <Text size="xs" c="dimmed">
-          {ACCESS[row.access]}
+      {triggers || ACCESS[row.access]}
+      {remarks.filter(Boolean).map((remark, index) => (
+        <Text key={index} size="xs" c="dimmed" className="user-text">
+          {remark}
         </Text>
-      )}
+      ))}
     </>
   );
 }

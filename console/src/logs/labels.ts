@@ -16,6 +16,7 @@ export const RUN_ERRORS: Record<Schemas['RunError']['code'], string> = {
   invalid_arguments: 'Invalid arguments',
   missing_environment: 'Missing variable',
   tool_unavailable: 'Tool unavailable',
+  tool_changed: 'Changed while it waited',
   repeat_limit: 'Repeat limit',
   duplicate_call: 'Duplicate call',
   egress_blocked: 'Address not allowed',
@@ -26,5 +27,7 @@ export const RUN_ERRORS: Record<Schemas['RunError']['code'], string> = {
   resource_limit: 'Resource limit',
   sandbox_unavailable: 'Python unavailable',
   cancelled: 'Cancelled',
+  rejected: 'Rejected',
+  expired: 'Expired',
   interrupted: 'Interrupted',
 };

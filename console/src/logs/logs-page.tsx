@@ -6,7 +6,6 @@ import type { ReactNode } from 'react';
 import { Link, useLocation, useNavigate, useParams } from 'react-router';
 import { useWrite } from '../api/hooks';
 import { useAuth } from '../auth/auth';
-import { Status } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { Filters, NoMatches, useFilterQuery } from '../ui/filters';
@@ -16,10 +15,11 @@ import { Loaded } from '../ui/loaded';
 import { Failure } from '../ui/notices';
 import { Page } from '../ui/page';
 import { Time } from '../ui/time';
-import { RUN_ERRORS, RUN_TRIGGERS } from './labels';
+import { RUN_TRIGGERS } from './labels';
 import { useLogFilters } from './log-filters';
+import { RunStatus } from './run-badge';
 import { RunDetail } from './run-detail';
-import { isOpen } from './run-status';
+import { pollingOf } from './run-status';
 
 type Entry = Schemas['LogEntry'];
 
@@ -27,9 +27,7 @@ const COLUMNS: Column<Entry>[] = [
   { title: 'Tool', cell: (run) => <RunLink run={run} /> },
   {
     title: 'Status',
-    cell: ({ status, errorCode }) => (
-      <Status status={status} label={errorCode ? RUN_ERRORS[errorCode] : undefined} />
-    ),
+    cell: (run) => <RunStatus run={run} />,
   },
   { title: 'Agent', isMinor: true, cell: ({ agentName }) => agentName ?? <Text c="dimmed">None</Text> },
   { title: 'Trigger', isMinor: true, cell: ({ trigger }) => RUN_TRIGGERS[trigger] },
@@ -72,7 +70,7 @@ export function LogsPage(): ReactNode {
     initialPageParam: '',
     getNextPageParam: ({ nextCursor }) => nextCursor,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data?.pages[0]?.results.some(isOpen) ? 2000 : false),
+    refetchInterval: ({ state }) => pollingOf(state.data?.pages[0]?.results ?? [], 2000),
   });
   const csv = useWrite(async () =>
     download(await (await client.logs.export(query)).blob(), 'toolyard-logs.csv'),

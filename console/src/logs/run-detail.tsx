@@ -3,7 +3,8 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useRun } from '../api/catalogue';
 import { useWrite } from '../api/hooks';
-import { ReplyHeaders, RunData } from '../calls/outcome';
+import { RunWithDecision } from '../approvals/decision';
+import { ReplyHeaders } from '../calls/outcome';
 import { Action } from '../ui/action';
 import { Status } from '../ui/badges';
 import { Copy } from '../ui/code-block';
@@ -12,6 +13,7 @@ import { duration } from '../ui/format';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Failure, Warnings } from '../ui/notices';
+import { Remove } from '../ui/remove';
 import { Time } from '../ui/time';
 import { RUN_TRIGGERS } from './labels';
 import { isOpen } from './run-status';
@@ -42,11 +44,18 @@ export function RunDetail({ runId }: { runId: string }): ReactNode {
               'Redirected to': run.finalUrl,
               Attempts: run.attempts > 1 ? run.attempts : null,
               'Tool revision': run.toolRevision,
+              'Business key': run.released ? (
+                <>
+                  Released by {run.released.by}, <Time value={run.released.at} />
+                </>
+              ) : run.holdsKey ? (
+                'Held by this run'
+              ) : null,
             }}
           />
           <Links run={run} />
           <Warnings warnings={caveatsOf(run)} />
-          <RunData run={run} />
+          <RunWithDecision run={run} />
           <ReplyHeaders headers={run.responseHeaders} />
         </Stack>
       )}
@@ -73,7 +82,7 @@ function Heading({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Links({ run: { id, toolId, sessionId, status } }: { run: Run }): ReactNode {
+function Links({ run: { id, toolId, sessionId, status, holdsKey } }: { run: Run }): ReactNode {
   const cancel = useWrite((client) => client.logs.cancel(id));
   const small = { variant: 'default', size: 'xs' };
   return (
@@ -93,6 +102,14 @@ function Links({ run: { id, toolId, sessionId, status } }: { run: Run }): ReactN
           <Action {...small} loading={cancel.isPending} onClick={() => cancel.run()}>
             Cancel run
           </Action>
+        )}
+        {holdsKey && !isOpen({ status }) && (
+          <Remove
+            verb="Release"
+            name="business key"
+            consequence="The same action can then happen again. Release it only if you have checked that it did not take effect, or that it should happen twice."
+            remove={(client) => client.logs.release(id)}
+          />
         )}
       </Group>
       <Failure error={cancel.error} />

@@ -3,7 +3,7 @@ import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useRun } from '../api/catalogue';
-import { RunData } from '../calls/outcome';
+import { RunWithDecision } from '../approvals/decision';
 import { RUN_TRIGGERS } from '../logs/labels';
 import { Status } from '../ui/badges';
 import { duration } from '../ui/format';
@@ -120,7 +120,7 @@ interface CardProps {
 
 function CallCard({ run, isWanted, opensAtFirst }: CardProps): ReactNode {
   const [chosen, choose] = useState<boolean>();
-  const isOpen = chosen ?? opensAtFirst;
+  const isOpen = chosen ?? (opensAtFirst || run.approval !== null);
   return (
     <Paper
       withBorder
@@ -158,7 +158,7 @@ function CallCard({ run, isWanted, opensAtFirst }: CardProps): ReactNode {
 function CallData({ runId }: { runId: string }): ReactNode {
   return (
     <Stack gap="xs" mt="xs" p={4}>
-      <Loaded query={useRun(runId)}>{(run) => <RunData run={run} />}</Loaded>
+      <Loaded query={useRun(runId)}>{(run) => <RunWithDecision run={run} />}</Loaded>
     </Stack>
   );
 }

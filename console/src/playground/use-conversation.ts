@@ -1,7 +1,7 @@
 import { keepPreviousData, useIsMutating } from '@tanstack/react-query';
 import { type Schemas, type Toolyard, ToolyardError } from '@toolyard/sdk';
 import { type Read, useRead } from '../api/hooks';
-import { isOpen } from '../logs/run-status';
+import { pollingOf } from '../logs/run-status';
 
 type Run = Schemas['LogEntry'];
 export type Said = Pick<Schemas['Message'], 'role' | 'text' | 'finishReason' | 'error'>;
@@ -39,14 +39,10 @@ export function useConversation(sessionId: string, stretch: Stretch): Read<Conve
     {
       placeholderData: keepPreviousData,
       refetchInterval({ state: { data } }) {
-        if (
-          isWriting ||
-          data?.session.isReplying ||
-          data?.entries.some((entry) => 'run' in entry && isOpen(entry.run))
-        )
-          return 700;
+        if (isWriting || data?.session.isReplying) return 700;
+        const runs = data?.entries.flatMap((entry) => ('run' in entry ? entry.run : [])) ?? [];
         // A host, or another tab, may go on with it.
-        return data?.session.status === 'ACTIVE' && 4000;
+        return pollingOf(runs, 700) || (data?.session.status === 'ACTIVE' && 4000);
       },
     },
   );
@@ -78,7 +74,9 @@ async function readRuns(
     page = await list({ to, cursor: page.nextCursor });
     runs.push(...page.results);
   }
-  const entries = runs.toReversed().map((run): Entry => ({ at: run.startedAt, run }));
+  const entries = runs
+    .toReversed()
+    .map((run): Entry => ({ at: run.approval?.requestedAt ?? run.startedAt, run }));
   const [first, last] = [entries[0], entries.at(-1)];
   if (first && page.nextCursor) entries.unshift({ at: first.at, gap: 'earlier' });
   if (last && to) entries.push({ at: last.at, gap: 'later' });

@@ -16,7 +16,7 @@ export function IssuedKey({
   useUnsaved(true, onDone);
   return (
     <Stack>
-      <Text>Copy it now. It is stored only as a hash, and cannot be shown again.</Text>
+      <Text>Copy it now. It cannot be shown again.</Text>
       <CodeBlock label={label} value={value} />
       <Button onClick={onDone}>Done</Button>
     </Stack>

@@ -22,6 +22,7 @@ import { IssuedKey } from './issued-key';
 
 const ROLES = {
   VIEWER: 'Reads the catalogue and the logs.',
+  APPROVER: 'Approves and rejects waiting calls, and reads no others.',
   EDITOR: 'Does everything but manage keys.',
   ADMIN: 'Does everything.',
   RUNNER: 'Runs sessions and MCP. For a trusted host.',
@@ -29,6 +30,7 @@ const ROLES = {
 };
 const LOSSES: Record<keyof typeof ROLES, string> = {
   VIEWER: 'Whoever reads with it is signed out.',
+  APPROVER: 'Whoever decides with it is signed out. Their decisions stay in the log.',
   EDITOR: 'Whoever uses it is signed out, and scripts that hold it fail.',
   ADMIN: 'Whoever uses it is signed out, and scripts that hold it fail.',
   RUNNER: 'A host that holds it can no longer start or continue sessions.',

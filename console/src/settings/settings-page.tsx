@@ -7,12 +7,13 @@ export function SettingsPage(): ReactNode {
   return (
     <Page
       title="Settings"
-      hint="Who may use Toolyard, where its tools may connect, and how they sign in there."
+      hint="Who may use Toolyard, where its tools may connect, how they sign in there, and who hears of their runs."
     >
       <RouteTabs
         tabs={{
           'API keys': '/settings',
           Credentials: '/settings/credentials',
+          Webhooks: '/settings/webhooks',
           Accounts: '/settings/accounts',
         }}
       />

@@ -47,10 +47,16 @@ const pages: RouteObject[] = [
   page('playground', () => import('../playground/start-page'), 'StartPage'),
   page('playground/:sessionId', () => import('../playground/session-page'), 'PlaygroundPage'),
   page('sessions/:sessionId', () => import('../playground/session-page'), 'SessionPage'),
+  page('approvals', () => import('../approvals/approvals-page'), 'ApprovalsPage', [
+    page('', () => import('../approvals/approvals-page'), 'WaitingTab'),
+    page('history', () => import('../approvals/approvals-page'), 'HistoryTab'),
+  ]),
+  page('approvals/:runId', () => import('../approvals/approvals-page'), 'ApprovalPage'),
   page('logs/:runId?', () => import('../logs/logs-page'), 'LogsPage'),
   page('settings', () => import('../settings/settings-page'), 'SettingsPage', [
     page('', () => import('../settings/keys-tab'), 'KeysTab'),
     page('credentials', () => import('../settings/credentials-tab'), 'CredentialsTab'),
+    page('webhooks', () => import('../settings/webhooks-tab'), 'WebhooksTab'),
     page('accounts', () => import('../settings/accounts-tab'), 'AccountsTab'),
   ]),
   { path: '*', Component: NotFoundPage },

@@ -5,7 +5,6 @@ import {
   Box,
   Burger,
   Group,
-  NavLink,
   Progress,
   Text,
   Tooltip,
@@ -13,42 +12,15 @@ import {
   useMantineColorScheme,
 } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import {
-  IconBook2,
-  IconBrandPython,
-  IconListDetails,
-  IconLogout,
-  IconMoon,
-  IconPlayerPlay,
-  IconPuzzle,
-  IconRobot,
-  IconSettings,
-  IconStack2,
-  IconSun,
-  IconTool,
-} from '@tabler/icons-react';
+import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
-import { Outlet, NavLink as RouterLink, ScrollRestoration, useNavigation } from 'react-router';
-import { useAuth } from '../auth/auth';
+import { Navigate, Outlet, ScrollRestoration, useLocation, useNavigation } from 'react-router';
+import { useAuth, useRefusal } from '../auth/auth';
 import { hasUnsaved } from '../forms/unsaved';
 import { sentence } from '../ui/format';
 import { ConfirmLeaving, LeaveGuard } from './leave-guard';
 import { Logo } from './logo';
-
-const SECTIONS = {
-  Build: [
-    { to: '/tools', label: 'Tools', Icon: IconTool },
-    { to: '/modules', label: 'Modules', Icon: IconBrandPython },
-    { to: '/skills', label: 'Skills', Icon: IconStack2 },
-    { to: '/built-ins', label: 'Built-in', Icon: IconPuzzle },
-  ],
-  Run: [
-    { to: '/agents', label: 'Agents', Icon: IconRobot },
-    { to: '/playground', label: 'Playground', Icon: IconPlayerPlay },
-    { to: '/logs', label: 'Logs', Icon: IconListDetails },
-  ],
-  Account: [{ to: '/settings', label: 'Settings', Icon: IconSettings }],
-};
+import { MenuLinks } from './menu-links';
 
 export function Shell(): ReactNode {
   const [isOpen, menu] = useDisclosure();
@@ -73,7 +45,7 @@ export function Shell(): ReactNode {
         <Box p="xs" visibleFrom="sm">
           <Logo />
         </Box>
-        <Links onNavigate={menu.close} />
+        <MenuLinks onNavigate={menu.close} />
         <Identity />
       </AppShell.Navbar>
       <AppShell.Main id="main" tabIndex={-1}>
@@ -91,7 +63,7 @@ export function Shell(): ReactNode {
           />
         )}
         <Box maw={1280} mx="auto" px={{ md: 'md' }} pt={{ sm: 'sm' }}>
-          <Outlet />
+          <PageInReach />
         </Box>
       </AppShell.Main>
       <LeaveGuard />
@@ -101,36 +73,11 @@ export function Shell(): ReactNode {
   );
 }
 
-function Links({ onNavigate }: { onNavigate: () => void }): ReactNode {
-  return (
-    <Box flex={1} style={{ overflowY: 'auto' }} p={4} m={-4}>
-      {Object.entries(SECTIONS).map(([title, links]) => (
-        <Box key={title} mt="md">
-          <Text size="xs" fw={600} c="dimmed" px="sm" mb={4}>
-            {title}
-          </Text>
-          {links.map(({ to, label, Icon }) => (
-            <NavLink
-              key={to}
-              component={RouterLink}
-              to={to}
-              label={label}
-              leftSection={<Icon size={18} />}
-              className="nav-link"
-              onClick={onNavigate}
-            />
-          ))}
-        </Box>
-      ))}
-      <NavLink
-        href="/docs"
-        target="_blank"
-        label="API reference"
-        leftSection={<IconBook2 size={18} />}
-        className="nav-link"
-      />
-    </Box>
-  );
+/** An approver's key opens the Approvals screens alone. */
+function PageInReach(): ReactNode {
+  const { pathname } = useLocation();
+  if (!useRefusal('read') || pathname.startsWith('/approvals')) return <Outlet />;
+  return <Navigate to={`/approvals${/^\/logs(\/.+)/.exec(pathname)?.[1] ?? ''}`} replace />;
 }
 
 function Identity(): ReactNode {

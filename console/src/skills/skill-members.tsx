@@ -3,6 +3,7 @@ import { IconPlus } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useAgents } from '../api/catalogue';
+import { ApprovalFields, EACH_OF_SKILL } from '../approvals/rule-fields';
 import { ParameterFields } from '../connections/parameter-fields';
 import { keyOf, pathOf, type Target, toGroups, useTargets } from '../connections/targets';
 import { AccessSelect, StatesInput, TriggerFields } from '../connections/trigger-fields';
@@ -39,7 +40,10 @@ export function SkillTools({
       label,
     } = unused.find(({ value }) => value === key)!;
     field.set(
-      [...field.value, { toolId, builtIn, name: label, triggers: [BY_MODEL], parameters: {} }],
+      [
+        ...field.value,
+        { toolId, builtIn, name: label, triggers: [BY_MODEL], parameters: {}, approval: null },
+      ],
       [field.value.length],
     );
   };
@@ -66,6 +70,7 @@ export function SkillTools({
             field={at(entry, 'parameters')}
             declared={targetOf(entry.value)?.arguments ?? []}
           />
+          <ApprovalFields field={at(entry, 'approval')} />
         </Member>
       ))}
       {undo.notice}
@@ -80,7 +85,10 @@ export function SkillAgents({ field }: { field: Field<SkillConnection[]> }): Rea
   const unused = agents.filter(({ id }) => !field.value.some(({ agentId }) => agentId === id));
   const add = (agentId: string): void => {
     const { name } = unused.find(({ id }) => id === agentId)!;
-    field.set([...field.value, { agentId, name, access: 'ALWAYS_ON', states: null }], [field.value.length]);
+    field.set(
+      [...field.value, { agentId, name, access: 'ALWAYS_ON', states: null, approval: null }],
+      [field.value.length],
+    );
   };
   return (
     <Section title="Connected agents" hint="Who has the skill, and how their model reaches it.">
@@ -98,6 +106,7 @@ export function SkillAgents({ field }: { field: Field<SkillConnection[]> }): Rea
               workflow={agents.find(({ id }) => id === entry.value.agentId)?.workflow}
             />
           </div>
+          <ApprovalFields field={at(entry, 'approval')} label={EACH_OF_SKILL} />
         </Member>
       ))}
       {undo.notice}
@@ -106,7 +115,7 @@ export function SkillAgents({ field }: { field: Field<SkillConnection[]> }): Rea
   );
 }
 
-const HAVE_INPUTS: unknown[] = ['triggers', 'parameters', 'access', 'states'];
+const HAVE_INPUTS: unknown[] = ['triggers', 'parameters', 'approval', 'access', 'states'];
 
 interface MemberProps {
   field: Field<{ name: string }>;

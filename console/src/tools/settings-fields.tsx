@@ -1,7 +1,8 @@
 import { Checkbox, NativeSelect, NumberInput, TagsInput, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useTags } from '../api/catalogue';
-import { type Field, flag, list, number, text } from '../forms/field';
+import { ApprovalFields, OnceFields } from '../approvals/rule-fields';
+import { at, type Field, flag, list, number, text } from '../forms/field';
 import { spelled } from '../forms/options';
 import { TOOL_STATUSES } from './labels';
 import { NameFields } from './name-fields';
@@ -43,6 +44,15 @@ export function AboutFields({
           {...text(tool, 'status')}
         />
       </div>
+    </>
+  );
+}
+
+export function SafeguardFields({ tool }: { tool: Field<ToolSettings> }): ReactNode {
+  return (
+    <>
+      <ApprovalFields field={at(tool, 'approval')} />
+      <OnceFields field={at(tool, 'once')} />
     </>
   );
 }

@@ -17,6 +17,8 @@ export type ToolSettings = Pick<
   | 'environment'
   | 'repeatLimit'
   | 'allowDuplicateCalls'
+  | 'approval'
+  | 'once'
   | 'timeoutMs'
   | 'responseFilter'
   | 'maxResultChars'
@@ -46,6 +48,8 @@ export const NEW_SETTINGS: ToolSettings = {
   environment: [],
   repeatLimit: null,
   allowDuplicateCalls: true,
+  approval: null,
+  once: null,
   timeoutMs: 30_000,
   responseFilter: null,
   maxResultChars: 50_000,
@@ -91,8 +95,12 @@ export function toToolBody({ bodyKind, body, form, ...fields }: ToolDraft): Sche
   };
 }
 
-export const declaredNames = (tool: ToolDraft): string[] =>
-  [...tool.arguments, ...tool.environment].map(({ name }) => name);
+const RUN_PLACEHOLDERS = ['$runId', '$sessionId', '$agentId'];
+
+export const declaredNames = (tool: ToolDraft): string[] => [
+  ...[...tool.arguments, ...tool.environment].map(({ name }) => name),
+  ...RUN_PLACEHOLDERS,
+];
 
 export function undeclaredNames(tool: ToolDraft): string[] {
   const { body, form } = toToolBody(tool);
@@ -117,5 +125,6 @@ export function renamePlaceholders(tool: ToolDraft, from: string, to: string): T
     headers: renameAll(tool.headers),
     queryParams: renameAll(tool.queryParams),
     form: renameAll(tool.form),
+    once: tool.once && { ...tool.once, key: rename(tool.once.key) },
   };
 }

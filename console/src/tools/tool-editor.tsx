@@ -12,7 +12,7 @@ import { Page, Section } from '../ui/page';
 import { ArgumentFields } from './argument-fields';
 import { RequestFields } from './request-fields';
 import { RequestPreview } from './request-preview';
-import { AboutFields, LimitFields } from './settings-fields';
+import { AboutFields, LimitFields, SafeguardFields } from './settings-fields';
 import { TestPanel } from './test-panel';
 import { NEW_HTTP_TOOL, renamePlaceholders, toToolBody, toToolDraft } from './tool-draft';
 import { toDraftIssues, type Trial, usePreview } from './trial';
@@ -65,6 +65,12 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
         <ArgumentFields field={at(tool, 'arguments')} isFromCode={hasFixedArguments} onRenamed={follow} />
         <Section title="Environment" hint="Values that the model never sees, such as keys and base URLs.">
           <Variables field={at(tool, 'environment')} hasSource onRenamed={follow} />
+        </Section>
+        <Section
+          title="Safeguards"
+          hint="For a tool that pays, sends or deletes. A test needs no approval, but takes its key."
+        >
+          <SafeguardFields tool={tool} />
         </Section>
         <Section title="Limits">
           <LimitFields tool={tool} retries={isRequest ? tool : undefined} />

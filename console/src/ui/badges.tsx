@@ -5,6 +5,7 @@ import { count, sentence } from './format';
 
 const RUN_COLORS: Record<Schemas['LogDetail']['status'], string> = {
   QUEUED: 'yellow',
+  AWAITING_APPROVAL: 'orange',
   RUNNING: 'blue',
   SUCCESS: 'green',
   ERROR: 'red',
@@ -17,6 +18,8 @@ const COLORS: Record<string, string> = {
   READY: 'green',
   PAUSED: 'yellow',
   INSTALLING: 'blue',
+  PENDING: 'yellow',
+  DELIVERED: 'green',
   FAILED: 'red',
 };
 

@@ -2,12 +2,19 @@ import { ActionIcon, Group, Text, Tooltip } from '@mantine/core';
 import { useClipboard } from '@mantine/hooks';
 import { IconCheck, IconCopy } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { toText } from './format';
+import { revealHidden, toText } from './format';
 
 // A result can be 10 MiB, which would freeze the page. Copying still takes all of it.
 const MAX_SHOWN_CHARS = 100_000;
 
-export function CodeBlock({ label, value }: { label: string; value: unknown }): ReactNode {
+interface Props {
+  label: string;
+  value: unknown;
+  /** For what a person must vouch for: all of it is shown, with nothing behind a scroll bar and no character unseen. */
+  isExact?: boolean;
+}
+
+export function CodeBlock({ label, value, isExact }: Props): ReactNode {
   const text = toText(value);
   return (
     <div role="group" aria-label={label}>
@@ -17,10 +24,10 @@ export function CodeBlock({ label, value }: { label: string; value: unknown }): 
         </Text>
         <Copy what={label} text={text} />
       </Group>
-      <pre className="code-block" tabIndex={0}>
-        {text.slice(0, MAX_SHOWN_CHARS)}
+      <pre className="code-block" tabIndex={0} data-exact={isExact || undefined}>
+        {isExact ? revealHidden(text) : text.slice(0, MAX_SHOWN_CHARS)}
       </pre>
-      {text.length > MAX_SHOWN_CHARS && (
+      {!isExact && text.length > MAX_SHOWN_CHARS && (
         <Text size="xs" c="dimmed">
           Only the start is shown. Copy it to get the rest.
         </Text>

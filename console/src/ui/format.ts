@@ -27,3 +27,18 @@ export function tryJson(text: string): unknown {
     return undefined;
   }
 }
+
+const UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
+
+/** 5400 as "90 minutes". */
+export function describeSeconds(seconds: number): string {
+  const [unit = 'second', size = 1] = Object.entries(UNITS).find(([, each]) => seconds % each === 0) ?? [];
+  return count(seconds / size, unit);
+}
+
+/** Spells out the characters that have no shape, or that reorder the text around them. */
+export const revealHidden = (text: string): string =>
+  text.replace(
+    /(?![\n\t]|\r\n)[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );

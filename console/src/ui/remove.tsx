@@ -11,12 +11,12 @@ import { Loaded } from './loaded';
 import { Dependents, Failure } from './notices';
 
 interface Props {
-  verb?: 'Delete' | 'Disconnect' | 'Revoke';
+  verb?: 'Delete' | 'Disconnect' | 'Revoke' | 'Release';
   name: string;
   consequence: string;
   /** What would lose it. `force` is only set once the person has seen that. */
   impact?: (client: Toolyard) => Promise<Schemas['Impact']>;
-  remove: (client: Toolyard, force: boolean) => Promise<void>;
+  remove: (client: Toolyard, force: boolean) => Promise<unknown>;
   /** Where to go afterwards, from the thing's own page. Without it the button fits a table's row. */
   leaveTo?: string;
   blocked?: string | false;

@@ -4,7 +4,10 @@ import type { Schemas } from '@toolyard/sdk';
 const LABELS = new Map(
   Object.entries({
     agentId: 'agent',
+    agentIds: 'agents',
     allowDuplicateCalls: 'choice to allow the same arguments twice',
+    'approval.by': 'choice of who decides',
+    'approval.when': 'condition',
     baseUrl: 'base URL',
     bind: 'fixed parameters',
     bodyKind: 'kind of body',
@@ -18,6 +21,7 @@ const LABELS = new Map(
     defaultValue: 'default',
     dependencyIds: 'dependencies',
     egressAllow: 'allowed addresses',
+    expiresInSeconds: 'time to expiry',
     form: 'form fields',
     from: 'state that it leaves',
     initialState: 'initial state',
@@ -25,6 +29,8 @@ const LABELS = new Map(
     llm: 'model',
     maxIterations: 'number of model calls per turn',
     maxResultChars: 'result length',
+    once: 'business key',
+    'once.key': 'business key',
     previousName: 'stored name',
     queryParams: 'query parameters',
     refreshToken: 'refresh token',
@@ -37,9 +43,11 @@ const LABELS = new Map(
     to: 'state that it enters',
     tokenUrl: 'token URL',
     toolId: 'tool',
+    toolIds: 'tools',
     url: 'URL',
     username: 'user name',
     values: 'arguments',
+    windowSeconds: 'time for which a key is taken',
   }),
 );
 
@@ -76,7 +84,10 @@ export function rewordIssue({ path, message }: Schemas['Issue']): string {
   const place = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
   const [first = ''] = message.split(' ', 1);
   const namesPlace = first === field || (/[.[]/.test(first) && place.endsWith(`.${first}`));
-  const subject = typeof path.at(-1) === 'number' ? 'Each entry' : `The ${labelOf(field)}`;
+  const subject =
+    typeof path.at(-1) === 'number'
+      ? 'Each entry'
+      : `The ${LABELS.get(path.slice(-2).join('.')) ?? labelOf(field)}`;
   const text = (namesPlace ? subject : rewordTerms(first)) + rewordTerms(message.slice(first.length));
   return /[.?]$/.test(text) ? text : `${text}.`;
 }

@@ -53,7 +53,7 @@ describe('a condition', () => {
   it.each([
     ['amount > 100', 10, '100 cannot stand here'],
     ['amount >', 9, 'ends too soon'],
-    ['amount > `1` &&& mode', 16, '& cannot stand here'],
+    ['amount > `1` && || mode', 17, '|| cannot stand here'],
     ["mode = 'live'", 6, 'compare with =='],
     ["mode === 'live'", 8, 'compare with =='],
     ["mode == 'live", 9, 'not closed'],
