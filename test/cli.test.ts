@@ -111,7 +111,7 @@ it('has a demo that runs by itself', async () => {
   );
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /20 refunds at once +1 reached the shop[^]*Send survey: SUCCESS[^]*Espresso cups[^]*appears 0 times/,
+    /20 refunds at once +1 waits, 0 reached[^]*Approved +SUCCESS, 1 reached[^]*duplicate_call[^]*In all +1 reached[^]*Send survey: SUCCESS[^]*Espresso cups[^]*appears 0 times/,
   );
 });
 

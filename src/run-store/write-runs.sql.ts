@@ -36,15 +36,22 @@ export const WRITE_RUNS: Statement = {
         "accountId" int, id text, "startedAt" timestamptz, "toolId" int, "toolName" text, "toolRevision" int,
         "agentId" uuid, "agentName" text, "sessionId" text, "connectionId" int, trigger text, "toolCallId" text,
         "apiKeyId" int, status text, "errorCode" text, "durationMs" float8, detail text, "timeoutMs" int,
-        "cancelKey" text, claims json, "replyKey" text, reply text
+        "cancelKey" text, claims jsonb, "replyKey" text, reply text
       )
+    ), with_keys AS MATERIALIZED (
+      SELECT "accountId", claim.*, claims -> 1 IS NULL AS is_alone
+      FROM batch, jsonb_to_record(claims -> 0) AS claim (scope text, key text, "runId" text, "lastsSeconds" int)
+      WHERE claims -> 0 ? 'runId'
     ), locked AS MATERIALIZED (
-      SELECT count(${lockKeysOf('"accountId"')}) FROM (
-        SELECT DISTINCT "accountId" FROM batch WHERE claims -> 0 -> 'runId' IS NOT NULL ORDER BY 1
-      ) AS with_keys
+      SELECT count(${lockKeysOf('"accountId"')}) FROM (SELECT DISTINCT "accountId" FROM with_keys ORDER BY 1) AS accounts
+    ), new_keys AS (
+      -- Most keys are new, and one insert for them all costs a third of what a call of take_claims for each does.
+      INSERT INTO claims (scope, key, taken, run_id, expires_at)
+      SELECT scope, key, 1, "runId", now() + "lastsSeconds" * interval '1 second' FROM with_keys, locked WHERE is_alone
+      ON CONFLICT DO NOTHING RETURNING run_id
     ), claimed AS MATERIALIZED (
-      SELECT id, take_claims(claims) AS refusal FROM batch, locked WHERE claims IS NOT NULL
-      ORDER BY "sessionId", "toolId", id
+      SELECT id, take_claims(claims::json) AS refusal FROM batch, locked
+      WHERE claims IS NOT NULL AND id NOT IN (SELECT run_id FROM new_keys) ORDER BY "sessionId", "toolId", id
     ), written AS (
       INSERT INTO runs (
         account_id, id, started_at, tool_id, tool_name, tool_revision, agent_id, agent_name, session_id,
