@@ -43,6 +43,8 @@ describe('a model whose call waits', () => {
       'invalid_arguments',
     );
     expect((await ask()).run.id).not.toBe(first.run.id);
+    await client.tools.update(tool.id, { approval: null });
+    expect((await check(first)).output).toEqual(checked.output);
   });
 
   it('has check_run only where a call may wait', async () => {

@@ -2,6 +2,7 @@ import { expect, it } from '@jest/globals';
 import { join } from 'node:path';
 import { eventually } from './support/eventually.js';
 import { failWrites, mend, OUTAGE } from './support/failing-writes.js';
+import { findFreePort } from './support/private-postgres.js';
 import { ONCE, refundFixture } from './support/refunds.js';
 import { type Service, useInstallations } from './support/service.js';
 import { useUpstream } from './support/upstream.js';
@@ -156,4 +157,18 @@ it('a call whose wait or event cannot be written neither waits nor takes its key
   await mend(tenant);
   const { id } = await execute();
   expect((await client.logs.list({ status: 'AWAITING_APPROVAL' })).results).toMatchObject([{ id }]);
+});
+
+it('a waiting run, and whoever waits for it, outlast a crash', async () => {
+  const installation = await install();
+  const environment = { PORT: `${await findFreePort()}` };
+  const first = await installation.start(environment);
+  const { client, execute } = await given(first);
+  const { id } = await execute();
+  const ended = client.waitForRun(id);
+  await client.logs.get(id, { wait: 1 });
+  await first.stop('SIGKILL');
+  await installation.start(environment);
+  await client.logs.approve(id);
+  expect((await ended).status).toBe('SUCCESS');
 });

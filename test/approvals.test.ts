@@ -115,6 +115,41 @@ describe('a call that needs approval', () => {
     });
   });
 
+  it('is refused if masking a secret would hide another argument, but may hold secrets in their own places', async () => {
+    const { client, execute } = await given({
+      approval,
+      body: '[{orderId}, {more}, "{pin}"]',
+      arguments: [
+        text('orderId'),
+        { name: 'more', dataType: 'ANY', required: false },
+        text('pin', { secret: true, required: false }),
+      ],
+    });
+    const orderId = 'DE89370400440532013000';
+    for (const hiding of [
+      { more: { password: orderId } },
+      { more: `token=${orderId}` },
+      { pin: orderId },
+      { pin: orderId.slice(4, 16) },
+    ])
+      expect((await execute({ orderId, ...hiding })).error).toMatchObject({
+        code: 'invalid_arguments',
+        message: expect.stringContaining('"orderId" holds'),
+      });
+
+    const secret = 'correct-horse-battery';
+    const places = [
+      { password: secret, authorization: `Bearer ${secret}1`, api_key: 123456789 },
+      `https://me:${secret}@example.com/?token=${secret}2`,
+      `{"token": "${secret}"}`,
+    ];
+    for (const more of places) {
+      const waiting = await client.logs.get((await execute({ orderId, more, pin: 'a-long-enough-pin' })).id);
+      expect(waiting).toMatchObject({ status: 'AWAITING_APPROVAL', input: { orderId } });
+      expect(JSON.stringify(waiting)).not.toContain(secret);
+    }
+  });
+
   it("shows its approver the past day's identical runs", async () => {
     const { client, tool, execute, ask } = await given();
     const plain = await execute();
@@ -153,6 +188,14 @@ describe('a rule', () => {
       'SUCCESS',
       'SUCCESS',
     ]);
+  });
+
+  it('that is tightened takes a waiting run from its host', async () => {
+    const { client, tool, ask, keyOf, shop } = await given({ approval: { by: 'HOST' } });
+    const { run } = await ask();
+    await client.tools.update(tool.id, { approval: { by: 'STAFF' } });
+    await expect((await keyOf('RUNNER')).logs.approve(run.id)).rejects.toMatchObject({ status: 403 });
+    expect([shop.requests.length, (await client.logs.approve(run.id)).status]).toEqual([0, 'SUCCESS']);
   });
 
   it('reads bound arguments', async () => {

@@ -249,4 +249,25 @@ describeWithPython('an approved Python run', () => {
     ).toBe('tool_changed');
     expect(await approveAfter(2, async () => undefined)).toEqual([60, { who: 'bob' }]);
   });
+
+  it("shows the function's defaults, which its condition and its key read too", async () => {
+    const { client } = await service().newTenant();
+    const content =
+      'def pay(order: str, amount: int = 300, note: str = None, odd: int = "x"):\n    return [amount, note, odd]\n';
+    const { tools } = await client.modules.create({
+      name: 'pay',
+      files: [{ name: 'pay.py', content }],
+      tools: [{ function: 'pay', approval: { when: 'amount > `500`' }, once: { key: '{order}:{amount}' } }],
+    });
+    const pay = (values: object) => client.tools.execute(tools[0]!.id, { arguments: values });
+    expect([
+      (await pay({ order: 'a' })).status,
+      (await pay({ order: 'a', amount: 300 })).error?.code,
+    ]).toEqual(['SUCCESS', 'duplicate_call']);
+    await client.tools.update(tools[0]!.id, { approval: {}, once: null });
+    const { id } = await pay({ order: 'b' });
+    await client.tools.update(tools[0]!.id, { approval: null });
+    const { input, output } = await client.logs.approve(id);
+    expect([input, output]).toEqual([{ order: 'b', amount: 300 }, [300, null, 'x']]);
+  });
 });

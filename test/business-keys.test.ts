@@ -140,6 +140,12 @@ describe('a business key', () => {
     expect([second.status, (await execute()).error?.runId]).toEqual(['SUCCESS', second.id]);
   });
 
+  it('gets a warning if it is new for every run', async () => {
+    expect((await given({ once: { key: 'r:{$runId}' } })).tool.warnings).toEqual([
+      expect.stringContaining('stops no repeat'),
+    ]);
+  });
+
   it('fails a run that lacks a part of it', async () => {
     const { client, tool, shop, execute, ask } = await given({
       once,

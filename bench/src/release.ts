@@ -8,7 +8,7 @@ const PATHS = { rest: 'REST `execute`', mcp: 'MCP `tools/call`, stateless' };
 
 /** Calls a second, beside the latest release, or the commit that `BENCH_AGAINST` names. */
 export async function release(rig: Rig): Promise<void> {
-  const commit = process.env.BENCH_AGAINST ?? (RELEASES.at(-1) as string);
+  const commit = (process.env.BENCH_AGAINST ?? RELEASES.at(-1)) as string;
   const upstream = await rig.startScript('upstream');
   const [now, released] = [
     await targetsOf(rig, upstream),

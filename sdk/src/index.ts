@@ -1,8 +1,9 @@
+import { ToolyardError } from './error.js';
 import type { Format } from './formats.js';
 import { Resources } from './generated/resources.js';
 import type { components } from './generated/schema.js';
 import { Session } from './session.js';
-import { type RequestOptions, type ToolyardOptions, Transport } from './transport.js';
+import { isPassing, type RequestOptions, type ToolyardOptions, Transport, wait } from './transport.js';
 
 export { ToolyardError } from './error.js';
 export type { Format, Formats, ParametersSchema } from './formats.js';
@@ -15,7 +16,9 @@ export type { RequestOptions, ToolyardOptions } from './transport.js';
 /** The API's shapes by name, as in `Schemas['Tool']`. */
 export type Schemas = components['schemas'];
 
+const ENDED: Schemas['LogDetail']['status'][] = ['SUCCESS', 'ERROR', 'CANCELLED'];
 const WAIT_SECONDS = 30;
+const PAUSE_MS = 1000;
 
 export class Toolyard extends Resources {
   constructor(options: ToolyardOptions) {
@@ -31,12 +34,22 @@ export class Toolyard extends Resources {
     return new Session(this.sessions, id, format ?? ('openai' as F), runs);
   }
 
-  /** Resolves with the run once it has ended, however long it is queued or waits for approval. Abort `signal` to give up. */
-  async waitForRun(runId: string, options?: Pick<RequestOptions, 'signal'>): Promise<Schemas['LogDetail']> {
-    for (;;) {
-      const run = await this.logs.get(runId, { wait: WAIT_SECONDS, ...options });
-      if (run.status === 'SUCCESS' || run.status === 'ERROR' || run.status === 'CANCELLED') return run;
+  /** Resolves with the run once it has ended, however long that takes, and through a restart of the service. Abort `signal` to give up. */
+  async waitForRun(
+    runId: string,
+    { signal }: Pick<RequestOptions, 'signal'> = {},
+  ): Promise<Schemas['LogDetail']> {
+    // A failure of the first read is thrown, since it more likely means a wrong address.
+    let run = await this.logs.get(runId, { signal });
+    while (!ENDED.includes(run.status)) {
+      try {
+        run = await this.logs.get(runId, { wait: WAIT_SECONDS, signal });
+      } catch (error) {
+        if (!(error instanceof ToolyardError && isPassing(error))) throw error;
+        await wait(PAUSE_MS, signal);
+      }
     }
+    return run;
   }
 
   /** A session that was started earlier. */

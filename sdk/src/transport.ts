@@ -116,7 +116,7 @@ function toError(status: number, body: unknown): ToolyardError {
   return new ToolyardError(status, error?.code ? error : { code, message: `HTTP ${status}` });
 }
 
-function isPassing({ code, details }: ToolyardError): boolean {
+export function isPassing({ code, details }: ToolyardError): boolean {
   if (code === 'unavailable') return details?.reason !== 'sandbox_unavailable';
   return code === 'network_error' || code === 'rate_limited' || details?.reason === 'in_progress';
 }
@@ -126,7 +126,7 @@ function randomKey(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join('-');
 }
 
-function wait(delayMs: number, signal?: AbortSignal): Promise<void> {
+export function wait(delayMs: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer);

@@ -33,6 +33,7 @@ const EXPIRED_AT_ONCE = 100;
 const WAIT =
   'run_id AS "runId", ticket, decider AS by, requested_at AS "requestedAt", expires_at AS "expiresAt"';
 const FIND_SAME = `SELECT ${WAIT} FROM approvals WHERE caller_digest = $1 AND closed_at IS NULL AND expires_at > now()`;
+const LOCK_RUN = 'SELECT FROM runs WHERE account_id = $1 AND id = $2 FOR UPDATE';
 const ADD = `
   INSERT INTO approvals (
     account_id, run_id, decider, ticket, call_digest, caller_digest, claims, pending, requested_at, expires_at
@@ -87,6 +88,8 @@ export class WaitingRuns {
     const pending = this.cipher.seal<Pending>({ request, fingerprint });
 
     const commit = async (tx: Scope): Promise<Wait | WriteRefusal> => {
+      // Everyone locks a run before its account's keys, so that a cancel cannot deadlock with this.
+      if (isQueued) await this.db.query(tx, LOCK_RUN, [accountId, row.id]);
       await this.apply(tx, [lockKeys(accountId)]);
       const [same] = callerDigest ? await this.db.query<Wait>(tx, FIND_SAME, [callerDigest]) : [];
       if (same) return same;
@@ -139,6 +142,13 @@ export class WaitingRuns {
       await this.apply(tx, close(accountId, runId, verdict));
       return true;
     });
+  }
+
+  /** Cancels a run whose `add` may or may not have been committed. */
+  async withdraw(accountId: number, runId: string): Promise<void> {
+    // That commit may still be on its way, and holds this lock until it has landed or failed.
+    await this.apply({}, [lockKeys(accountId)]);
+    await this.end(accountId, runId, 'cancelled');
   }
 
   private async expire(signal: AbortSignal): Promise<void> {

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Demand, demandOf } from '../catalog/tools/approval.js';
-import { toCanonicalJson } from '../common/json.js';
+import { isSameJson, type Json, type JsonObject, toCanonicalJson } from '../common/json.js';
 import { isOutage, RolledBackError } from '../platform/database/failures.js';
 import { Chores } from '../platform/observe/chores.js';
 import { Cipher } from '../platform/secrets/cipher.js';
-import { readDetail } from '../run-store/run-detail.js';
+import { hideNamed } from '../platform/secrets/named-secrets.js';
+import { readDetail, type StoredDetail } from '../run-store/run-detail.js';
 import { type RunRequest, type StoredRequest, toStored } from '../run-store/run-request.js';
 import { type NewWait, WaitingRuns } from '../run-store/waiting-runs.js';
 import type { Call } from '../tool-kinds/executor.js';
@@ -56,20 +57,17 @@ export class ApprovalGate {
     const { ctx, request } = active;
     const { asked, call } = planned;
     const row = { ...active.toStartRow(asked, 'AWAITING_APPROVAL'), claims: this.claims.of(call) };
-    if (readDetail(row.detail).cut?.length)
-      throw new RunFailure(
-        'resource_limit',
-        'This call needs approval, and is too large to show to an approver, who sees at most 256 KiB',
-      );
+    requireShown(call, readDetail(row.detail));
     const wait: NewWait = {
       ...demand,
       ...this.digestsOf(call),
       request: toPending(request),
       fingerprint: await this.fingerprint(active, planned),
     };
-    const added = await this.waiting.add(ctx, row, wait, isQueued).catch((error: unknown) => {
+    const added = await this.waiting.add(ctx, row, wait, isQueued).catch(async (error: unknown) => {
       if (isQueued || !isOutage(error) || error instanceof RolledBackError) throw error;
-      this.chores.once('withdraw a waiting run', (signal) => this.withdraw(ctx.account.id, row.id, signal));
+      // A model's retry joins its first call's wait, so there that wait must stand.
+      if (!wait.callerDigest) await this.withdraw(ctx.account.id, row.id);
       throw new WaitInDoubt();
     });
     if (typeof added === 'string') throw await this.claims.explain(added, call, row.claims);
@@ -104,17 +102,36 @@ export class ApprovalGate {
     return { callDigest, callerDigest: this.cipher.digest(toCanonicalJson([callDigest, caller, behalf])) };
   }
 
-  /** The caller was told to try again, so a wait that was committed after all must not be approved as well. */
-  private async withdraw(accountId: number, runId: string, signal: AbortSignal): Promise<void> {
-    for (;;) {
-      await sleep(RETRY_MS, undefined, { signal });
-      try {
-        return void (await this.waiting.end(accountId, runId, 'cancelled'));
-      } catch (error) {
-        if (!isOutage(error)) throw error;
-      }
+  /** The caller is told to try again, so a wait that was committed after all must not be approved as well. */
+  private async withdraw(accountId: number, runId: string): Promise<void> {
+    try {
+      await this.waiting.withdraw(accountId, runId);
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      this.chores.once('withdraw a waiting run', (signal) =>
+        sleep(RETRY_MS, undefined, { signal }).then(() => this.withdraw(accountId, runId)),
+      );
     }
   }
+}
+
+/** A secret is masked wherever it occurs, so a caller could hide a payee by also giving it as a password. */
+function requireShown({ arguments: values, secretNames }: Call, { input, cut }: StoredDetail): void {
+  if (cut?.length)
+    throw new RunFailure(
+      'resource_limit',
+      'This call needs approval, and is too large to show to an approver, who sees at most 256 KiB',
+    );
+  const isShown = ([name, value]: [string, Json]): boolean =>
+    secretNames.has(name) || isSameJson(hideNamed((input as JsonObject)[name] ?? null), hideNamed(value));
+  const issues = [...values]
+    .filter((entry) => !isShown(entry))
+    .map(([name]) => ({
+      path: [name],
+      message: `"${name}" holds a value that is also a secret in this call, so the approver could not see it`,
+      code: 'invalid_value',
+    }));
+  if (issues.length > 0) throw RunFailure.of('invalid_arguments', issues);
 }
 
 /** The caller's request is over by the time of a decision, so what refers to that request is left out. */

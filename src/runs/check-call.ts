@@ -25,12 +25,18 @@ export interface Checked {
 }
 
 /** Checks a request's arguments and gathers its variables. The masker learns the secrets among both. */
-export function checkCall(ctx: Context, request: RunRequest, runId: string, masker: Masker): Checked {
+export function checkCall(
+  ctx: Context,
+  request: RunRequest,
+  runId: string,
+  masker: Masker,
+  defaults?: JsonObject,
+): Checked {
   const { tool, origin } = request;
   const secretArguments = [...tool.definition.secretArguments, ...(request.secretBound ?? [])];
   const { variables, secretVariables } = readVariables(request, masker);
   const aliases = origin.agent && aliasesOf(tool.definition.arguments);
-  const { input, values, issues } = checkArguments(request, secretArguments, masker, aliases);
+  const { input, values, issues } = checkArguments(request, secretArguments, masker, aliases, defaults);
 
   const failure = findFailure(request, issues, aliases);
   const secretNames = new Set([...secretArguments, ...secretVariables]);
@@ -56,6 +62,7 @@ function checkArguments(
   secretNames: string[],
   masker: Masker,
   aliases?: ReadonlyMap<string, string>,
+  defaults?: JsonObject,
 ): { input: Json; values: Map<string, Json>; issues: Issue[] } {
   const given = readArguments(request.arguments);
   if (typeof given === 'string') {
@@ -66,6 +73,7 @@ function checkArguments(
   const named = aliases?.size ? rename(given, aliases) : given;
   const all = request.bound ? { ...named, ...request.bound } : named;
   const { values, issues: invalid } = compile(request.tool.definition).check(all, request.takesNull);
+  if (defaults) addDefaults(values, defaults, request.tool.definition);
   for (const name of secretNames) masker.add(values.get(name) ?? all[name]);
   for (const [name, value] of values) {
     // A caller's own text may be code or prose about passwords, which masking would damage in results.
@@ -82,6 +90,14 @@ function checkArguments(
       ? hide(hideDeep({ ...all, ...named }, secretNames), isStray)
       : hide(Object.fromEntries(values), (name) => secretNames.includes(name));
   return { input, values, issues };
+}
+
+/** A default that its own schema would refuse is left for the code to apply. */
+function addDefaults(values: Map<string, Json>, defaults: JsonObject, definition: AnyDefinition): void {
+  const { values: checked, issues } = compile(definition).check(defaults);
+  for (const [name, value] of checked)
+    if (value !== null && !values.has(name) && !issues.some(({ path }) => path[0] === name))
+      values.set(name, value);
 }
 
 function compile(definition: AnyDefinition): CompiledArguments {

@@ -7,7 +7,7 @@ import { DomainError, NothingDoneError } from '../platform/errors/errors.js';
 import type { LoggedRun } from '../run-store/logged-run.js';
 import { LogsService } from '../run-store/logs.service.js';
 import { type Verdict, WaitingRuns } from '../run-store/waiting-runs.js';
-import { requireReach } from './run-reach.js';
+import { requireDecider, requireReach } from './run-reach.js';
 import { RunWorker } from './run-worker.js';
 import { Runs } from './runs.service.js';
 import { StoredRequests } from './stored-requests.js';
@@ -38,7 +38,11 @@ export class Decisions {
     const request = await this.requests.forApproved(asker, pending.request).catch(beforeAnyChange);
     const run = await this.runs.runStored(asker, request, id, {
       leave: (row) => this.waiting.approve(row, verdictOf(ctx, true, note)),
-      approved: { asked: { input, request: shown }, fingerprint: pending.fingerprint },
+      approved: {
+        asked: { input, request: shown },
+        fingerprint: pending.fingerprint,
+        requireRight: (demand) => demand && requireDecider(ctx, demand.by),
+      },
     });
     if (!run) return this.refuse(ctx, id);
     await this.worker.work(asker, run.setOff);

@@ -1,3 +1,4 @@
+import type { Decider } from '../catalog/tools/approval.js';
 import type { Context } from '../platform/auth/context.js';
 import { DomainError } from '../platform/errors/errors.js';
 import type { LogRow } from '../run-store/logged-run.js';
@@ -27,6 +28,10 @@ export function requireReach(ctx: Context, { approval, agentId }: LogRow): void 
     (reach.decider && approval?.by !== reach.decider) ||
     (reach.agentId && agentId !== reach.agentId);
   if (isBeyond) throw refuse(ctx);
+}
+
+export function requireDecider(ctx: Context, by: Decider): void {
+  if ((reachOf(ctx).decider ?? by) !== by) throw refuse(ctx);
 }
 
 function refuse({ key }: Context): DomainError {

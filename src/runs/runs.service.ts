@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Demand } from '../catalog/tools/approval.js';
 import type { Json } from '../common/json.js';
 import { Limiter } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
@@ -39,8 +40,15 @@ type Prepared = Planned | { asked: Asked; error: unknown };
 interface Stored {
   /** Writes the row's next state, unless another process has moved it. */
   leave(row: RunWrite): Promise<WriteRefusal | undefined>;
-  /** What its approver was shown, and the fingerprint of that. */
-  approved?: { asked: Asked; fingerprint: string };
+  approved?: Approved;
+}
+
+interface Approved {
+  /** What its approver was shown. */
+  asked: Asked;
+  fingerprint: string;
+  /** Throws if the rules, as they are now, do not let this approver decide. */
+  requireRight(demand?: Demand): void;
 }
 
 interface Attempt {
@@ -95,9 +103,11 @@ export class Runs implements OnApplicationShutdown {
     this.unfinished++;
     try {
       let prepared = await this.prepare(active.ctx, active.request, active.id, active.masker);
-      const demand = 'call' in prepared && !stored?.approved ? demandFor(prepared.call) : undefined;
-      if (stored?.approved) prepared = await this.compare(active, prepared, stored.approved);
-      else if (demand) {
+      const demand = 'call' in prepared ? demandFor(prepared.call) : undefined;
+      if (stored?.approved) {
+        stored.approved.requireRight(demand);
+        prepared = await this.compare(active, prepared, stored.approved);
+      } else if (demand) {
         try {
           return await this.gate.hold(active, prepared as Planned, demand, stored !== undefined);
         } catch (error) {
@@ -124,11 +134,15 @@ export class Runs implements OnApplicationShutdown {
   private async prepare(ctx: Context, request: RunRequest, runId: string, masker: Masker): Promise<Prepared> {
     let checked: Checked | undefined;
     try {
-      const { input, call } = (checked = checkCall(ctx, request, runId, masker));
+      const { definition, approval, once } = request.tool;
+      const executor = this.kinds.executorOf(definition);
+      const hasRule = Boolean(approval ?? once ?? request.approvals);
+      const defaults = hasRule ? await executor.readDefaults?.(ctx, definition) : undefined;
+      const { input, call } = (checked = checkCall(ctx, request, runId, masker, defaults));
       if (call instanceof RunFailure) throw call;
-      const plan = await this.kinds.executorOf(request.tool.definition).prepare(call);
+      const plan = await executor.prepare(call);
       // A business key says that the call matters, whatever its method.
-      if (request.tool.once) plan.hasSideEffects = true;
+      if (once) plan.hasSideEffects = true;
       return { asked: { input: masker.json(input), request: masker.json(plan.shown ?? null) }, call, plan };
     } catch (error) {
       return { asked: { input: masker.json(checked?.input ?? null), request: null }, error };
@@ -139,7 +153,7 @@ export class Runs implements OnApplicationShutdown {
   private async compare(
     active: ActiveRun,
     prepared: Prepared,
-    { asked, fingerprint }: NonNullable<Stored['approved']>,
+    { asked, fingerprint }: Approved,
   ): Promise<Prepared> {
     if ('error' in prepared) return { asked, error: toChanged(prepared.error) };
     try {

@@ -27,12 +27,13 @@ export class StoredRequests {
   }
 
   /** Asks again as the agent would now, with the session's values of then, so that a change to either shows. */
-  forApproved(ctx: Context, stored: StoredRequest): Promise<RunRequest> {
+  async forApproved(ctx: Context, stored: StoredRequest): Promise<RunRequest> {
     const { origin } = stored;
-    return this.revive(ctx, stored, (conversation, attachment) => ({
-      ...requestRun(conversation, attachment, { trigger: origin.trigger, arguments: stored.arguments }),
-      origin,
-    }));
+    const request = await this.revive(ctx, stored, (conversation, attachment) =>
+      requestRun(conversation, attachment, { trigger: origin.trigger, arguments: stored.arguments }),
+    );
+    // It is checked as a call under a rule is, even if its rule has been removed since.
+    return { ...request, origin, approvals: request.approvals ?? [] };
   }
 
   private async revive(

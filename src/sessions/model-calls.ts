@@ -28,6 +28,8 @@ export interface CallsOutcome {
 const NAMES_IN_A_HINT = 30;
 /** The built-ins after which the model may be offered other tools. */
 const NAVIGATORS: string[] = ['open_skill', 'search_tools', 'change_state'] satisfies BuiltInName[];
+/** A ticket still works after the rule that made its call wait has been removed. */
+const ALWAYS_ANSWERED = new Map<string, Offer>([['check_run', { target: 'check_run', parameters: {} }]]);
 
 /** Answers a model's tool calls. Every call gets a result and a row in the log, however wrong it is. */
 @Injectable()
@@ -88,7 +90,10 @@ function toRequest(
   const inner = menu.find('call_tool') && unwrap(call);
   const { name, arguments: given } = inner ?? call;
   // With no session to remember a search, `call_tool` reaches whatever one could find.
-  const offer = menu.find(name, position) ?? (inner && !session ? menu.find(name) : undefined);
+  const offer =
+    menu.find(name, position) ??
+    (inner && !session ? menu.find(name) : undefined) ??
+    ALWAYS_ANSWERED.get(name);
   const known = offer ?? findConnected(conversation, name);
   const refusal = offer ? undefined : explainAbsence(conversation, name, known);
   const cause: Cause = {

@@ -1,6 +1,6 @@
 import type { AnyDefinition } from '../catalog/tools/callable.js';
 import { Abort } from '../common/abort.js';
-import type { Json } from '../common/json.js';
+import type { Json, JsonObject } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
 import type { Delivery } from '../platform/egress/exchange.js';
 import { ReplyAllowance } from '../platform/egress/reply-budget.js';
@@ -12,6 +12,8 @@ import type { Body } from '../platform/egress/decode-reply.js';
 
 /** Makes the calls of one kind of tool. The run's lifecycle does everything around them. */
 export interface Executor<D extends AnyDefinition, P extends Plan = Plan> {
+  /** The defaults that the tool's own code would apply. A call that is subject to a rule is given them, so that the rule and the approver see them. */
+  readDefaults?(ctx: Context, definition: D): Promise<JsonObject>;
   /** Works out what the call would do, and sends nothing. Throws a `RunFailure` to refuse it. */
   prepare(call: Call<D>): P | Promise<P>;
   /** Returns all that decides what the plan does, which an approval is bound to. `perform` then does no other thing. */

@@ -36,7 +36,7 @@ export function approvalJourneys(newVisit: () => Promise<Visit>, upstream: Upstr
   describe('approvals', () => {
     it('an approver on a phone sees the exact request, decides once, and reaches nothing else', async () => {
       const { client, shop, tool, open, ask } = await given();
-      await ask('first');
+      await ask('https://example.com/?token=text-of-a-model');
       await client.tools.test(tool.id, { values: { orderId: '12\u202e43' } });
       const { id } = await ask('12\u202e43');
       const { key } = await client.apiKeys.create({ name: 'Finance', role: 'APPROVER' });
@@ -50,6 +50,7 @@ export function approvalJourneys(newVisit: () => Promise<Visit>, upstream: Upstr
       await textbox(cards.first(), 'Note').fill('Checked');
       await button(cards.first(), 'Approve').dblclick();
       await expectText(cards.first(), 'Approved by Finance');
+      await expectText(cards.last(), 'You cannot see all of "orderId"');
       await button(cards.last(), 'Reject').click();
       await expectText(cards.last(), 'Rejected by Finance');
       expect([shop.requests.length, (await client.logs.get(id)).decision?.note]).toEqual([2, 'Checked']);

@@ -9,7 +9,7 @@ export class DatabaseProxy {
   url = '';
   /** The names of the start-up parameters that clients have sent. */
   readonly parameters = new Set<string>();
-  private readonly traps = new Set<{ texts: string[]; spring: () => void }>();
+  private readonly traps = new Set<{ texts: string[]; spring: () => void; losesReply?: boolean }>();
   private readonly sockets: Socket[] = [];
   private readonly server = createServer((client) => this.relay(client));
 
@@ -31,6 +31,11 @@ export class DatabaseProxy {
   /** Resolves when a connection has sent these texts in turn. From the last one on, nothing passes either way. */
   silenceAt(...texts: string[]): Promise<void> {
     return new Promise((spring) => this.traps.add({ texts, spring }));
+  }
+
+  /** As `silenceAt`, but the last text reaches the server, and the connection closes in place of its reply. */
+  loseReplyTo(...texts: string[]): Promise<void> {
+    return new Promise((spring) => this.traps.add({ texts, spring, losesReply: true }));
   }
 
   stop(): void {
@@ -57,6 +62,8 @@ export class DatabaseProxy {
         if (seen + 1 < trap.texts.length) continue;
         isSilent = this.traps.delete(trap);
         trap.spring();
+        if (trap.losesReply)
+          server.once('data', () => [client, server].forEach((socket) => socket.destroy())).write(chunk);
       }
       if (!isSilent) server.write(chunk);
     });

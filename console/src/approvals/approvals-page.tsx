@@ -1,14 +1,14 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconShieldCheck } from '@tabler/icons-react';
-import { useInfiniteQuery } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { Outlet, useParams } from 'react-router';
-import { useAuth } from '../auth/auth';
 import { RunStatus } from '../logs/run-badge';
+import { isWaiting } from '../logs/run-status';
 import { type Column, DataTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { count } from '../ui/format';
+import { LoadOlder, useHistory } from '../ui/history';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Failure } from '../ui/notices';
@@ -40,9 +40,9 @@ export function ApprovalPage(): ReactNode {
 }
 
 export function WaitingTab(): ReactNode {
-  const waiting = useWaiting();
   // Cards come and go only when asked to, so that another call never slides under a finger.
   const [shown, setShown] = useState<string[]>([]);
+  const waiting = useWaiting(shown.length + CARDS);
   const ids = waiting.data?.results.map(({ id }) => id) ?? [];
   const unshown = ids.filter((id) => !shown.includes(id));
   const isCleared = !ids.some((id) => shown.includes(id));
@@ -99,7 +99,10 @@ const COLUMNS: Column<Schemas['LogEntry']>[] = [
   },
   { title: 'Status', cell: (run) => <RunStatus run={run} /> },
   { title: 'Agent', isMinor: true, cell: ({ agentName }) => agentName ?? <Text c="dimmed">None</Text> },
-  { title: 'Decided by', cell: ({ decision }) => decision?.by ?? <Text c="dimmed">Nobody</Text> },
+  {
+    title: 'Decided by',
+    cell: (run) => run.decision?.by ?? <Text c="dimmed">{isWaiting(run) ? 'Nobody yet' : 'Nobody'}</Text>,
+  },
   {
     title: 'Asked',
     align: 'right',
@@ -108,20 +111,15 @@ const COLUMNS: Column<Schemas['LogEntry']>[] = [
 ];
 
 export function HistoryTab(): ReactNode {
-  const { client } = useAuth();
-  const runs = useInfiniteQuery({
-    queryKey: ['approval history'],
-    queryFn: ({ pageParam, signal }) =>
-      client.logs.list({ approval: true, cursor: pageParam || undefined }, { signal }),
-    initialPageParam: '',
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-  });
+  const runs = useHistory(['approval history'], (client, cursor, signal) =>
+    client.logs.list({ approval: true, cursor }, { signal }),
+  );
   return (
     <Loaded query={runs}>
-      {({ pages }) => {
-        const rows = pages.flatMap(({ results }) => results);
-        if (rows.length === 0) return <Text c="dimmed">No call has needed approval yet.</Text>;
-        return (
+      {(rows) =>
+        rows.length === 0 ? (
+          <Text c="dimmed">No call has needed approval yet.</Text>
+        ) : (
           <>
             <DataTable
               label="Calls that needed approval"
@@ -129,20 +127,10 @@ export function HistoryTab(): ReactNode {
               columns={COLUMNS}
               rowKey={({ id }) => id}
             />
-            {runs.hasNextPage && (
-              <Button
-                variant="default"
-                size="xs"
-                w="fit-content"
-                loading={runs.isFetchingNextPage}
-                onClick={() => void runs.fetchNextPage()}
-              >
-                Load older calls
-              </Button>
-            )}
+            <LoadOlder history={runs} nouns="calls" />
           </>
-        );
-      }}
+        )
+      }
     </Loaded>
   );
 }

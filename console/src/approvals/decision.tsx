@@ -9,8 +9,9 @@ import { useUnsaved } from '../forms/unsaved';
 import { RunStatus } from '../logs/run-badge';
 import { isWaiting } from '../logs/run-status';
 import { Action } from '../ui/action';
+import { toText } from '../ui/format';
 import { TextLink } from '../ui/links';
-import { Failure } from '../ui/notices';
+import { Failure, Warnings } from '../ui/notices';
 import { Time } from '../ui/time';
 
 type Run = Schemas['LogDetail'];
@@ -43,6 +44,7 @@ export function Decision({ run }: { run: Run }): ReactNode {
     <Stack gap="xs" role="group" aria-label="Decision">
       {isOpen ? (
         <>
+          <Warnings warnings={findMasked(run)} />
           <Identical runs={run.identical} />
           <Group gap="xs" align="flex-end">
             <TextInput
@@ -68,6 +70,16 @@ export function Decision({ run }: { run: Run }): ReactNode {
       <Failure error={decide.error} />
     </Stack>
   );
+}
+
+/** A model could pass off any text as a secret, so the approver is told what they cannot check. */
+function findMasked({ input }: Run): string[] {
+  return Object.entries(input ?? {})
+    .filter(([, value]) => toText(value).includes('***'))
+    .map(
+      ([name]) =>
+        `You cannot see all of "${name}": *** may stand for text that looked like a secret. Reject the call if you expect none there.`,
+    );
 }
 
 function Decided({ decision }: Pick<Run, 'decision'>): ReactNode {

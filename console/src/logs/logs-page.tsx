@@ -1,15 +1,15 @@
 import { Button, Drawer, Group, Text } from '@mantine/core';
 import { IconDownload, IconListDetails, IconRefresh } from '@tabler/icons-react';
-import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import { keepPreviousData } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { Link, useLocation, useNavigate, useParams } from 'react-router';
 import { useWrite } from '../api/hooks';
-import { useAuth } from '../auth/auth';
 import { type Column, DataTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { Filters, NoMatches, useFilterQuery } from '../ui/filters';
 import { count, duration } from '../ui/format';
+import { LoadOlder, useHistory } from '../ui/history';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Failure } from '../ui/notices';
@@ -60,19 +60,17 @@ function download(file: Blob, name: string): void {
 }
 
 export function LogsPage(): ReactNode {
-  const { client } = useAuth();
   const filters = useLogFilters();
   const query = useFilterQuery(filters);
-  const runs = useInfiniteQuery({
-    queryKey: ['logs', query],
-    queryFn: ({ pageParam, signal }) =>
-      client.logs.list({ ...query, cursor: pageParam || undefined }, { signal }),
-    initialPageParam: '',
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => pollingOf(state.data?.pages[0]?.results ?? [], 2000),
-  });
-  const csv = useWrite(async () =>
+  const runs = useHistory(
+    ['logs', query],
+    (client, cursor, signal) => client.logs.list({ ...query, cursor }, { signal }),
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => pollingOf(state.data?.pages[0]?.results ?? [], 2000),
+    },
+  );
+  const csv = useWrite(async (client) =>
     download(await (await client.logs.export(query)).blob(), 'toolyard-logs.csv'),
   );
   const actions = (
@@ -95,18 +93,9 @@ export function LogsPage(): ReactNode {
       <Filters filters={filters} />
       <Failure error={csv.error ?? (runs.data ? runs.error : null)} />
       <Loaded query={runs}>
-        {({ pages }) => (
-          <RunList rows={pages.flatMap(({ results }) => results)} isFiltered={Object.keys(query).length > 0}>
-            {runs.hasNextPage && (
-              <Button
-                variant="default"
-                size="xs"
-                loading={runs.isFetchingNextPage}
-                onClick={() => void runs.fetchNextPage()}
-              >
-                Load older runs
-              </Button>
-            )}
+        {(rows) => (
+          <RunList rows={rows} isFiltered={Object.keys(query).length > 0}>
+            <LoadOlder history={runs} nouns="runs" />
           </RunList>
         )}
       </Loaded>

@@ -105,6 +105,7 @@ function Links({ run: { id, toolId, sessionId, status, holdsKey } }: { run: Run 
         )}
         {holdsKey && !isOpen({ status }) && (
           <Remove
+            size="xs"
             verb="Release"
             name="business key"
             consequence="The same action can then happen again. Release it only if you have checked that it did not take effect, or that it should happen twice."

@@ -1,14 +1,13 @@
-import { Button, Group, NativeSelect, Paper, Stack, Text } from '@mantine/core';
-import { useInfiniteQuery } from '@tanstack/react-query';
+import { Group, NativeSelect, Paper, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useWrite } from '../api/hooks';
-import { useAuth } from '../auth/auth';
 import { spelled } from '../forms/options';
 import { RowAction } from '../ui/action';
 import { Status } from '../ui/badges';
 import { ErrorText } from '../ui/error-text';
 import { count, duration } from '../ui/format';
+import { LoadOlder, useHistory } from '../ui/history';
 import { TextLink } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Failure } from '../ui/notices';
@@ -19,20 +18,13 @@ type Delivery = Schemas['Delivery'];
 const STATUSES = [{ value: '', label: 'Any' }, ...spelled(['PENDING', 'DELIVERED', 'FAILED'])];
 
 export function Deliveries({ webhookId }: { webhookId: number }): ReactNode {
-  const { client } = useAuth();
   const [status, setStatus] = useState<Delivery['status'] | ''>('');
-  const deliveries = useInfiniteQuery({
-    queryKey: ['deliveries', webhookId, status],
-    queryFn: ({ pageParam, signal }) =>
-      client.webhooks.deliveries(
-        webhookId,
-        { limit: 20, status: status || undefined, cursor: pageParam || undefined },
-        { signal },
-      ),
-    initialPageParam: '',
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    refetchInterval: 4000,
-  });
+  const deliveries = useHistory(
+    ['deliveries', webhookId, status],
+    (client, cursor, signal) =>
+      client.webhooks.deliveries(webhookId, { limit: 20, status: status || undefined, cursor }, { signal }),
+    { refetchInterval: 4000 },
+  );
   return (
     <>
       <NativeSelect
@@ -43,8 +35,7 @@ export function Deliveries({ webhookId }: { webhookId: number }): ReactNode {
         onChange={({ target }) => setStatus(target.value as typeof status)}
       />
       <Loaded query={deliveries}>
-        {({ pages }) => {
-          const rows = pages.flatMap(({ results }) => results);
+        {(rows) => {
           if (rows.length === 0)
             return <Text c="dimmed">None. Each event that the webhook wants appears here.</Text>;
           return rows.map((delivery) => (
@@ -52,16 +43,7 @@ export function Deliveries({ webhookId }: { webhookId: number }): ReactNode {
           ));
         }}
       </Loaded>
-      {deliveries.hasNextPage && (
-        <Button
-          variant="default"
-          size="xs"
-          loading={deliveries.isFetchingNextPage}
-          onClick={() => void deliveries.fetchNextPage()}
-        >
-          Load older deliveries
-        </Button>
-      )}
+      <LoadOlder history={deliveries} nouns="deliveries" />
     </>
   );
 }

@@ -31,6 +31,8 @@ export function ToolPage(): ReactNode {
             <>
               <Status status={tool.status} />
               <Badge>{TOOL_TYPES[tool.type]}</Badge>
+              {tool.approval && <Badge>{tool.approval.when ? 'May need approval' : 'Needs approval'}</Badge>}
+              {tool.once && <Badge>Once for each key</Badge>}
             </>
           }
           actions={<ToolActions tool={tool} />}

@@ -20,16 +20,23 @@ interface Props {
   /** Where to go afterwards, from the thing's own page. Without it the button fits a table's row. */
   leaveTo?: string;
   blocked?: string | false;
+  size?: 'xs';
 }
 
-export function Remove({ verb = 'Delete', blocked, ...props }: Props): ReactNode {
-  const Opener = props.leaveTo ? Action : RowAction;
+export function Remove({ verb = 'Delete', blocked, size, ...props }: Props): ReactNode {
+  const Opener = props.leaveTo || size ? Action : RowAction;
   return (
     <Dialog
       title={`${verb} ${props.name}?`}
       size="md"
       opener={(open) => (
-        <Opener variant="default" aria-label={`${verb} ${props.name}`} blocked={blocked} onClick={open}>
+        <Opener
+          {...(size && { size })}
+          variant="default"
+          aria-label={`${verb} ${props.name}`}
+          blocked={blocked}
+          onClick={open}
+        >
           {verb}
         </Opener>
       )}

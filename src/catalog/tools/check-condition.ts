@@ -1,5 +1,6 @@
 import { compile, isRegistered, tokenize } from '@jmespath-community/jmespath';
 import { messageOf } from '../../common/errors.js';
+import { quoteAll } from '../../common/text.js';
 import { type Expression, STRING_OR_LITERAL } from './jmespath.js';
 
 /** A mistake in some text, and the index at which it starts. */
@@ -21,11 +22,14 @@ export function checkCondition(source: string, argumentNames: string[]): Mistake
       return { at: blankQuoted(source).search(/\$\w/), problem: 'variables cannot be used here' };
     if (node.type === 'Function' && !isRegistered(node.name))
       return { at: indexOfName(source, node.name), problem: `there is no function ${node.name}` };
-    if (node.type === 'Field' && isAtRoot && !argumentNames.includes(node.name))
-      return {
-        at: indexOfName(source, node.name),
-        problem: `"${node.name}" is not an argument. ${HOW_TO_WRITE}`,
-      };
+    if (node.type === 'Field' && isAtRoot && !argumentNames.includes(node.name)) {
+      const at = indexOfName(source, node.name);
+      const isMeantAsValue = source[at] === '"' || ['true', 'false', 'null'].includes(node.name);
+      const hint = isMeantAsValue
+        ? HOW_TO_WRITE
+        : `There is ${quoteAll(argumentNames.slice(0, 20)) || 'none'}`;
+      return { at, problem: `"${node.name}" is not an argument. ${hint}` };
+    }
   }
   return undefined;
 }

@@ -21,6 +21,7 @@ export type OnceInput = Pick<Once, 'key'> & Partial<Once>;
 
 const PLACEHOLDER = /\{([^{}]+)\}/;
 const NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d{1,9}))?$/i;
+const MAX_WRITTEN_OUT = 400;
 
 /** The rule after a write. One that is given replaces the stored one whole. */
 export function mergeOnce(given: OnceInput | null | undefined, stored?: Once | null): Once | null {
@@ -47,6 +48,12 @@ function findMistake(key: string, names: string[]): Mistake | undefined {
   return undefined;
 }
 
+export function warnOfOnce(once: Once | null): string[] {
+  return once && namesInKey(once).includes('$runId')
+    ? ['{$runId} is new for every run, so a business key that holds it stops no repeat.']
+    : [];
+}
+
 export function namesInKey({ key }: Once): string[] {
   return key.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);
 }
@@ -63,13 +70,18 @@ function byValue(value: Json): Json {
   return Array.isArray(value) || isJsonObject(value) ? mapJson(value, spell) : spell(value);
 }
 
-/** Spells each number one way, whether it came as a number or as text. */
+/** Spells a number one way. Text is an id, in which 1.10 is not 1.1, so it loses only a fraction of zeros. */
 function spell(leaf: JsonLeaf): string {
+  if (typeof leaf === 'string') return leaf.replace(/^(-?\d+)\.0+$/, '$1');
   const text = toText(leaf);
-  const [, sign, whole, fraction = '', exponent = '0'] = NUMBER.exec(text) ?? [];
+  const [, sign = '', whole, fraction = '', exponent = '0'] = NUMBER.exec(text) ?? [];
   if (whole === undefined) return text;
   const digits = (whole + fraction).replace(/^0+/, '');
   const significant = digits.replace(/(?<!0)0+$/, '');
   const power = Number(exponent) - fraction.length + digits.length - significant.length;
-  return significant === '' ? '0' : `${sign}${significant}e${power}`;
+  if (significant === '') return '0';
+  if (Math.abs(power) > MAX_WRITTEN_OUT) return `${sign}${significant}e${power}`;
+  if (power >= 0) return sign + significant + '0'.repeat(power);
+  const padded = significant.padStart(1 - power, '0');
+  return `${sign}${padded.slice(0, power)}.${padded.slice(power)}`;
 }

@@ -106,6 +106,9 @@ describe('a business key', () => {
 
   it('compares by value', () => {
     expect(countOf(['50', '50.0', '"50"', '"50.00"', '5e1', '500E-1'])).toBe(1);
+    expect(countOf(['-0.05', '-5e-2', '-0.050', '"-0.05"'])).toBe(1);
+    expect(countOf(['1e999', '10e998'])).toBe(1);
+    expect(countOf(['"1.10"', '"1.1"', '"12e3"', '"12000"', '"0e1"', '"0e2"'])).toBe(6);
     expect(countOf(['0', '-0', '0.00', '"0"'])).toBe(1);
     expect(countOf(['{"a": 1, "b": [2]}', '{"b": [2.0], "a": "1"}'])).toBe(1);
     expect(keyOf('r:{a}', '{"a": 1}')).toBe(keyOf('r:{b}', '{"b": 1}'));

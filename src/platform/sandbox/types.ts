@@ -65,7 +65,7 @@ export interface AnalyzedParameter {
   required: boolean;
   description: string;
   system: boolean;
-  /** For display. The worker applies the real default. */
+  /** Present where it is a plain value. For an argument that a call leaves out, the worker applies the real default. */
   default?: Json;
 }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
 import { markSecrets } from '../../catalog/tools/mark-secrets.js';
 import { mergeArguments, mergeEnvironment, withRenamedArguments } from '../../catalog/tools/merge-inputs.js';
+import { warnOfOnce } from '../../catalog/tools/once.js';
 import { checkSettings, mergeSettings } from '../../catalog/tools/settings.js';
 import { DEFAULT_SETTINGS, type Tool, type ToolDraft, type ToolInput } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
@@ -83,7 +84,10 @@ export function buildHttpTool(
     ...request.issues,
   ]);
 
-  return { ...settings, definition: { ...definition, warnings: request.warnings } };
+  return {
+    ...settings,
+    definition: { ...definition, warnings: [...request.warnings, ...warnOfOnce(settings.once)] },
+  };
 }
 
 function toParameter({ key, value, style, explode }: ParameterInput): Parameter {

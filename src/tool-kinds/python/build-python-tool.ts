@@ -4,6 +4,7 @@ import {
   mergeEnvironment,
   toArgument,
 } from '../../catalog/tools/merge-inputs.js';
+import { warnOfOnce } from '../../catalog/tools/once.js';
 import { checkSettings, mergeSettings } from '../../catalog/tools/settings.js';
 import {
   type ArgumentInput,
@@ -87,7 +88,14 @@ export function buildPythonTool(
   const place = { moduleId: code.moduleId, file: found.file, function: found.name };
   return {
     ...settings,
-    definition: { type: 'PYTHON', ...place, ...inputs, secretArguments, fromCode, warnings: [] },
+    definition: {
+      type: 'PYTHON',
+      ...place,
+      ...inputs,
+      secretArguments,
+      fromCode,
+      warnings: warnOfOnce(settings.once),
+    },
   };
 }
 

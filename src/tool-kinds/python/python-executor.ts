@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BuiltVersion } from '../../catalog/code-modules/code-module.js';
 import { tenantOf } from '../../catalog/code-modules/module-planner.js';
 import { findFunction, ModulesService } from '../../catalog/code-modules/modules.service.js';
-import { toText } from '../../common/json.js';
+import { type JsonObject, toText } from '../../common/json.js';
 import { Conversations } from '../../conversations/conversations.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { dial } from '../../platform/egress/dial.js';
@@ -50,6 +50,15 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     private readonly values: SystemValuesReader,
     private readonly dicts: SessionDicts,
   ) {}
+
+  async readDefaults(
+    ctx: Context,
+    { moduleId, file, function: name }: PythonDefinition,
+  ): Promise<JsonObject> {
+    const parameters =
+      findFunction(await this.modules.getServing(ctx, moduleId), file, name)?.parameters ?? [];
+    return Object.fromEntries(parameters.map((parameter) => [parameter.name, parameter.default ?? null]));
+  }
 
   prepare({ request, variables }: Call<PythonDefinition>): Plan {
     requireVariables(
