@@ -53,6 +53,12 @@ const RESOURCES: Record<string, Resource> = {
       `sessions/${(await tenant.client.sessions.create({ agentId: (await tenant.agent()).id })).id}`,
     edits: [{ variables: { a: 1 } }, { variables: { a: 2 } }],
   },
+  webhook: {
+    make: async ({ client }) =>
+      `webhooks/${(await client.webhooks.create({ url, events: ['run.failed'] })).id}`,
+    edits: [{ url: `${url}first` }, { url: `${url}second` }],
+    isDeletable: true,
+  },
   account: { make: async ({ id }) => `accounts/${id}`, edits: named, apiKey: ADMIN_KEY },
 };
 const MODULE: Resource = {
