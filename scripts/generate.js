@@ -1,4 +1,4 @@
-// Writes the OpenAPI document from the build, and the SDK from the document. With --check it only compares.
+// Writes the OpenAPI document from the build, and the SDK and the files' schemas from the document. With --check it only compares.
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import openapiTS, { astToString } from 'openapi-typescript';
 import { format, resolveConfig } from 'prettier';
 import { createOpenApi } from '../dist/src/api/http/openapi.js';
 import { AppModule } from '../dist/src/app.module.js';
+import { writeFileSchemas } from './write-file-schemas.js';
 import { writeResources } from './write-resources.js';
 
 const HEADER = '// Generated from openapi/openapi.json by `npm run generate`. Do not edit.\n\n';
@@ -25,6 +26,7 @@ const toSource = async (filepath, text) => [
 
 const files = [
   ['openapi/openapi.json', contract],
+  ...writeFileSchemas(JSON.parse(contract)),
   await toSource('sdk/src/generated/schema.ts', types),
   await toSource('sdk/src/generated/resources.ts', writeResources(JSON.parse(contract))),
 ];

@@ -7,6 +7,8 @@ import { McpToolCalls } from './api/mcp/tool-calls.js';
 import { AccountsController } from './api/rest/accounts.controller.js';
 import { AgentsController } from './api/rest/agents.controller.js';
 import { ApiKeysController } from './api/rest/api-keys.controller.js';
+import { ChangesController } from './api/rest/changes.controller.js';
+import { ConfigController } from './api/rest/config.controller.js';
 import { ConnectionsController } from './api/rest/connections.controller.js';
 import { CredentialsController } from './api/rest/credentials.controller.js';
 import { ImportController } from './api/rest/import.controller.js';
@@ -18,7 +20,7 @@ import { SessionsController } from './api/rest/sessions.controller.js';
 import { SkillsController } from './api/rest/skills.controller.js';
 import { ToolsController } from './api/rest/tools.controller.js';
 import { WebhooksController } from './api/rest/webhooks.controller.js';
-import { EditingModule } from './editing/editing.module.js';
+import { ChangeControlModule } from './change-control/change-control.module.js';
 import { Settings } from './platform/config/settings.js';
 import { Database } from './platform/database/database.js';
 import { FoundationModule } from './platform/foundation.module.js';
@@ -26,7 +28,7 @@ import { Cipher } from './platform/secrets/cipher.js';
 
 /** Each layer's module imports the one below it. Nest starts them from the bottom, and shuts them down from the top. */
 @Module({
-  imports: [EditingModule],
+  imports: [ChangeControlModule],
   providers: [Gate, Idempotency, McpServer, McpToolCalls],
   controllers: [
     ToolsController,
@@ -39,6 +41,8 @@ import { Cipher } from './platform/secrets/cipher.js';
     SkillsController,
     AgentsController,
     ConnectionsController,
+    ChangesController,
+    ConfigController,
     SessionsController,
     McpController,
     ApiKeysController,

@@ -2,12 +2,14 @@ import { FirstSchema1798675200000 } from '../migrations/1798675200000-first-sche
 import { Revisions1798761600000 } from '../migrations/1798761600000-revisions.js';
 import { QueueAndClaims1798848000000 } from '../migrations/1798848000000-queue-and-claims.js';
 import { ApprovalsAndWebhooks1798934400000 } from '../migrations/1798934400000-approvals-and-webhooks.js';
+import { History1799020800000 } from '../migrations/1799020800000-history.js';
 import { AgentEntity } from './catalog/agents/agent.entity.js';
 import { ModuleEntity } from './catalog/code-modules/module.entity.js';
 import { ConnectionEntity } from './catalog/connections/connection.entity.js';
 import { CredentialEntity } from './catalog/credentials/credential.entity.js';
 import { SkillEntity } from './catalog/skills/skill.entity.js';
 import { ToolEntity } from './catalog/tools/tool.entity.js';
+import { ChangeEntity } from './change-control/history/change.entity.js';
 import { MessageEntity } from './conversations/message.entity.js';
 import { SessionEntity } from './conversations/session.entity.js';
 import { AccountEntity } from './platform/auth/account.entity.js';
@@ -44,6 +46,7 @@ export const ENTITIES = [
   ApprovalEntity,
   WebhookEntity,
   DeliveryEntity,
+  ChangeEntity,
   CatalogChangeEntity,
   LeaseEntity,
 ];
@@ -55,5 +58,6 @@ export const SCHEMA: Schema = {
     Revisions1798761600000,
     QueueAndClaims1798848000000,
     ApprovalsAndWebhooks1798934400000,
+    History1799020800000,
   ],
 };

@@ -33,6 +33,7 @@ const COLUMNS: Record<string, string[]> = {
   connections: ['id', 'agentName', 'name', 'trigger', 'access', 'usage'],
   webhooks: ['id', 'url', 'events', 'toolIds', 'agentIds'],
   'webhooks.deliveries': ['id', 'createdAt', 'event', 'runId', 'status', 'nextAttemptAt'],
+  changes: ['id', 'at', 'by', 'action', 'resourceType', 'name', 'fields'],
   builtIns: ['name', 'description', 'enabledFor'],
 };
 

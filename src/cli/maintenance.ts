@@ -1,12 +1,13 @@
 import { createReadStream, createWriteStream, renameSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
+import { noteRecoveredKey } from '../change-control/history/change-store.js';
 import { messageOf } from '../common/errors.js';
 import { AccountEntity } from '../platform/auth/account.entity.js';
 import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import { readEnvironment, Settings } from '../platform/config/settings.js';
 import { hasTable, loadBackup, readHeader, writeBackup } from '../platform/database/backup.js';
-import { CatalogCache } from '../platform/database/catalog-cache.js';
+import { type AccountScope, CatalogCache } from '../platform/database/catalog-cache.js';
 import { connect, openAsItIs } from '../platform/database/connect.js';
 import { Database, type Scope } from '../platform/database/database.js';
 import { StartupError } from '../platform/errors/errors.js';
@@ -39,8 +40,13 @@ async function getAccount(db: Database, id?: number): Promise<AccountEntity> {
 export function recoverKey(accountId?: number): Promise<void> {
   return withDatabase(async (db, settings) => {
     const account = await getAccount(db, accountId);
-    const keys = new ApiKeysService(db, new CatalogCache(db), settings);
-    const { key } = await keys.create({ account }, { name: 'Recovered admin', role: 'ADMIN' });
+    const cache = new CatalogCache(db);
+    const keys = new ApiKeysService(db, cache, settings);
+    const { key } = await cache.edit({ account }, async (tx: AccountScope) => {
+      const issued = await keys.create(tx, { name: 'Recovered admin', role: 'ADMIN' });
+      await noteRecoveredKey(db, tx, issued);
+      return issued;
+    });
     console.error(
       `A new admin key for the account "${account.name}". The others hold until you revoke them.`,
     );

@@ -3,6 +3,7 @@ import { stringifyJson, ToolyardError } from '../../sdk/src/index.js';
 import { codeOf, messageOf } from '../common/errors.js';
 import { VERSION } from '../platform/config/package.js';
 import { addApiCommands } from './api-commands.js';
+import { addCatalogueCommands, extendDescribeChange, extendRevert } from './change-commands.js';
 import { extendImport } from './import-command.js';
 import { plain } from './output.js';
 import { addPush } from './push-command.js';
@@ -35,10 +36,13 @@ function createProgram(): Command {
     (await maintenance()).restore(file),
   );
 
+  addCatalogueCommands(program);
   addApiCommands(program);
   const find = (parent: Command, name: string): Command =>
     parent.commands.find((command) => command.name() === name) as Command;
   extendImport(find(find(program, 'tools'), 'import'));
+  extendDescribeChange(find(find(program, 'changes'), 'describe'));
+  extendRevert(find(find(program, 'changes'), 'revert'));
   const modules = find(program, 'modules');
   addPush(modules.summary(`push, ${modules.summary()}`));
   const logs = find(program, 'logs');

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Schemas, Toolyard } from '../../sdk/src/index.js';
 import { decodeFile } from '../common/decode-file.js';
 import { createClient } from './client.js';
 import { toOption } from './flags.js';
+import { readModuleFolder } from './module-folder.js';
 import { isForPerson, plain, printJson, printTable } from './output.js';
 
 interface PushOptions {
@@ -17,8 +17,6 @@ interface PushOptions {
   dependencyIds?: number[];
 }
 
-// Hidden files, `.env` among them, stay at home too.
-const LEFT_OUT = /^\.|^(__pycache__|venv|node_modules)$/;
 const TEST_FILE = /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)/;
 
 export function addPush(modules: Command): void {
@@ -78,7 +76,7 @@ async function push(
   const name = options.name ?? basename(resolve(folder), isFile ? '.py' : '');
   const files = isFile
     ? [{ name: basename(folder), content: decodeFile(readFileSync(folder), folder) }]
-    : readFolder(folder);
+    : readModuleFolder(folder);
   const existing = (await client.modules.list().all()).find((module) => module.name === name);
   const source = { dependencyIds: existing?.dependencyIds, ...options, name, files };
 
@@ -123,19 +121,6 @@ async function followRenames(
     return tools
       .filter((tool) => tool.function === from)
       .map(({ id, callName }) => ({ id, function: to, callName: callName === from ? to : undefined }));
-  });
-}
-
-function readFolder(root: string, prefix = ''): Schemas['File'][] {
-  return readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
-    const name = prefix + entry.name;
-    if (LEFT_OUT.test(entry.name)) return [];
-    if (entry.isDirectory()) return readFolder(root, `${name}/`);
-    const bytes = entry.isFile() ? readFileSync(join(root, name)) : undefined;
-    if (bytes && (/\.(py|txt)$/i.test(name) || isUtf8(bytes)))
-      return { name, content: decodeFile(bytes, name) };
-    console.error(plain(`${join(root, name)}: left out, since it is not a text file`));
-    return [];
   });
 }
 

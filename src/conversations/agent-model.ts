@@ -11,6 +11,7 @@ import {
   type Prompt,
   type Step,
 } from '../platform/models/model-client.js';
+import { describeLack, lacksSecret } from '../templates/withheld.js';
 import type { Conversation } from './conversation.js';
 
 /** The agent's `llm`, with its credential or the session's stand-in for that. */
@@ -35,6 +36,10 @@ export class AgentModel {
       credentialId === null
         ? undefined
         : await this.credentials.get(ctx, data.credentials[credentialId] ?? credentialId);
+    if (credential?.isComplete === false || lacksSecret(llm.baseUrl)) {
+      const subject = credential?.isComplete === false ? `Credential "${credential.name}"` : 'llm.baseUrl';
+      throw new DomainError('conflict', describeLack(subject), { reason: 'missing_environment' });
+    }
     const { origin } = new URL(baseUrlOf(llm));
     if (credential && !coversOrigin(credential.origins, origin)) {
       throw new ModelError(

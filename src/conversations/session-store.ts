@@ -129,6 +129,7 @@ export class SessionStore {
       WHERE agent_id = $1 AND account_id = $2 AND (state <> ALL ($4) OR state = ANY ($5))`;
     const names = [[...renamed.keys()], [...renamed.values()]];
     await this.db.query(tx, sql, [id, tx.account.id, workflow.initialState, workflow.states, ...names]);
+    if (renamed.size > 0) tx.renamedStates?.set(id, renamed);
   }
 
   removeAllOf(ctx: Context, agentId: string): Promise<void> {

@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { InsightsModule } from '../insights/insights.module.js';
 import { AgentEdits } from './agent-edits.service.js';
-import { DataUpgrade } from './data-upgrade.js';
 import { ImportService } from './import.service.js';
 import { ModuleBuilds } from './module-builds.js';
 import { ModuleEdits } from './module-edits.js';
@@ -27,7 +26,6 @@ const PROVIDERS = [
   RemovalService,
   DocumentReader,
   ImportService,
-  DataUpgrade,
 ];
 
 /** Writes that span features. */

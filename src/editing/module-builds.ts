@@ -48,10 +48,12 @@ export class ModuleBuilds {
 
   // The module may be edited during an install, and then needs another.
   private async buildUntilSettled(ctx: Context, id: number, signal: AbortSignal): Promise<void> {
+    const report = (log: string): void =>
+      void this.modules.reportBuild(ctx, id, 'INSTALLING', log).catch(() => undefined);
     for (;;) {
       const { pending, buildStatus } = await this.modules.readVersions(ctx, id);
       if (!pending || buildStatus !== 'INSTALLING') return;
-      const { lock, log } = await this.install(ctx, id, pending.requirements);
+      const { lock, log } = await this.install(ctx, pending.requirements, report);
       if (signal.aborted) return;
       await this.settle(ctx, id, pending.requirements, lock, log).catch(async (error: unknown) => {
         if (!(error instanceof DomainError)) throw error;
@@ -60,16 +62,15 @@ export class ModuleBuilds {
     }
   }
 
-  private async install(
+  /** Gives no lock if the install failed. `report` is given the log so far, several times a second. */
+  async install(
     ctx: Context,
-    id: number,
     requirements: string[],
+    report?: (log: string) => void,
   ): Promise<{ lock?: Lock; log: string }> {
     let log = '';
     const append = (line: string): void => void (log = toStorable(`${log}${line}\n`.slice(-MAX_LOG_CHARS)));
-    const report = (): void =>
-      void this.modules.reportBuild(ctx, id, 'INSTALLING', log).catch(() => undefined);
-    const progress = setInterval(report, PROGRESS_INTERVAL_MS);
+    const progress = setInterval(() => report?.(log), PROGRESS_INTERVAL_MS);
     try {
       return { lock: await this.sandbox.install(tenantOf(ctx), requirements, append), log };
     } catch (error) {

@@ -6,8 +6,9 @@ import type { Context } from '../platform/auth/context.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
 import { DomainError, InUseError, InvalidError, refuseUnder } from '../platform/errors/errors.js';
 import type { AnalyzedFunction } from '../platform/sandbox/index.js';
-import { buildPythonTool, type Code } from '../tool-kinds/python/build-python-tool.js';
+import { buildPythonTool } from '../tool-kinds/python/build-python-tool.js';
 import type { PythonDefinition } from '../tool-kinds/python/python-kind.js';
+import type { Code } from '../tool-kinds/tool-kind.js';
 import { WiringChecks } from './wiring-checks.js';
 
 export type ModuleToolInput = ToolInput & Revised & { id?: number | null };

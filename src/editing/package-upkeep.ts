@@ -13,6 +13,7 @@ const INTERVAL_MS = 2000;
 export class PackageUpkeep {
   /** Reading needs decrypts every module of an account, so they are kept until its next edit. */
   private readonly known = new Map<number, { revision?: string; needs: PackageNeeds }>();
+  private readonly awaited = new Set<{ accountId: number; requirements: string[] }>();
 
   constructor(
     private readonly db: Database,
@@ -21,6 +22,13 @@ export class PackageUpkeep {
     chores: Chores,
   ) {
     chores.every(INTERVAL_MS, 'remove unused packages', (signal) => this.prune(signal));
+  }
+
+  /** Keeps packages that are installed before their module is stored, until the returned function is called. */
+  keep(accountId: number, requirements: string[]): () => void {
+    const entry = { accountId, requirements };
+    this.awaited.add(entry);
+    return () => void this.awaited.delete(entry);
   }
 
   private async prune(signal: AbortSignal): Promise<void> {
@@ -36,6 +44,13 @@ export class PackageUpkeep {
   }
 
   private async readNeeds(accountId: number): Promise<PackageNeeds> {
+    // Read first, so that a module which is stored meanwhile is in one of the two.
+    const awaited = [...this.awaited].filter((entry) => entry.accountId === accountId);
+    const { serving, installing } = await this.readStoredNeeds(accountId);
+    return { serving, installing: [...installing, ...awaited.map(({ requirements }) => requirements)] };
+  }
+
+  private async readStoredNeeds(accountId: number): Promise<PackageNeeds> {
     const revision = (await this.readRevisions([accountId])).get(accountId);
     const known = this.known.get(accountId);
     if (known && known.revision === revision) return known.needs;

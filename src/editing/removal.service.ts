@@ -7,10 +7,13 @@ import { SkillsService } from '../catalog/skills/skills.service.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import { SessionStore } from '../conversations/session-store.js';
 import { DependentsService, toDependents } from '../insights/dependents.service.js';
+import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision } from '../platform/database/revision.js';
-import { type Dependent, InUseError } from '../platform/errors/errors.js';
+import { type Dependent, InUseError, NotFoundError } from '../platform/errors/errors.js';
+
+const TOOLS_NAMED = 10;
 
 /** Deletes. An account's edits run one at a time, so nobody connects a thing between its check and its removal. */
 @Injectable()
@@ -25,17 +28,35 @@ export class RemovalService {
     private readonly credentials: CredentialsService,
     private readonly modules: ModulesService,
     private readonly dependents: DependentsService,
+    private readonly keys: ApiKeysService,
   ) {}
 
   removeTool(ctx: Context, id: number, force = false): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name, revision, definition } = await this.tools.get(tx, id);
-      requireRevision('tool', revision, tx);
-      if (!force) refuseInUse(`Tool "${name}"`, await this.dependents.ofTools(tx, [id]));
-      await this.connections.removeAll(tx, await this.connections.findTo(tx, { toolIds: [id] }));
-      for (const skill of await this.skills.findUsing(tx, [id])) await this.skills.removeTool(tx, skill, id);
-      await this.tools.remove(tx, id);
-      await this.modules.noteToolsEdited(tx, [{ definition }]);
+      requireRevision('tool', (await this.tools.get(tx, id)).revision, tx);
+      await this.removeTools(tx, [id], force);
+    });
+  }
+
+  /** Deletes all of the tools or none, in the same number of statements however many they are. */
+  removeTools(ctx: Context, ids: number[], force = false): Promise<void> {
+    return this.cache.edit(ctx, async (tx) => {
+      const tools = await this.tools.mapByIds(tx, ids);
+      const unknown = ids.find((id) => !tools.has(id));
+      if (unknown !== undefined) throw new NotFoundError('tool', unknown);
+      const connections = await this.connections.findTo(tx, { toolIds: ids });
+      const skills = await this.skills.findUsing(tx, ids);
+      const uses = [...connections, ...skills.flatMap((skill) => skill.tools)];
+      const used = new Set(uses.flatMap(({ toolId }) => tools.get(toolId ?? 0) ?? []));
+      if (!force && used.size > 0) refuseInUse(nameTools([...used]), await this.dependents.ofTools(tx, ids));
+
+      await this.connections.removeAll(tx, connections);
+      for (const skill of skills) {
+        const kept = skill.tools.filter(({ toolId }) => !tools.has(toolId ?? 0));
+        await this.skills.replaceTools(tx, skill, kept);
+      }
+      await this.tools.remove(tx, ids);
+      await this.modules.noteToolsEdited(tx, [...tools.values()]);
     });
   }
 
@@ -61,7 +82,7 @@ export class RemovalService {
         ...(await this.dependents.ofTools(tx, toolIds)),
         ...toDependents('module', importers),
       ]);
-      for (const toolId of toolIds) await this.tools.remove(tx, toolId);
+      await this.tools.remove(tx, toolIds);
       await this.modules.remove(tx, id);
     });
   }
@@ -71,7 +92,14 @@ export class RemovalService {
     requireRevision('agent', (await this.agents.get(ctx, id)).revision, ctx);
     // An agent may have millions of sessions. Deleting them with it would hold up the account's other edits.
     await this.sessions.removeAllOf(ctx, id);
-    await this.cache.edit({ ...ctx, ifMatch: undefined }, (tx) => this.agents.remove(tx, id));
+    await this.cache.edit({ ...ctx, ifMatch: undefined }, (tx) => this.dropAgent(tx, id));
+  }
+
+  /** The database would delete the agent's connections and keys with it, but the history would not learn of them. */
+  async dropAgent(tx: Context, id: string): Promise<void> {
+    await this.connections.removeAll(tx, await this.connections.findOf(tx, id));
+    for (const key of await this.keys.find(tx, { agentId: id })) await this.keys.revoke(tx, key.id);
+    await this.agents.remove(tx, id);
   }
 
   removeCredential(ctx: Context, id: number): Promise<void> {
@@ -85,6 +113,13 @@ export class RemovalService {
       await this.credentials.remove(tx, id);
     });
   }
+}
+
+function nameTools(tools: { name: string }[]): string {
+  const names = tools.slice(0, TOOLS_NAMED).map(({ name }) => `"${name}"`);
+  if (tools.length === 1) return `Tool ${names[0]}`;
+  const more = tools.length > TOOLS_NAMED ? ` and ${tools.length - TOOLS_NAMED} more` : '';
+  return `The group of tools ${names.join(', ')}${more}`;
 }
 
 function refuseInUse(what: string, dependents: Dependent[]): void {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ModulesService } from '../catalog/code-modules/modules.service.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
+import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
 import type { Bindings } from '../catalog/tools/attachment.js';
 import type { Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
@@ -10,8 +11,8 @@ import { newNamesOf } from '../common/renames.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
-import { InvalidError } from '../platform/errors/errors.js';
-import { DEFAULT_TYPE, ToolKinds } from '../tool-kinds/registry.js';
+import { buildTool } from '../tool-kinds/registry.js';
+import type { References } from '../tool-kinds/tool-kind.js';
 import { WiringChecks } from './wiring-checks.js';
 
 @Injectable()
@@ -19,7 +20,7 @@ export class ToolEdits {
   constructor(
     private readonly cache: CatalogCache,
     private readonly tools: ToolsService,
-    private readonly kinds: ToolKinds,
+    private readonly credentials: CredentialsService,
     private readonly modules: ModulesService,
     private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
@@ -55,8 +56,27 @@ export class ToolEdits {
   async draft(ctx: Context, id: number | undefined, input: ToolInput): Promise<Tool> {
     const current = id === undefined ? undefined : await this.tools.getReferenced(ctx, id, ['toolId']);
     const now = new Date();
-    const unsaved = { id: 0, callName: 'draft', revision: 0, imported: null, createdAt: now, updatedAt: now };
+    const unsaved = {
+      id: 0,
+      callName: 'draft',
+      revision: 0,
+      importSource: null,
+      imported: null,
+      createdAt: now,
+      updatedAt: now,
+    };
     return { ...(current ?? unsaved), ...(await this.build(ctx, current, input)) };
+  }
+
+  /** What is stored for tools to refer to. */
+  referencesOf(ctx: Context): References {
+    return {
+      requireCredential: (id) => this.credentials.getReferenced(ctx, id, ['credentialId']),
+      readCode: async (moduleId) => {
+        await this.modules.getReferenced(ctx, moduleId, ['moduleId']);
+        return { moduleId, ...(await this.modules.readFunctions(ctx, moduleId)) };
+      },
+    };
   }
 
   /** What a connection or a skill sets for an argument follows it to its new name. */
@@ -81,9 +101,6 @@ export class ToolEdits {
   }
 
   private build(ctx: Context, current: Tool | undefined, input: ToolInput): Promise<ToolDraft> {
-    const type = current?.definition.type ?? input.type ?? DEFAULT_TYPE;
-    if (input.type && input.type !== type)
-      throw InvalidError.at(['type'], 'type cannot change. Create another tool');
-    return this.kinds.builderOf(type).build(ctx, current, input);
+    return buildTool(current, input, this.referencesOf(ctx));
   }
 }

@@ -66,13 +66,7 @@ export class WiringChecks {
     const wiring = await this.wirings.get(tx, agentId);
     const inSkills = wiring.skills.map(({ skill }): Finding => [
       toDependents('skill', [skill]),
-      findForeignStates(skill, wiring.agent)
-        .filter((state) => formerStates.includes(state))
-        .map((state) => ({
-          path: ['workflow'],
-          message: `A trigger uses state "${state}"`,
-          code: 'invalid_workflow',
-        })),
+      checkFormerStates(skill, wiring.agent, formerStates),
     ]);
     refuseBroken([[toDependents('agent', [wiring.agent]), checkWiring(wiring)], ...inSkills]);
   }
@@ -95,11 +89,22 @@ export class WiringChecks {
     return checkWiring(wiring);
   }
 
-  private async markSecrets(tx: Context, wiring: Wiring): Promise<Agent> {
+  async markSecrets(tx: Context, wiring: Wiring): Promise<Agent> {
     for (const { connection, skill, target } of wiring.attachments)
       if (!skill) await this.connections.markSecrets(tx, connection, target);
     return this.agents.markSecret(tx, wiring.agent, findExposedVariables(wiring));
   }
+}
+
+/** A skill may name states that an agent lacks, but not one that the agent has just lost. */
+export function checkFormerStates(skill: Skill, agent: Agent, formerStates: string[]): Issue[] {
+  return findForeignStates(skill, agent)
+    .filter((state) => formerStates.includes(state))
+    .map((state) => ({
+      path: ['workflow'],
+      message: `A trigger uses state "${state}"`,
+      code: 'invalid_workflow',
+    }));
 }
 
 function reachOf(toolIds: number[]): Reach {

@@ -63,7 +63,7 @@ export class DependentsService {
     );
   }
 
-  agentsOf(ctx: Context, connections: Connection[]): Promise<Agent[]> {
+  agentsOf(ctx: Context, connections: Pick<Connection, 'agentId'>[]): Promise<Agent[]> {
     return this.agents.findByIds(ctx, [...new Set(connections.map(({ agentId }) => agentId))]);
   }
 }

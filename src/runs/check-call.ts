@@ -11,6 +11,7 @@ import { compileArguments, type CompiledArguments, readArguments } from '../temp
 import { findNamedValues } from '../templates/named-values.js';
 import { isSecretPlace } from '../templates/secret-names.js';
 import { MASK } from '../templates/secret-places.js';
+import { isSet, WITHHELD } from '../templates/withheld.js';
 import type { Call } from '../tool-kinds/executor.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
 
@@ -38,7 +39,7 @@ export function checkCall(
   const aliases = origin.agent && aliasesOf(tool.definition.arguments);
   const { input, values, issues } = checkArguments(request, secretArguments, masker, aliases, defaults);
 
-  const failure = findFailure(request, issues, aliases);
+  const failure = findFailure(request, issues, aliases) ?? findWithheld(values);
   const secretNames = new Set([...secretArguments, ...secretVariables]);
   return {
     input,
@@ -55,6 +56,12 @@ function findFailure(
   if (issues.length > 0) return RunFailure.of('invalid_arguments', withAliases(issues, aliases));
   if (tool.status === 'ACTIVE' || origin.trigger === 'TEST') return undefined;
   return new RunFailure('tool_unavailable', `${tool.callName} is ${tool.status.toLowerCase()}`);
+}
+
+function findWithheld(values: ReadonlyMap<string, Json>): RunFailure | undefined {
+  for (const [name, value] of values)
+    if (value === WITHHELD) return RunFailure.lacking(`The argument "${name}"`, [name]);
+  return undefined;
 }
 
 function checkArguments(
@@ -113,8 +120,8 @@ function readVariables(
   const secretVariables: string[] = [];
   for (const { name, source, value: own, secret } of tool.definition.environment) {
     const given = source === 'AGENT' ? supplied.find((variable) => variable.name === name) : undefined;
-    const value = given?.value ?? own;
-    if (value === undefined) continue;
+    const value = isSet(given?.value) ? given.value : own;
+    if (!isSet(value)) continue;
     variables.set(name, value);
     if (!secret && !given?.secret && !(given && looksSecret('', value))) continue;
     secretVariables.push(name);

@@ -13,6 +13,7 @@ import {
 import type { Argument } from './definition.js';
 import { compileSchema } from './json-schema.js';
 import { hasType, mendValue, typeOf, typesOf } from './mend-value.js';
+import { WITHHELD } from './withheld.js';
 
 export interface CheckedArguments {
   /** Mended, with defaults, and without what was omitted. */
@@ -99,6 +100,8 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
   const takesNull = types.includes('null') || (types.length === 0 && required && defaultValue === undefined);
 
   const checkValue = (given: Json): ReturnType<Check> => {
+    // The call is refused for the secret that it lacks, which says more than its type would.
+    if (given === WITHHELD) return { value: given, problems: [] };
     const value = mendValue(given, schema);
     if (!hasType(value, types)) {
       const wanted = [...new Set(types)].map(withArticle).join(' or ');

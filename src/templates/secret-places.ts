@@ -31,11 +31,11 @@ const SESSION_COOKIE = /sess|sid|csrf|xsrf/i;
 const MIN_COOKIE_CHARS = 8;
 
 /** Finds all that a template puts in a place for secrets. */
-export function findSecrets(template: RequestTemplate & Inputs): TemplateSecrets {
+export function findSecrets(template: RequestTemplate & Inputs, mask = MASK): TemplateSecrets {
   const declared = new Set([...template.arguments, ...template.environment].map(({ name }) => `{${name}}`));
   const literals: string[] = [];
   const names = new Map<string, Secrecy>();
-  const hide = (text: string): string => (literals.push(text), MASK);
+  const hide = (text: string): string => (literals.push(text), mask);
   const visit: Visit = (text, secrecy) => {
     const pieces = text.split(BRACED);
     const placeholders = pieces.filter((piece) => declared.has(piece));
@@ -49,8 +49,8 @@ export function findSecrets(template: RequestTemplate & Inputs): TemplateSecrets
 }
 
 /** Masks the secrets that were typed into text that is no template. */
-export function hideTyped(text: string): string {
-  return visitText(text, (value, secrecy) => (isTypedSecret(value, secrecy) ? MASK : value));
+export function hideTyped(text: string, mask = MASK): string {
+  return visitText(text, (value, secrecy) => (isTypedSecret(value, secrecy) ? mask : value));
 }
 
 function isTypedSecret(text: string, secrecy: Secrecy): boolean {

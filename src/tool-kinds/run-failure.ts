@@ -4,6 +4,7 @@ import { BadReplyError } from '../platform/egress/content-codings.js';
 import { EgressBlockedError } from '../platform/egress/dial.js';
 import { summarize } from '../platform/errors/errors.js';
 import type { RunErrorCode } from '../run-store/run-states.js';
+import { describeLack } from '../templates/withheld.js';
 
 /** Ends a run as an error. That is an outcome, which is logged and returned, and no fault of the service. */
 export class RunFailure extends Error {
@@ -17,6 +18,13 @@ export class RunFailure extends Error {
 
   static of(code: 'invalid_arguments' | 'missing_environment', issues: Issue[]): RunFailure {
     return new RunFailure(code, summarize(issues, 100), { issues });
+  }
+
+  /** For what an apply or a revert has stored without its secret. */
+  static lacking(subject: string, path: Issue['path']): RunFailure {
+    return RunFailure.of('missing_environment', [
+      { path, message: describeLack(subject), code: 'missing_secret' },
+    ]);
   }
 }
 

@@ -6,7 +6,7 @@ import { applyChanges, type Changes } from '../common/changes.js';
 import { isSameJson } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
-import { CatalogTable } from '../platform/database/catalog-table.js';
+import { CatalogTable, type Slot } from '../platform/database/catalog-table.js';
 import { Database } from '../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../platform/database/paging.js';
 import { requireRevision, type Revised } from '../platform/database/revision.js';
@@ -40,22 +40,33 @@ export class WebhooksService {
     return this.open(await this.table.get(ctx, id));
   }
 
+  async findByIds(ctx: Context, ids: number[]): Promise<Webhook[]> {
+    return (await this.table.findByIds(ctx, ids)).map((row) => this.open(row));
+  }
+
   async list(ctx: Context, page: PageRequest): Promise<Page<Webhook>> {
     return mapPage(await this.table.page(ctx, page), (row) => this.open(row));
   }
 
-  /** Creates a webhook, or updates the one with that id. */
-  save(ctx: Context, id: number | undefined, input: Changes<Fields> & Revised): Promise<Webhook> {
+  /** Creates a webhook, or updates the one with that id. With a slot, a deleted one returns, under a new secret. */
+  save(
+    ctx: Context,
+    id: number | undefined,
+    input: Changes<Fields> & Revised,
+    slot?: Slot,
+  ): Promise<Webhook> {
     return this.cache.edit(ctx, async (tx) => {
       const current = id === undefined ? undefined : await this.get(tx, id);
       if (current) requireRevision('webhook', current.revision, tx, input);
       else if ((await this.table.find(tx)).length >= MAX_WEBHOOKS)
         throw new DomainError('conflict', `An account may have ${MAX_WEBHOOKS} webhooks. Delete one first`);
-      const fields = await this.check(tx, applyChanges(NO_FIELDS, current, input), current);
+      const given = applyChanges(NO_FIELDS, current, input);
+      // What a revert puts back may name tools and agents that have gone since, as a stored webhook may.
+      const fields = await this.check(tx, given, slot ? given : current);
       if (current && isSameJson(current, { ...current, ...fields })) return current;
       const secret = current?.secret ?? SECRET_PREFIX + randomBytes(32).toString('base64');
       const row = { ...fields, url: this.cipher.seal(fields.url), secret: this.cipher.seal(secret) };
-      return this.open(await this.table.save(tx, id, row));
+      return this.open(await this.table.save(tx, id, row, slot));
     });
   }
 

@@ -248,7 +248,7 @@ export class Resources {
         ...options,
       }),
 
-    /** Update a credential. A secret that is left out is kept, unless `origins` or `tokenUrl` changes. */
+    /** Update a credential. A secret that is left out is kept, unless an origin is added or `tokenUrl` changes. */
     update: (
       credentialId: number,
       body: Schemas['UpdateCredential'] = {},
@@ -396,6 +396,41 @@ export class Resources {
       query?: operations['listBuiltIns']['parameters']['query'],
       options?: RequestOptions,
     ): List<Schemas['BuiltIn']> => this.transport.list('GET', '/public/v1/built-ins', { query, ...options }),
+  };
+
+  readonly changes = {
+    /** List changes. Newest first. A key sees the changes to those types of resource that it may read. */
+    list: (
+      query?: operations['listChanges']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['ChangeSummary']> =>
+      this.transport.list('GET', '/public/v1/changes', { query, ...options }),
+
+    /** Read a change. With the resource before and after it. It says where a secret was set, and never holds one. */
+    get: (changeId: number, options?: RequestOptions): Promise<Schemas['Change']> =>
+      this.transport.json('GET', '/public/v1/changes/{changeId}', { path: { changeId }, ...options }),
+
+    /** Revert a change. Puts back the fields that it touched, as a new change, and keeps today's secrets. A 409 if those fields have changed again since. */
+    revert: (
+      changeId: number,
+      body: Schemas['Revert'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['RevertReport']> =>
+      this.transport.json('POST', '/public/v1/changes/{changeId}/revert', {
+        path: { changeId },
+        body,
+        ...options,
+      }),
+  };
+
+  readonly config = {
+    /** Export the catalogue. As one document, with names in place of ids, and with no time, default or secret. */
+    get: (options?: RequestOptions): Promise<Schemas['ExportedConfig']> =>
+      this.transport.json('GET', '/public/v1/config', { ...options }),
+
+    /** Apply a catalogue. Makes the catalogue what the document says, all or nothing, and keeps the stored secrets. It reports every problem at once. */
+    apply: (body: Schemas['ApplyConfig'], options?: RequestOptions): Promise<Schemas['ApplyReport']> =>
+      this.transport.json('POST', '/public/v1/config/apply', { body, ...options }),
   };
 
   readonly sessions = {

@@ -649,7 +649,7 @@ export interface paths {
     get: operations['getCredential'];
     /**
      * Update a credential
-     * @description A secret that is left out is kept, unless `origins` or `tokenUrl` changes.
+     * @description A secret that is left out is kept, unless an origin is added or `tokenUrl` changes.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -919,6 +919,116 @@ export interface paths {
     get: operations['listBuiltIns'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/changes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List changes
+     * @description Newest first. A key sees the changes to those types of resource that it may read.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['listChanges'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/changes/{changeId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a change
+     * @description With the resource before and after it. It says where a secret was set, and never holds one.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['getChange'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/changes/{changeId}/revert': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Revert a change
+     * @description Puts back the fields that it touched, as a new change, and keeps today's secrets. A 409 if those fields have changed again since.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['revertChange'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/config': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Export the catalogue
+     * @description As one document, with names in place of ids, and with no time, default or secret.
+     *
+     *     Roles: ADMIN, EDITOR, VIEWER.
+     */
+    get: operations['exportConfig'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/config/apply': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Apply a catalogue
+     * @description Makes the catalogue what the document says, all or nothing, and keeps the stored secrets. It reports every problem at once.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['applyConfig'];
     delete?: never;
     options?: never;
     head?: never;
@@ -1413,6 +1523,44 @@ export interface components {
        */
       updatedAt: string;
     };
+    AgentFile: {
+      /**
+       * @description Unique in the account.
+       * @example Support
+       */
+      name: string;
+      /**
+       * @description For people.
+       * @example Answers questions about orders.
+       */
+      description?: string | null;
+      /** @description Its states. The default has one, `main`. */
+      workflow?: components['schemas']['Workflow'] | null;
+      /**
+       * @description The start of the prompt.
+       * @example You help customers with their orders.
+       */
+      instructions?: string | null;
+      /** @description For chat. Null leaves it to the provider. */
+      temperature?: number | null;
+      /**
+       * @description How many times chat may call the model in one turn.
+       * @default 10
+       */
+      maxIterations?: number | null;
+      /** @description Values for its tools' variables with source `AGENT`. */
+      environment?: components['schemas']['VariableFile'][] | null;
+      /** @description The model for chat and `describe_image`. */
+      llm?: components['schemas']['LlmFile'] | null;
+      /** @description All of its connections, in order. A stored one that is not here is removed. */
+      connections?: components['schemas']['ConnectionFile'][] | null;
+      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | null;
+      /** @description New names for states, by their stored ones, for its sessions to follow. */
+      renamedStates?: {
+        [key: string]: string;
+      } | null;
+    };
     AgentName: {
       /**
        * Format: uuid
@@ -1581,6 +1729,64 @@ export interface components {
        */
       nextCursor: string | null;
     };
+    AppliedChange: {
+      /** @description For an update: each value that differs. */
+      diff: components['schemas']['Difference'][];
+      /**
+       * @description Where a secret was set.
+       * @example []
+       */
+      secretsSet: string[];
+      /**
+       * @description Where an update removed one.
+       * @example []
+       */
+      secretsCleared: string[];
+      /**
+       * @description What kind of resource it is.
+       * @example TOOL
+       * @enum {string}
+       */
+      resourceType:
+        'CREDENTIAL' | 'MODULE' | 'TOOL' | 'AGENT' | 'SKILL' | 'CONNECTION' | 'WEBHOOK' | 'KEY' | 'ACCOUNT';
+      /**
+       * @description Its name. A tool's is its `callName`.
+       * @example list_contacts
+       */
+      name: string;
+      /**
+       * @description What happens to it.
+       * @example UPDATED
+       * @enum {string}
+       */
+      action: 'CREATED' | 'UPDATED' | 'DELETED';
+    };
+    ApplyConfig: {
+      /** @description The catalogue, as `GET /config` gives it. */
+      config: components['schemas']['Config'];
+      /** @description Check and build everything, report what would change, and change nothing. */
+      dryRun?: boolean | null;
+      /** @description Delete what `config` lacks. */
+      prune?: boolean | null;
+      /** @description Let `prune` delete agents that have keys or sessions. */
+      force?: boolean | null;
+    };
+    ApplyReport: {
+      /** @description What has no secret yet. Runs that need one fail with `missing_environment`. */
+      missingSecrets: components['schemas']['MissingSecret'][];
+      /**
+       * @description What else to know, such as a secret that was cleared.
+       * @example []
+       */
+      warnings: string[];
+      /** @description What was changed, or would be. */
+      changes: components['schemas']['AppliedChange'][];
+      /**
+       * @description One of the changes. Reverting it with `batch` takes the whole apply back. Null if nothing was changed.
+       * @example 31
+       */
+      changeId: number | null;
+    };
     Approval: {
       /**
        * @description A JMESPath condition over the arguments. A call passes only if it is exactly `false`, every field that it reads is present, and no comparison mixes types. Without it, every call waits.
@@ -1634,6 +1840,38 @@ export interface components {
       /** @description Read-only. Whether a secret argument has a default. */
       hasValue?: boolean | null;
     };
+    ArgumentFile: {
+      /**
+       * @description What `{name}` in a template refers to.
+       * @example contactId
+       */
+      name: string;
+      /** @description Write-only. Renames the stored argument of this name, which keeps its secret default and what connections and skills set for it. */
+      previousName?: string | null;
+      /**
+       * @description Shown to the model.
+       * @example The contact's id in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description Whether a call must give it.
+       * @default true
+       */
+      required?: boolean | null;
+      /** @description Sent when a call leaves it out: text, read as `dataType`. A secret argument's is write-only. */
+      defaultValue?: string | null;
+      /** @description JSON Schema 2020-12 constraints, enforced on each call. */
+      schema?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Masks it, and makes its stored values write-only. By default true where it is named like a secret, or fills a place such as `Authorization`. */
+      secret?: boolean | null;
+      /**
+       * @description By default `STRING`. A Python tool's comes from its code.
+       * @enum {string|null}
+       */
+      dataType?: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'ANY' | 'DECIMAL' | null;
+    };
     Attempt: {
       /**
        * Format: date-time
@@ -1676,6 +1914,17 @@ export interface components {
       variable?: string | null;
       /** @description Read-only. A secret value is stored, and sending this back keeps it. */
       hasValue?: boolean | null;
+    };
+    BindingFile: {
+      /** @description A fixed value. Write-only for a secret argument. */
+      value?: unknown;
+      /**
+       * @description The session variable that holds the value. A run fails where it is missing or empty.
+       * @example customerId
+       */
+      variable?: string | null;
+      /** @description Whether the value is a secret. */
+      secret?: boolean | null;
     };
     Build: {
       /**
@@ -1734,6 +1983,185 @@ export interface components {
        */
       nextCursor: string | null;
     };
+    Change: {
+      /**
+       * @description The change's id.
+       * @example 31
+       */
+      id: number;
+      /**
+       * Format: date-time
+       * @description When it was made.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      at: string;
+      /**
+       * @description The name of the key that made it, or `Toolyard` for what the service did itself.
+       * @example Deploy
+       */
+      by: string;
+      /**
+       * @description That key's id.
+       * @example 4
+       */
+      apiKeyId: number | null;
+      /**
+       * @description What happened to the resource.
+       * @example UPDATED
+       * @enum {string}
+       */
+      action: 'CREATED' | 'UPDATED' | 'DELETED';
+      /**
+       * @description What kind of resource it is.
+       * @example TOOL
+       * @enum {string}
+       */
+      resourceType:
+        'CREDENTIAL' | 'MODULE' | 'TOOL' | 'AGENT' | 'SKILL' | 'CONNECTION' | 'WEBHOOK' | 'KEY' | 'ACCOUNT';
+      /**
+       * @description The resource's id.
+       * @example 7
+       */
+      resourceId: string | number;
+      /**
+       * @description The resource's name at the time.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description A tool's `callName` at the time.
+       * @example fetch_contact
+       */
+      callName: string | null;
+      /**
+       * Format: uuid
+       * @description The agent that it is, or that a connection or a key belongs to.
+       * @example null
+       */
+      agentId: string | null;
+      /**
+       * @description The resource's revision after it.
+       * @example 2
+       */
+      revision: number;
+      /**
+       * Format: uuid
+       * @description Shared by all the changes of one request.
+       * @example 6f1d2c0a-8f43-4b7e-a1c2-5d9e0b7a3c11
+       */
+      batchId: string;
+      /**
+       * @description The fields that an update touched.
+       * @example [
+       *       "url"
+       *     ]
+       */
+      fields: string[];
+      /** @description For an update: each value that differs. */
+      diff: components['schemas']['Difference'][];
+      /**
+       * @description Where a secret was set.
+       * @example []
+       */
+      secretsSet: string[];
+      /**
+       * @description Where an update removed one.
+       * @example []
+       */
+      secretsCleared: string[];
+      /** @description The resource before it, as the fields of a write, with `__SECRET_WITHHELD__` in place of each secret. Null if it did not exist. */
+      before: {
+        [key: string]: unknown;
+      } | null;
+      /** @description The same after it. Null if it was deleted. */
+      after: {
+        [key: string]: unknown;
+      } | null;
+    };
+    ChangePage: {
+      /** @description One page. */
+      results: components['schemas']['ChangeSummary'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
+    };
+    ChangeSummary: {
+      /**
+       * @description The change's id.
+       * @example 31
+       */
+      id: number;
+      /**
+       * Format: date-time
+       * @description When it was made.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      at: string;
+      /**
+       * @description The name of the key that made it, or `Toolyard` for what the service did itself.
+       * @example Deploy
+       */
+      by: string;
+      /**
+       * @description That key's id.
+       * @example 4
+       */
+      apiKeyId: number | null;
+      /**
+       * @description What happened to the resource.
+       * @example UPDATED
+       * @enum {string}
+       */
+      action: 'CREATED' | 'UPDATED' | 'DELETED';
+      /**
+       * @description What kind of resource it is.
+       * @example TOOL
+       * @enum {string}
+       */
+      resourceType:
+        'CREDENTIAL' | 'MODULE' | 'TOOL' | 'AGENT' | 'SKILL' | 'CONNECTION' | 'WEBHOOK' | 'KEY' | 'ACCOUNT';
+      /**
+       * @description The resource's id.
+       * @example 7
+       */
+      resourceId: string | number;
+      /**
+       * @description The resource's name at the time.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description A tool's `callName` at the time.
+       * @example fetch_contact
+       */
+      callName: string | null;
+      /**
+       * Format: uuid
+       * @description The agent that it is, or that a connection or a key belongs to.
+       * @example null
+       */
+      agentId: string | null;
+      /**
+       * @description The resource's revision after it.
+       * @example 2
+       */
+      revision: number;
+      /**
+       * Format: uuid
+       * @description Shared by all the changes of one request.
+       * @example 6f1d2c0a-8f43-4b7e-a1c2-5d9e0b7a3c11
+       */
+      batchId: string;
+      /**
+       * @description The fields that an update touched.
+       * @example [
+       *       "url"
+       *     ]
+       */
+      fields: string[];
+    };
     Chat: {
       /**
        * @description What the user says. Leave it out to resume the last turn, as does the text of a last turn that got no answer.
@@ -1754,6 +2182,39 @@ export interface components {
        * @enum {string}
        */
       finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF';
+    };
+    Config: {
+      /**
+       * @description The credentials that a tool or an agent names.
+       * @example []
+       */
+      credentials?: components['schemas']['CredentialFile'][] | null;
+      /**
+       * @description Python modules.
+       * @example []
+       */
+      modules?: components['schemas']['ModuleConfig'][] | null;
+      /**
+       * @description Tools.
+       * @example [
+       *       {
+       *         "callName": "list_contacts",
+       *         "method": "GET",
+       *         "url": "https://crm.example.com/contacts"
+       *       }
+       *     ]
+       */
+      tools?: components['schemas']['ToolFile'][] | null;
+      /**
+       * @description Skills.
+       * @example []
+       */
+      skills?: components['schemas']['SkillFile'][] | null;
+      /**
+       * @description Agents, with their settings and connections.
+       * @example []
+       */
+      agents?: components['schemas']['AgentFile'][] | null;
     };
     Connection: {
       /**
@@ -1853,6 +2314,48 @@ export interface components {
        * @example 2030-01-31T09:00:00.000Z
        */
       updatedAt: string;
+    };
+    ConnectionFile: {
+      /**
+       * @description The built-in to connect.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'check_run'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description When a tool runs. By default, when the model calls it. */
+      trigger?: components['schemas']['Trigger'] | null;
+      /**
+       * @description Makes the agent's calls of the tool, or of each of the skill's tools, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
+      /**
+       * @description `BY_NAME` (skills only) is opened when needed. `BY_SEARCH` is hidden until found.
+       * @default ALWAYS_ON
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_NAME' | 'BY_SEARCH' | null;
+      /** @description For a skill: the states in which it counts. None means all. */
+      states?: string[] | null;
+      /**
+       * @description A tool's `callName`.
+       * @example fetch_contact
+       */
+      tool?: string | null;
+      /** @description A skill's name. Give exactly one of `tool`, `builtIn` and `skill`. */
+      skill?: string | null;
+      /** @description Arguments that the model neither sees nor can override, by name. */
+      parameters?: {
+        [key: string]: components['schemas']['BindingFile'];
+      } | null;
     };
     ConnectionPage: {
       /** @description One page. */
@@ -2011,7 +2514,7 @@ export interface components {
        */
       type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
       /**
-       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
        *       "https://crm.example.com"
        *     ]
@@ -2304,7 +2807,7 @@ export interface components {
        */
       type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
       /**
-       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
        *       "https://crm.example.com"
        *     ]
@@ -2336,7 +2839,7 @@ export interface components {
        */
       id: number;
       /**
-       * @description Whether its secret is stored.
+       * @description Whether its secrets are stored. An apply or a revert may leave it without.
        * @example true
        */
       hasValue: boolean;
@@ -2359,6 +2862,61 @@ export interface components {
        * @example 2030-01-31T09:00:00.000Z
        */
       updatedAt: string;
+    };
+    CredentialFile: {
+      /**
+       * @description Unique in the account.
+       * @example CRM
+       */
+      name: string;
+      /**
+       * @description It cannot change.
+       * @example BEARER
+       * @enum {string}
+       */
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      /**
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
+       * @example [
+       *       "https://crm.example.com"
+       *     ]
+       */
+      origins: string[];
+      /**
+       * @description `API_KEY`: where the key goes.
+       * @enum {string|null}
+       */
+      in?: 'HEADER' | 'QUERY' | null;
+      /** @description `API_KEY`: the name of the header or query parameter. */
+      key?: string | null;
+      /** @description `BASIC`: the user name. Write-only where it is the API key, as when the password is empty or a filler such as `X`. */
+      username?: string | null;
+      /** @description `OAUTH2`: the token endpoint. To change it, give the secrets again. */
+      tokenUrl?: string | null;
+      /** @description `OAUTH2`: the client id. */
+      clientId?: string | null;
+      /** @description `OAUTH2`: the scopes to ask for. */
+      scopes?: string[] | null;
+      /**
+       * @description `OAUTH2`: how the client id and secret are sent. By default `BASIC`.
+       * @enum {string|null}
+       */
+      clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /**
+       * @description `BEARER`: the token. Write-only.
+       * @example a-token-from-the-crm
+       */
+      token?: string | null;
+      /** @description `API_KEY`: the key. Write-only. */
+      value?: string | null;
+      /** @description `BASIC`: the password. Write-only. */
+      password?: string | null;
+      /** @description `OAUTH2`: the client secret, empty for a public client. Write-only. */
+      clientSecret?: string | null;
+      /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
+      refreshToken?: string | null;
+      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | null;
     };
     CredentialPage: {
       /** @description One page. */
@@ -2493,6 +3051,23 @@ export interface components {
       /** @description For an agent that has the tool only through a skill: the name of that skill. */
       through?: string;
     };
+    Difference: {
+      /**
+       * @description Where it lies. An entry of a list goes by its name.
+       * @example headers[Accept].value
+       */
+      path: string;
+      /**
+       * @description The old value, if there was one.
+       * @example text/xml
+       */
+      before?: unknown;
+      /**
+       * @description The new value, if there is one.
+       * @example application/json
+       */
+      after?: unknown;
+    };
     ErrorBody: {
       /**
        * @description A stable code.
@@ -2555,6 +3130,39 @@ export interface components {
       } | null;
       /** @description Answer 202 with the run as `QUEUED`, and make it afterwards. Read its outcome from the log. */
       async?: boolean | null;
+    };
+    ExportedConfig: {
+      /**
+       * @description The credentials that a tool or an agent names.
+       * @example []
+       */
+      credentials: components['schemas']['CredentialFile'][];
+      /**
+       * @description Python modules.
+       * @example []
+       */
+      modules: components['schemas']['ModuleConfig'][];
+      /**
+       * @description Tools.
+       * @example [
+       *       {
+       *         "callName": "list_contacts",
+       *         "method": "GET",
+       *         "url": "https://crm.example.com/contacts"
+       *       }
+       *     ]
+       */
+      tools: components['schemas']['ToolFile'][];
+      /**
+       * @description Skills.
+       * @example []
+       */
+      skills: components['schemas']['SkillFile'][];
+      /**
+       * @description Agents, with their settings and connections.
+       * @example []
+       */
+      agents: components['schemas']['AgentFile'][];
     };
     File: {
       /**
@@ -2701,6 +3309,16 @@ export interface components {
       /** @description What would lose it. */
       dependents: components['schemas']['Dependent'][];
     };
+    ImportOptions: {
+      /** @description The `baseUrl` of the last import. */
+      baseUrl?: string | null;
+      /** @description Its `bind`, less secret values. */
+      bind?: {
+        [key: string]: {
+          [key: string]: unknown;
+        };
+      } | null;
+    };
     ImportReport: {
       /**
        * @description What a later import matches on.
@@ -2741,6 +3359,22 @@ export interface components {
       tags?: string[] | null;
       /** @description Report what would happen, and change nothing. */
       dryRun?: boolean | null;
+    };
+    Imported: {
+      /**
+       * @description What a later import matches on.
+       * @example CRM API
+       */
+      source: string;
+      /**
+       * @description The operation that it came from.
+       * @example GET /contacts/{contactId}
+       */
+      operation: string;
+      /** @description The options that a later import keeps. */
+      options: components['schemas']['ImportOptions'];
+      /** @description Digests of what the import wrote, by which the next one tells what a person has changed. */
+      base?: string | null;
     };
     ImportedTool: {
       /**
@@ -3007,6 +3641,23 @@ export interface components {
       /** @description A `BEARER` or `API_KEY` credential that holds the provider's key. */
       credentialId?: number | null;
     };
+    LlmFile: {
+      /**
+       * @description Whose API it speaks.
+       * @example OPENAI
+       * @enum {string}
+       */
+      provider: 'OPENAI' | 'ANTHROPIC' | 'GEMINI' | 'OPENAI_COMPATIBLE';
+      /**
+       * @description The provider's name for the model.
+       * @example gpt-5-mini
+       */
+      model: string;
+      /** @description The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`. */
+      baseUrl?: string | null;
+      /** @description The name of the credential that it uses. */
+      credential?: string | null;
+    };
     LogDetail: {
       /**
        * @description The run's id.
@@ -3162,6 +3813,11 @@ export interface components {
       cut: string[];
       /** @description Present if someone has released its business key. */
       released?: components['schemas']['Release'];
+      /**
+       * @description The change whose `after` is the tool as it was at this run. Null for a built-in, or a run from before the history.
+       * @example 31
+       */
+      toolChangeId: number | null;
       /** @description Whether it holds a business key, which can be released once it has ended. */
       holdsKey: boolean;
       /**
@@ -3349,6 +4005,25 @@ export interface components {
        */
       createdAt: string;
     };
+    MissingSecret: {
+      /**
+       * @description What kind of resource lacks it.
+       * @example CREDENTIAL
+       * @enum {string}
+       */
+      resourceType:
+        'CREDENTIAL' | 'MODULE' | 'TOOL' | 'AGENT' | 'SKILL' | 'CONNECTION' | 'WEBHOOK' | 'KEY' | 'ACCOUNT';
+      /**
+       * @description The resource's name.
+       * @example Shop
+       */
+      name: string;
+      /**
+       * @description Where it lacks it.
+       * @example token
+       */
+      field: string;
+    };
     Module: {
       /**
        * @description The module's id.
@@ -3411,6 +4086,26 @@ export interface components {
        * @example []
        */
       warnings: string[];
+    };
+    ModuleConfig: {
+      /**
+       * @description Unique in the account.
+       * @example maths
+       */
+      name: string;
+      /**
+       * @description Whether modules that depend on it import its files under its name.
+       * @default false
+       */
+      isolated?: boolean | null;
+      /** @description Lines as in `requirements.txt`: names, extras, versions and markers only. */
+      requirements?: string[] | null;
+      /** @description Its files. In a folder, they are those beside `module.yaml`. */
+      files?: components['schemas']['File'][] | null;
+      /** @description The names of the modules that it imports. */
+      dependencies?: string[] | null;
+      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | null;
     };
     ModuleFile: {
       /**
@@ -3847,6 +4542,115 @@ export interface components {
        */
       createdAt: string;
     };
+    Revert: {
+      /** @description Report what would happen, and change nothing. */
+      dryRun?: boolean | null;
+      /** @description Take back all that the change's request changed. */
+      batch?: boolean | null;
+    };
+    RevertReport: {
+      /** @description What has no secret yet. Runs that need one fail with `missing_environment`. */
+      missingSecrets: components['schemas']['MissingSecret'][];
+      /**
+       * @description What else to know, such as a secret that was cleared.
+       * @example []
+       */
+      warnings: string[];
+      /** @description The changes that the revert made. */
+      changes: components['schemas']['RevertedChange'][];
+      /**
+       * @description For each deleted webhook that has returned.
+       * @example []
+       */
+      webhookSecrets: components['schemas']['WebhookSecret'][];
+    };
+    RevertedChange: {
+      /**
+       * Format: date-time
+       * @description When it was made.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      at: string;
+      /**
+       * @description The name of the key that made it, or `Toolyard` for what the service did itself.
+       * @example Deploy
+       */
+      by: string;
+      /**
+       * @description That key's id.
+       * @example 4
+       */
+      apiKeyId: number | null;
+      /**
+       * @description What happened to the resource.
+       * @example UPDATED
+       * @enum {string}
+       */
+      action: 'CREATED' | 'UPDATED' | 'DELETED';
+      /**
+       * @description What kind of resource it is.
+       * @example TOOL
+       * @enum {string}
+       */
+      resourceType:
+        'CREDENTIAL' | 'MODULE' | 'TOOL' | 'AGENT' | 'SKILL' | 'CONNECTION' | 'WEBHOOK' | 'KEY' | 'ACCOUNT';
+      /**
+       * @description The resource's id.
+       * @example 7
+       */
+      resourceId: string | number;
+      /**
+       * @description The resource's name at the time.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description A tool's `callName` at the time.
+       * @example fetch_contact
+       */
+      callName: string | null;
+      /**
+       * Format: uuid
+       * @description The agent that it is, or that a connection or a key belongs to.
+       * @example null
+       */
+      agentId: string | null;
+      /**
+       * @description The resource's revision after it.
+       * @example 2
+       */
+      revision: number;
+      /**
+       * Format: uuid
+       * @description Shared by all the changes of one request.
+       * @example 6f1d2c0a-8f43-4b7e-a1c2-5d9e0b7a3c11
+       */
+      batchId: string;
+      /**
+       * @description The fields that an update touched.
+       * @example [
+       *       "url"
+       *     ]
+       */
+      fields: string[];
+      /** @description For an update: each value that differs. */
+      diff: components['schemas']['Difference'][];
+      /**
+       * @description Where a secret was set.
+       * @example []
+       */
+      secretsSet: string[];
+      /**
+       * @description Where an update removed one.
+       * @example []
+       */
+      secretsCleared: string[];
+      /**
+       * @description The new change's id. Null in a dry run.
+       * @example 32
+       */
+      id: number | null;
+    };
     Run: {
       /**
        * @description The run's id in the log.
@@ -4256,6 +5060,29 @@ export interface components {
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
     };
+    SkillFile: {
+      /**
+       * @description What the model opens it by. Unique in the account.
+       * @example returns
+       */
+      name: string;
+      /**
+       * @description When to use it. The model sees this before opening it.
+       * @example Handle a return or a refund.
+       */
+      description?: string | null;
+      /**
+       * @description Added to the prompt while the skill is active.
+       * @example Check the order before you refund it.
+       */
+      instructions?: string | null;
+      /** @description For finding it. */
+      tags?: string[] | null;
+      /** @description Its tools. */
+      tools?: components['schemas']['SkillToolFile'][] | null;
+      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | null;
+    };
     SkillPage: {
       /** @description One page. */
       results: components['schemas']['Skill'][];
@@ -4308,6 +5135,38 @@ export interface components {
       status: 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
       /** @description Its runs through this skill over the last 3 days. */
       usage: components['schemas']['Usage'];
+    };
+    SkillToolFile: {
+      /**
+       * @description The built-in.
+       * @enum {string|null}
+       */
+      builtIn?:
+        | 'open_skill'
+        | 'search_skills'
+        | 'search_tools'
+        | 'call_tool'
+        | 'check_run'
+        | 'change_state'
+        | 'current_time'
+        | 'describe_image'
+        | null;
+      /** @description `IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it. */
+      triggers?: components['schemas']['Trigger'][] | null;
+      /**
+       * @description Makes the calls of this tool, by any agent that has the skill, wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
+      /**
+       * @description A tool's `callName`.
+       * @example fetch_contact
+       */
+      tool?: string | null;
+      /** @description Arguments that the model neither sees nor can override, by name. */
+      parameters?: {
+        [key: string]: components['schemas']['BindingFile'];
+      } | null;
     };
     SkillToolInput: {
       /**
@@ -4648,6 +5507,116 @@ export interface components {
         [key: string]: unknown;
       }[];
     };
+    ToolFile: {
+      /**
+       * @description It cannot change.
+       * @default API_CALL
+       * @enum {string|null}
+       */
+      type?: 'API_CALL' | 'PYTHON' | null;
+      /**
+       * @description What it does, for the model.
+       * @example Look up one contact in the CRM.
+       */
+      description?: string | null;
+      /**
+       * @description Only an active tool is offered or executed. Any can be tested.
+       * @default ACTIVE
+       * @enum {string|null}
+       */
+      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
+      /**
+       * @description Created by use.
+       * @example [
+       *       "crm"
+       *     ]
+       */
+      tags?: string[] | null;
+      /**
+       * @description Required for an HTTP tool.
+       * @example GET
+       * @enum {string|null}
+       */
+      method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | null;
+      /**
+       * @description A template. Required for an HTTP tool.
+       * @example https://crm.example.com/contacts/{contactId}
+       */
+      url?: string | null;
+      /**
+       * @description Request headers.
+       * @example [
+       *       {
+       *         "key": "Authorization",
+       *         "value": "Bearer {apiKey}"
+       *       }
+       *     ]
+       */
+      headers?: components['schemas']['Header'][] | null;
+      /** @description Query parameters, after the URL's own. */
+      queryParams?: components['schemas']['Parameter'][] | null;
+      /** @description A template, escaped as `Content-Type` requires. */
+      body?: string | null;
+      /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
+      form?: components['schemas']['Parameter'][] | null;
+      /** @description For a Python tool: its function. */
+      function?: string | null;
+      /** @description For a Python tool: the file, where several define the function. */
+      file?: string | null;
+      /** @description How often it may run in one session. */
+      repeatLimit?: number | null;
+      /**
+       * @description Whether the same arguments may run twice in one session.
+       * @default true
+       */
+      allowDuplicateCalls?: boolean | null;
+      /**
+       * @description Makes every call but a test wait for a person. Leave it out to keep the stored rule, or send `null` to remove it.
+       * @example null
+       */
+      approval?: components['schemas']['Approval'] | null;
+      /**
+       * @description Lets one run be sent for each business key.
+       * @example null
+       */
+      once?: components['schemas']['Once'] | null;
+      /**
+       * @description The time for a call, waiting and retries included.
+       * @default 30000
+       */
+      timeoutMs?: number | null;
+      /**
+       * @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe.
+       * @default 0
+       */
+      retries?: number | null;
+      /** @description A JMESPath expression applied to a successful JSON result. */
+      responseFilter?: string | null;
+      /**
+       * @description The length at which the text for a model is cut.
+       * @default 50000
+       */
+      maxResultChars?: number | null;
+      /**
+       * @description What the model and the other files call it.
+       * @example fetch_contact
+       */
+      callName: string;
+      /** @description What people call it. By default its `callName`. */
+      name?: string | null;
+      /** @description The name of the credential that it uses. */
+      credential?: string | null;
+      /** @description For a Python tool: the name of its module. */
+      module?: string | null;
+      /** @description What the caller supplies. For a Python tool, only what differs from the code. */
+      arguments?: components['schemas']['ArgumentFile'][] | null;
+      /** @description Values that the model never sees. */
+      environment?: components['schemas']['ToolVariableFile'][] | null;
+      /** @description What importing its OpenAPI document again needs. Leave it as it is. */
+      imported?: components['schemas']['Imported'] | null;
+      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | null;
+    };
     ToolMatches: {
       /** @description The best match first. */
       results: components['schemas']['Tool'][];
@@ -4738,6 +5707,28 @@ export interface components {
       source?: 'TOOL' | 'AGENT' | null;
       /** @description Read-only. Whether the Python code reads it with a default. */
       optional?: boolean | null;
+    };
+    ToolVariableFile: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only. Renames the stored variable of this name, which keeps its value. */
+      previousName?: string | null;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
+       * @example true
+       */
+      secret?: boolean | null;
+      /**
+       * @description `TOOL` holds its own value. `AGENT` takes it from the agent, the session or the call. By default `TOOL` where a value is given.
+       * @example AGENT
+       * @enum {string|null}
+       */
+      source?: 'TOOL' | 'AGENT' | null;
     };
     Transition: {
       /**
@@ -4925,7 +5916,7 @@ export interface components {
        */
       type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
       /**
-       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.
+       * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
        *       "https://crm.example.com"
        *     ]
@@ -5244,6 +6235,22 @@ export interface components {
       /** @description Read-only. Whether a value is stored. */
       hasValue?: boolean | null;
     };
+    VariableFile: {
+      /**
+       * @description What `{name}` in a template, or `os.environ`, refers to.
+       * @example apiKey
+       */
+      name: string;
+      /** @description Write-only. Renames the stored variable of this name, which keeps its value. */
+      previousName?: string | null;
+      /** @description Write-only for a secret. Leave it out to keep the stored one, or send `null` to clear it. */
+      value?: string | null;
+      /**
+       * @description By default true where the name says so, as TOKEN, KEY or PASS do, or the value holds a password. Always true where a tool sends it in a secret's place, such as `Authorization`.
+       * @example true
+       */
+      secret?: boolean | null;
+    };
     Wait: {
       /**
        * @description `STAFF` is an `ADMIN`, `EDITOR` or `APPROVER` key. With `HOST`, the agent's `RUNNER` key may decide too.
@@ -5312,6 +6319,18 @@ export interface components {
        * @example null
        */
       nextCursor: string | null;
+    };
+    WebhookSecret: {
+      /**
+       * @description The webhook's id.
+       * @example 2
+       */
+      webhookId: number;
+      /**
+       * @description Its new signing secret, which is shown only here.
+       * @example whsec_(shown once)
+       */
+      secret: string;
     };
     Workflow: {
       /**
@@ -5552,7 +6571,7 @@ export interface operations {
   listTools: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -6291,7 +7310,7 @@ export interface operations {
   listTags: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -6748,7 +7767,7 @@ export interface operations {
           | 'interrupted';
         /** @description Only runs that need or needed a decision, or with `false` only the others. */
         approval?: boolean;
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -6936,6 +7955,7 @@ export interface operations {
            *       "truncated": false,
            *       "masked": false,
            *       "cut": [],
+           *       "toolChangeId": 31,
            *       "holdsKey": false,
            *       "identical": []
            *     }
@@ -7013,6 +8033,7 @@ export interface operations {
            *       "truncated": false,
            *       "masked": false,
            *       "cut": [],
+           *       "toolChangeId": 31,
            *       "holdsKey": false,
            *       "identical": []
            *     }
@@ -7103,6 +8124,7 @@ export interface operations {
            *       "truncated": false,
            *       "masked": false,
            *       "cut": [],
+           *       "toolChangeId": 31,
            *       "holdsKey": false,
            *       "identical": []
            *     }
@@ -7193,6 +8215,7 @@ export interface operations {
            *       "truncated": false,
            *       "masked": false,
            *       "cut": [],
+           *       "toolChangeId": 31,
            *       "holdsKey": false,
            *       "identical": []
            *     }
@@ -7256,7 +8279,7 @@ export interface operations {
   listWebhooks: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -7507,7 +8530,7 @@ export interface operations {
   listDeliveries: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -7621,7 +8644,7 @@ export interface operations {
   listModules: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -8400,7 +9423,7 @@ export interface operations {
   listCredentials: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -8655,7 +9678,7 @@ export interface operations {
   listSkills: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -9075,7 +10098,7 @@ export interface operations {
   listAgents: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -9480,7 +10503,7 @@ export interface operations {
   listConnections: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -9812,7 +10835,7 @@ export interface operations {
   listBuiltIns: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -9858,10 +10881,343 @@ export interface operations {
       503: components['responses']['unavailable'];
     };
   };
+  listChanges: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Only changes to this type of resource. */
+        resourceType?:
+          'CREDENTIAL' | 'MODULE' | 'TOOL' | 'AGENT' | 'SKILL' | 'CONNECTION' | 'WEBHOOK' | 'KEY' | 'ACCOUNT';
+        /** @description Only changes to the resource with this id. Give `resourceType` too. */
+        resourceId?: string;
+        /** @description Only changes to this agent, its connections and its keys. */
+        agentId?: string;
+        /** @description Only changes that this key made. */
+        apiKeyId?: number;
+        /** @description Only the changes of this one request. */
+        batchId?: string;
+        /** @description Made at or after this. */
+        from?: string;
+        /** @description Made at or before this. */
+        to?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": 31,
+           *           "at": "2030-01-31T09:00:00.000Z",
+           *           "by": "Deploy",
+           *           "apiKeyId": 4,
+           *           "action": "UPDATED",
+           *           "resourceType": "TOOL",
+           *           "resourceId": 7,
+           *           "name": "Fetch contact",
+           *           "callName": "fetch_contact",
+           *           "agentId": null,
+           *           "revision": 2,
+           *           "batchId": "6f1d2c0a-8f43-4b7e-a1c2-5d9e0b7a3c11",
+           *           "fields": [
+           *             "url"
+           *           ]
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['ChangePage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getChange: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The change's id. */
+        changeId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": 31,
+           *       "at": "2030-01-31T09:00:00.000Z",
+           *       "by": "Deploy",
+           *       "apiKeyId": 4,
+           *       "action": "UPDATED",
+           *       "resourceType": "TOOL",
+           *       "resourceId": 7,
+           *       "name": "Fetch contact",
+           *       "callName": "fetch_contact",
+           *       "agentId": null,
+           *       "revision": 2,
+           *       "batchId": "6f1d2c0a-8f43-4b7e-a1c2-5d9e0b7a3c11",
+           *       "fields": [
+           *         "url"
+           *       ],
+           *       "diff": [
+           *         {
+           *           "path": "headers[Accept].value",
+           *           "before": "text/xml",
+           *           "after": "application/json"
+           *         }
+           *       ],
+           *       "secretsSet": [],
+           *       "secretsCleared": [],
+           *       "before": null,
+           *       "after": null
+           *     }
+           */
+          'application/json': components['schemas']['Change'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  revertChange: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The change's id. */
+        changeId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /** @example {} */
+        'application/json': components['schemas']['Revert'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "missingSecrets": [
+           *         {
+           *           "resourceType": "CREDENTIAL",
+           *           "name": "Shop",
+           *           "field": "token"
+           *         }
+           *       ],
+           *       "warnings": [],
+           *       "changes": [
+           *         {
+           *           "at": "2030-01-31T09:00:00.000Z",
+           *           "by": "Deploy",
+           *           "apiKeyId": 4,
+           *           "action": "UPDATED",
+           *           "resourceType": "TOOL",
+           *           "resourceId": 7,
+           *           "name": "Fetch contact",
+           *           "callName": "fetch_contact",
+           *           "agentId": null,
+           *           "revision": 2,
+           *           "batchId": "6f1d2c0a-8f43-4b7e-a1c2-5d9e0b7a3c11",
+           *           "fields": [
+           *             "url"
+           *           ],
+           *           "diff": [
+           *             {
+           *               "path": "headers[Accept].value",
+           *               "before": "text/xml",
+           *               "after": "application/json"
+           *             }
+           *           ],
+           *           "secretsSet": [],
+           *           "secretsCleared": [],
+           *           "id": 32
+           *         }
+           *       ],
+           *       "webhookSecrets": []
+           *     }
+           */
+          'application/json': components['schemas']['RevertReport'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  exportConfig: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "credentials": [],
+           *       "modules": [],
+           *       "tools": [
+           *         {
+           *           "callName": "list_contacts",
+           *           "method": "GET",
+           *           "url": "https://crm.example.com/contacts"
+           *         }
+           *       ],
+           *       "skills": [],
+           *       "agents": []
+           *     }
+           */
+          'application/json': components['schemas']['ExportedConfig'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  applyConfig: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "config": {
+         *         "credentials": [],
+         *         "modules": [],
+         *         "tools": [
+         *           {
+         *             "callName": "list_contacts",
+         *             "method": "GET",
+         *             "url": "https://crm.example.com/contacts"
+         *           }
+         *         ],
+         *         "skills": [],
+         *         "agents": []
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ApplyConfig'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "missingSecrets": [
+           *         {
+           *           "resourceType": "CREDENTIAL",
+           *           "name": "Shop",
+           *           "field": "token"
+           *         }
+           *       ],
+           *       "warnings": [],
+           *       "changes": [
+           *         {
+           *           "diff": [
+           *             {
+           *               "path": "headers[Accept].value",
+           *               "before": "text/xml",
+           *               "after": "application/json"
+           *             }
+           *           ],
+           *           "secretsSet": [],
+           *           "secretsCleared": [],
+           *           "resourceType": "TOOL",
+           *           "name": "list_contacts",
+           *           "action": "UPDATED"
+           *         }
+           *       ],
+           *       "changeId": 31
+           *     }
+           */
+          'application/json': components['schemas']['ApplyReport'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
   listSessions: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -10666,7 +12022,7 @@ export interface operations {
   listApiKeys: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;
@@ -10791,7 +12147,7 @@ export interface operations {
   listAccounts: {
     parameters: {
       query?: {
-        /** @description How many to return: by default 1,000, or 50 for logs, sessions and deliveries. */
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
         limit?: number;
         /** @description The `nextCursor` of the previous page. */
         cursor?: string;

@@ -6,6 +6,7 @@ import { QueueFullError } from '../../common/limiter.js';
 import { isOutage, OutageError } from '../../platform/database/failures.js';
 import { DomainError, ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
+import { bodyLimitOf, MAX_BODY_BYTES } from './json-body.js';
 
 const CODE_OF = new Map<number, ErrorCode>(
   Object.entries(ERROR_STATUS).map(([code, status]) => [status, code as ErrorCode]),
@@ -45,7 +46,7 @@ function toDomainError(error: unknown, request: FastifyRequest): DomainError {
   if (status === 413) {
     return new DomainError(
       'payload_too_large',
-      `The body is limited to ${request.routeOptions.config.takesFiles ? 25 : 1} MiB`,
+      `The body is limited to ${bodyLimitOf(request.routeOptions.config) / MAX_BODY_BYTES} MiB`,
     );
   }
   if (status === 415)

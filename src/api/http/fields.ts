@@ -118,8 +118,14 @@ export function Text(description: string, options: TextOptions = {}): PropertyDe
     !!max && MaxLength(max, saying(`must be at most ${max} characters long`)),
     !!pattern && Matches(pattern[0], saying(`must be ${pattern[1]}`)),
   ];
+  const read = (value: unknown, fromText: boolean): unknown =>
+    fromText && (typeof value !== 'object' || value instanceof ExactNumber) ? toText(value as Json) : value;
   return Field(
-    { schema: { type: 'string', minLength: min, maxLength: max, pattern: pattern?.[0].source }, checks },
+    {
+      schema: { type: 'string', minLength: min, maxLength: max, pattern: pattern?.[0].source },
+      checks,
+      read,
+    },
     description,
     options,
   );
@@ -150,7 +156,7 @@ function numeric(type: 'integer' | 'number', { min, max }: Range): Value {
       max !== undefined && Max(max, saying(`must be at most ${max}`)),
     ],
     read: (value, fromText) =>
-      value instanceof ExactNumber || (fromText && isString(value) && /^-?\d+$/.test(value))
+      value instanceof ExactNumber || (fromText && isString(value) && /^-?\d+(?:\.\d+)?$/.test(value))
         ? Number(String(value))
         : value,
   };

@@ -39,6 +39,8 @@ const TAGS = {
   Skills: 'Instructions and tools that agents share.',
   Agents: 'Who gets tools, and in which states.',
   Connections: 'What joins an agent to a tool, a built-in or a skill.',
+  History: 'Who changed what, and the way back.',
+  Config: 'The whole catalogue as one document, to keep in git and apply elsewhere.',
   Sessions: "One conversation: its tools in a provider's shape, its tool calls and its events.",
   MCP: 'The same tools over the Model Context Protocol.',
   Keys: 'API keys and their roles.',

@@ -20,6 +20,8 @@ export interface RoutePolicy {
   allow: Permission | 'anyone';
   /** Takes up to 25 MiB, in place of 1 MiB. */
   takesFiles?: boolean;
+  /** Takes up to 100 MiB, and keeps every digit however large it is. */
+  takesCatalogue?: boolean;
   /** Its body and reply are JSON-RPC, which the MCP SDK checks. */
   speaksMcp?: boolean;
   /** A POST that is safe to repeat, so no reply is stored for its idempotency key. */
@@ -60,6 +62,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
   const {
     allow,
     takesFiles,
+    takesCatalogue,
     speaksMcp,
     changesNothing,
     resumes,
@@ -76,7 +79,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
     typeof returns === 'string'
       ? { content: { [returns]: { schema: { type: 'string' } } } }
       : { type: returns };
-  const policy: RoutePolicy = { allow, takesFiles, speaksMcp, changesNothing, resumes };
+  const policy: RoutePolicy = { allow, takesFiles, takesCatalogue, speaksMcp, changesNothing, resumes };
   const configure: MethodDecorator = (prototype, name, descriptor) =>
     RouteConfig({ ...policy, dtos: dtosOf(prototype, name) })(prototype, name, descriptor);
   return applyDecorators(

@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { packagePath } from '../../platform/config/package.js';
 
-const NOT_CONSOLE = /^\/(public|health|metrics|docs|assets|\.well-known)(\/|$)/;
+const NOT_CONSOLE = /^\/(public|health|metrics|docs|schemas|assets|\.well-known)(\/|$)/;
 
 const DOCS_PAGE = `<!doctype html>
 <html lang="en">
@@ -39,6 +39,11 @@ export async function servePages(pages: FastifyInstance): Promise<void> {
   for (const file of ['swagger-ui.css', 'swagger-ui-bundle.js', 'favicon-32x32.png']) {
     pages.get(`/docs/${file}`, (_, reply) => reply.sendFile(file));
   }
+  await pages.register(fastifyStatic, {
+    root: packagePath('openapi/schemas'),
+    prefix: '/schemas/',
+    decorateReply: false,
+  });
 
   const consoleDir = packagePath('console/dist');
   if (!existsSync(consoleDir)) return;

@@ -62,6 +62,12 @@ export function readDto(dto: Type, value: unknown, part: Part): unknown {
   return read;
 }
 
+/** Reads a file's document, in which a number may be meant as text, and a value from the environment is always text. */
+export function readFileDto(dto: Type, value: unknown): { read?: object; issues: Issue[] } {
+  const reader = new DtoReader(true, 'The document');
+  return { read: reader.read(dto, value, []), issues: reader.issues };
+}
+
 function isEchoed(dto: Type, name: string): boolean {
   const reply = echoes.get(dto);
   return reply !== undefined && rulesOf(reply()).has(name);
@@ -70,7 +76,10 @@ function isEchoed(dto: Type, name: string): boolean {
 class DtoReader {
   readonly issues: Issue[] = [];
 
-  constructor(private readonly fromText: boolean) {}
+  constructor(
+    private readonly fromText: boolean,
+    private readonly whole = 'The body',
+  ) {}
 
   read(dto: Type, given: unknown, path: Path): object | undefined {
     if (!isJsonObject(given)) return this.refuse(path, '$property must be a JSON object', 'invalid_type');
@@ -135,7 +144,7 @@ class DtoReader {
       .map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`))
       .join('')
       .slice(1);
-    this.issues.push({ path, message: message.replace('$property', () => place || 'The body'), code });
+    this.issues.push({ path, message: message.replace('$property', () => place || this.whole), code });
     return undefined;
   }
 }

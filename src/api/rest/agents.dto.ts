@@ -101,7 +101,7 @@ export function toAgentDto({
   };
 }
 
-class LlmDto {
+export class LlmDto {
   @Choice(PROVIDERS, 'Whose API it speaks.', { example: 'OPENAI' }) provider!: ModelChoice['provider'];
   @Name("The provider's name for the model.", { example: 'gpt-5-mini' }) model!: string;
   @Text("The API's base, such as `http://localhost:11434/v1`. Required for `OPENAI_COMPATIBLE`.", {
@@ -113,7 +113,7 @@ class LlmDto {
     number | null;
 }
 
-class SettingFieldsDto {
+export class SettingFieldsDto {
   @Id(
     'The tools that the model can call through connections of their own. A new id is connected in all states, and a missing one is disconnected.',
     {

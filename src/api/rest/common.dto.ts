@@ -21,7 +21,7 @@ export const ReadRevision = (): PropertyDecorator =>
   });
 
 export class PageQuery {
-  @Int('How many to return: by default 1,000, or 50 for logs, sessions and deliveries.', {
+  @Int('How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes.', {
     optional: true,
     min: 1,
     max: 1000,

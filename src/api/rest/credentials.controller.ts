@@ -1,9 +1,9 @@
 import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
+import { RemovalService } from '../../editing/removal.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { RemovalService } from '../../editing/removal.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { PageQuery } from './common.dto.js';
 import {
@@ -66,7 +66,7 @@ export class CredentialsController {
     allow: 'edit',
     returns: CredentialDto,
     summary: 'Update a credential',
-    description: 'A secret that is left out is kept, unless `origins` or `tokenUrl` changes.',
+    description: 'A secret that is left out is kept, unless an origin is added or `tokenUrl` changes.',
   })
   async update(
     @Caller() ctx: Context,

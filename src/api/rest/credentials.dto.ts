@@ -23,7 +23,7 @@ class ReadableFieldsDto {
   @Name('Unique in the account.', { example: 'CRM' }) name!: string;
   @Choice(CREDENTIAL_TYPES, 'It cannot change.', { example: 'BEARER' }) type!: CredentialType;
   @Text(
-    'The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To change them, give the secret again.',
+    'The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.',
     {
       list: 50,
       max: 300,
@@ -67,7 +67,8 @@ export class CreateCredentialDto extends ReadableFieldsDto {
 
 export class CredentialDto extends ReadableFieldsDto {
   @Id("The credential's id.", { example: 2 }) id!: number;
-  @Flag('Whether its secret is stored.', { example: true }) hasValue!: boolean;
+  @Flag('Whether its secrets are stored. An apply or a revert may leave it without.', { example: true })
+  hasValue!: boolean;
   @Flag('Whether a refresh token is stored.') hasRefreshToken!: boolean;
   @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
@@ -81,11 +82,14 @@ export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {
 
 export class CredentialPageDto extends PageOf(CredentialDto) {}
 
-export function toCredentialDto(ctx: Context, { signIn, ...credential }: Credential): CredentialDto {
+export function toCredentialDto(
+  ctx: Context,
+  { signIn, isComplete, refreshTokenDigest, ...credential }: Credential,
+): CredentialDto {
   const readable = {
     ...signIn,
     ...(signIn.type === 'OAUTH2' && { tokenUrl: showTyped(ctx, signIn.tokenUrl) }),
     ...Object.fromEntries(secretFieldsOf(signIn).map((field) => [field, undefined])),
   };
-  return { ...credential, ...readable, hasValue: true };
+  return { ...credential, ...readable, hasValue: isComplete };
 }

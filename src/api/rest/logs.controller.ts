@@ -1,6 +1,7 @@
 import { Body, Controller, Get, Param, Post, Query, StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Readable } from 'node:stream';
+import { HistoryService } from '../../change-control/history/history.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { BusinessKeys } from '../../run-store/business-keys.js';
 import { Cancellations } from '../../run-store/cancellations.js';
@@ -36,6 +37,7 @@ export class LogsController {
     private readonly endings: RunEndings,
     private readonly decisions: Decisions,
     private readonly keys: BusinessKeys,
+    private readonly history: HistoryService,
   ) {}
 
   @Get()
@@ -149,6 +151,7 @@ export class LogsController {
     const isWaiting = run.status === 'AWAITING_APPROVAL';
     return {
       ...showRun(run),
+      toolChangeId: await this.history.findForRun(ctx, run),
       holdsKey: await this.keys.isHeldBy(ctx, run.id),
       identical: isWaiting ? await this.logs.findIdentical(ctx, run, reachOf(ctx).agentId) : [],
     };

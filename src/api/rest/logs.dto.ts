@@ -105,6 +105,11 @@ class LoggedRunDto extends LogEntryDto {
 class IdenticalRunDto extends PickType(LogEntryDto, ['id', 'status', 'errorCode', 'startedAt']) {}
 
 export class LogDetailDto extends LoggedRunDto {
+  @Id(
+    'The change whose `after` is the tool as it was at this run. Null for a built-in, or a run from before the history.',
+    { nullable, example: 31 },
+  )
+  toolChangeId!: number | null;
   @Flag('Whether it holds a business key, which can be released once it has ended.') holdsKey!: boolean;
   @Nested(
     IdenticalRunDto,

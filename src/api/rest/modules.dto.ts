@@ -21,7 +21,7 @@ export class ModulePath {
 }
 
 @AcceptsEcho(() => ModuleFileDto)
-class FileDto {
+export class FileDto {
   @Name(
     'Its path inside the module. `.py` files are code, others are data, and `requirements.txt` adds to `requirements`.',
     { max: 1024, example: 'maths.py' },

@@ -31,7 +31,7 @@ export class SkillPath {
 }
 
 @AcceptsEcho(() => SkillToolDto)
-class SkillToolInputDto {
+export class SkillToolInputDto {
   @Id('The tool. Give either this or `builtIn`.', { optional, nullable, example: 7 }) toolId?: number | null;
   @Choice(BUILT_IN_NAMES, 'The built-in.', { optional, nullable }) builtIn?: BuiltInName | null;
   @Nested(TriggerDto, '`IN_STATE` and `ON_EVENT` triggers. By default, when the model calls it.', {
@@ -68,7 +68,7 @@ export class CreateSkillDto {
   name!: string;
   @Text('When to use it. The model sees this before opening it.', {
     optional,
-    max: 1000,
+    max: 1024,
     example: 'Handle a return or a refund.',
   })
   description?: string | null;

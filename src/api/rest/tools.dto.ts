@@ -11,6 +11,7 @@ import type { UsedTool } from '../../insights/tool-usage.service.js';
 import { type Context, may } from '../../platform/auth/context.js';
 import { showVariable } from '../../platform/secrets/variables.js';
 import { type Argument, type Method, METHODS } from '../../templates/definition.js';
+import { isSet } from '../../templates/withheld.js';
 import { BLANK_FIELDS, type KindField } from '../../tool-kinds/kind-fields.js';
 import { DEFAULT_TYPE, kindOf, TOOL_TYPES } from '../../tool-kinds/registry.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/fields.js';
@@ -177,7 +178,7 @@ export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
   const { id, callName, revision, agents, usage, createdAt, updatedAt, definition } = tool;
   const showArgument = ({ defaultValue, ...argument }: Argument): ArgumentDto =>
     definition.secretArguments.includes(argument.name)
-      ? { ...argument, hasValue: defaultValue !== undefined }
+      ? { ...argument, hasValue: isSet(defaultValue) }
       : { ...argument, defaultValue: defaultValue && showTyped(ctx, defaultValue) };
   return {
     id,

@@ -4,7 +4,7 @@ import { applyChanges, type Changes } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
-import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { CatalogTable, type Slot } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { requireRevision } from '../../platform/database/revision.js';
@@ -27,7 +27,7 @@ export type AgentInput = Changes<
   }
 >;
 
-const DEFAULTS: AgentFields = {
+export const DEFAULT_AGENT: AgentFields = {
   name: '',
   description: '',
   environment: [],
@@ -40,7 +40,7 @@ const DEFAULTS: AgentFields = {
 
 // An agent is read and written as two resources, each with a revision of its own.
 const SETTING_FIELDS: (keyof AgentFields)[] = ['instructions', 'temperature', 'maxIterations', 'llm'];
-const OWN_FIELDS = (Object.keys(DEFAULTS) as (keyof AgentFields)[]).filter(
+const OWN_FIELDS = (Object.keys(DEFAULT_AGENT) as (keyof AgentFields)[]).filter(
   (name) => !SETTING_FIELDS.includes(name),
 );
 
@@ -81,15 +81,20 @@ export class AgentsService {
     return mapPage(await this.table.page(ctx, page), (row) => this.open(row));
   }
 
-  async save(tx: Context, current: Agent | undefined, input: AgentInput): Promise<Agent> {
-    const fields = applyChanges(DEFAULTS, current, {
+  async save(
+    tx: Context,
+    current: Agent | undefined,
+    input: AgentInput,
+    slot?: Slot<string>,
+  ): Promise<Agent> {
+    const fields = applyChanges(DEFAULT_AGENT, current, {
       ...input,
       environment: input.environment && mergeVariables(input.environment, current?.environment ?? []),
       workflow: input.workflow && toWorkflow(input.workflow),
       llm: input.llm && (await this.toLlm(tx, input.llm)),
     });
     refuseIfAny(checkWorkflow(fields.workflow));
-    if (current && isSameJson(fields, applyChanges(DEFAULTS, current, {}))) return current;
+    if (current && isSameJson(fields, applyChanges(DEFAULT_AGENT, current, {}))) return current;
 
     const { llm, environment, ...plain } = fields;
     const model = llm && { provider: llm.provider, model: llm.model, baseUrl: llm.baseUrl };
@@ -103,7 +108,7 @@ export class AgentsService {
       revision: current.revision + Number(differsIn(OWN_FIELDS, fields, current)),
       settingRevision: current.settingRevision + Number(differsIn(SETTING_FIELDS, fields, current)),
     };
-    return this.open(await this.table.save(tx, current?.id, { ...row, ...revisions }));
+    return this.open(await this.table.save(tx, current?.id, { ...row, ...revisions }, slot));
   }
 
   /** `agent-setting` is a view of the connections, so an older read of it must not be written back over them. */
@@ -119,7 +124,7 @@ export class AgentsService {
     return this.save(tx, agent, { environment });
   }
 
-  /** Its connections, sessions and keys go with it. Its runs stay. */
+  /** Its sessions go with it. Its runs stay. */
   async remove(tx: Context, id: string): Promise<void> {
     requireRevision('agent', (await this.table.get(tx, id)).revision, tx);
     await this.table.delete(tx, { id });

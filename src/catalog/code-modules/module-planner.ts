@@ -61,21 +61,10 @@ export class ModulePlanner {
     const graph = new ModuleGraph([...basis, { ...source, id }]);
     const sourceOf = async (each: number): Promise<ModuleSource> =>
       each === id ? source : this.modules.readSource(ctx, each);
-    const versionOf = async (each: number): Promise<Version> => {
-      const dependencies = await Promise.all(graph.dependenciesOf(each).map(sourceOf));
-      return (await this.assemble(ctx, await sourceOf(each), dependencies)).version;
-    };
+    const versionOf = (each: number): Promise<Version> => this.versionOf(ctx, each, graph, sourceOf);
 
     const version = await versionOf(id);
-    refuseIfAny(
-      version.alerts
-        .filter(({ severity }) => severity === 'ERROR')
-        .map(({ file, line, message, code }) => ({
-          path: ['files', file, line],
-          message: `${file}:${line}: ${message}`,
-          code,
-        })),
-    );
+    refuseErrors(version);
     const dependents = new Map<number, Version>();
     const warnings: string[] = [];
     const dependentIds = graph.dependentsOf(id);
@@ -85,6 +74,17 @@ export class ModulePlanner {
       warnings.push(...(await this.findNewAlerts(ctx, dependent, rebuilt)));
     }
     return { source, isUnchanged: isSameJson(source, current), version, dependents, warnings, basis };
+  }
+
+  /** A module's code with that of its dependencies, as `sourceOf` gives them. */
+  async versionOf(
+    ctx: Context,
+    id: number,
+    graph: ModuleGraph,
+    sourceOf: (id: number) => Promise<ModuleSource>,
+  ): Promise<Version> {
+    const dependencies = await Promise.all(graph.dependenciesOf(id).map(sourceOf));
+    return (await this.assemble(ctx, await sourceOf(id), dependencies)).version;
   }
 
   private async findNewAlerts(
@@ -130,6 +130,18 @@ export class ModulePlanner {
       version: { key, files, requirements, functions: analysis.functions, alerts: analysis.alerts },
     };
   }
+}
+
+export function refuseErrors({ alerts }: Version): void {
+  refuseIfAny(
+    alerts
+      .filter(({ severity }) => severity === 'ERROR')
+      .map(({ file, line, message, code }) => ({
+        path: ['files', file, line],
+        message: `${file}:${line}: ${message}`,
+        code,
+      })),
+  );
 }
 
 function toImportable({ name: moduleName, isolated, files }: ModuleSource): SourceFile[] {

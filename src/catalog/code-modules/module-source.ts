@@ -2,7 +2,13 @@ import { applyChanges, findRepeats } from '../../common/changes.js';
 import { InvalidError } from '../../platform/errors/errors.js';
 import type { ModuleInput, ModuleSource } from './code-module.js';
 
-const EMPTY: ModuleSource = { name: '', isolated: false, dependencyIds: [], files: [], requirements: [] };
+export const EMPTY_SOURCE: ModuleSource = {
+  name: '',
+  isolated: false,
+  dependencyIds: [],
+  files: [],
+  requirements: [],
+};
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
 
 export function isCode(fileName: string): boolean {
@@ -18,7 +24,7 @@ export function mergeSource(current: ModuleSource | undefined, input: ModuleInpu
       ? before
       : { name, content, createdAt: before?.createdAt ?? now, updatedAt: now };
   });
-  const source = applyChanges(EMPTY, current, { ...input, files });
+  const source = applyChanges(EMPTY_SOURCE, current, { ...input, files });
 
   const [repeat] = findRepeats(source.files.map(({ name }) => name));
   if (repeat !== undefined)

@@ -4,7 +4,7 @@ import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
-import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { CatalogTable, type Slot } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import type { Page, PageRequest } from '../../platform/database/paging.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
@@ -43,6 +43,10 @@ export class ModulesService {
 
   getReferenced(ctx: Context, id: number, path: Issue['path']): Promise<CodeModule> {
     return this.table.getReferenced(ctx, id, path);
+  }
+
+  findByIds(ctx: Context, ids: number[]): Promise<CodeModule[]> {
+    return this.table.findByIds(ctx, ids);
   }
 
   findAll(ctx: Context): Promise<CodeModule[]> {
@@ -119,13 +123,19 @@ export class ModulesService {
     tx: Context,
     current: CodeModule | undefined,
     { files, requirements, ...fields }: ModuleSource,
+    slot?: Slot,
   ): Promise<CodeModule> {
-    return this.table.save(tx, current?.id, {
-      ...(current ? {} : { buildStatus: 'INSTALLING', buildLog: '' }),
-      ...fields,
-      source: this.cipher.seal({ files, requirements }),
-      fileCount: files.length,
-    });
+    return this.table.save(
+      tx,
+      current?.id,
+      {
+        ...(current ? {} : { buildStatus: 'INSTALLING', buildLog: '' }),
+        ...fields,
+        source: this.cipher.seal({ files, requirements }),
+        fileCount: files.length,
+      },
+      slot,
+    );
   }
 
   /** A module's read holds its tools, so an edit to one of them makes that read stale. */
@@ -137,9 +147,9 @@ export class ModulesService {
   /** Serves the version at once where it needs no new packages, and says whether it does. */
   async offer(tx: Context, id: number, version: Version): Promise<boolean> {
     const { serving, pending, buildLog } = await this.readVersions(tx, id);
-    const isLocked = serving && isSameJson(serving.requirements, version.requirements);
-    const lock = isLocked ? serving.lock : version.requirements.length === 0 ? NO_PACKAGES : undefined;
-    if (lock) await this.serve(tx, id, { ...version, lock }, isLocked && !pending ? buildLog : '');
+    const lock = findLock(serving, version);
+    if (lock)
+      await this.serve(tx, id, { ...version, lock }, lock === serving?.lock && !pending ? buildLog : '');
     else
       await this.table.update(
         tx,
@@ -177,6 +187,12 @@ export class ModulesService {
     if (!row) throw new NotFoundError('module', id);
     return row;
   }
+}
+
+/** The packages with which a version can run, where it needs no install. */
+export function findLock(serving: BuiltVersion | null, { requirements }: Version): Lock | undefined {
+  if (serving && isSameJson(serving.requirements, requirements)) return serving.lock;
+  return requirements.length === 0 ? NO_PACKAGES : undefined;
 }
 
 export function findFunction(

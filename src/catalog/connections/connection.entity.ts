@@ -25,4 +25,5 @@ export class ConnectionEntity extends OwnedEntity {
   @JsonColumn() approval!: Approval | null;
   @Column('text') access!: Access;
   @Column('text', { array: true, nullable: true }) states!: string[] | null;
+  @Column('float8', { nullable: true }) position!: number | null;
 }

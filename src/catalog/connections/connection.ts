@@ -23,7 +23,18 @@ export interface ConnectionFields {
 
 export interface Connection extends ConnectionFields {
   id: number;
+  /** Where it stands among its agent's connections, if a file has put it elsewhere than its id would. */
+  position: number | null;
   revision: number;
   createdAt: Date;
   updatedAt: Date;
+}
+
+export function rankOf({ id, position }: Pick<Connection, 'id' | 'position'>): number {
+  return position ?? id;
+}
+
+/** Sorts an agent's connections into the order of connection. */
+export function byRank(a: Connection, b: Connection): number {
+  return rankOf(a) - rankOf(b) || a.id - b.id;
 }

@@ -3,7 +3,7 @@ import { Any, type FindOptionsWhere, IsNull, Not } from 'typeorm';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
-import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { CatalogTable, type Slot } from '../../platform/database/catalog-table.js';
 import { isJsonSet } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
@@ -23,7 +23,7 @@ import {
   toolOptions,
 } from './build-connection.js';
 import { ConnectionEntity } from './connection.entity.js';
-import type { Connection, ConnectionFields } from './connection.js';
+import { byRank, type Connection, type ConnectionFields } from './connection.js';
 
 export interface ConnectionFilter {
   agentId?: string;
@@ -49,6 +49,10 @@ export class ConnectionsService {
 
   async get(ctx: Context, id: number): Promise<Connection> {
     return this.open(await this.table.get(ctx, id));
+  }
+
+  async findByIds(ctx: Context, ids: number[]): Promise<Connection[]> {
+    return (await this.table.findByIds(ctx, ids)).map((row) => this.open(row));
   }
 
   async list(
@@ -89,7 +93,7 @@ export class ConnectionsService {
       ctx,
       conditions.map((condition) => ({ ...condition, agentId })),
     );
-    return rows.map((row) => this.open(row));
+    return rows.map((row) => this.open(row)).sort(byRank);
   }
 
   async save(tx: Context, current: Connection | undefined, input: ConnectionInput): Promise<Connection> {
@@ -104,6 +108,15 @@ export class ConnectionsService {
     const row = await this.table.save(tx, id, this.seal(fields));
     await this.agents.noteRewired(tx, [fields.agentId]);
     return this.open(row);
+  }
+
+  /** Stores connections that are already built, new and changed alike, in few statements. */
+  async putAll(tx: Context, all: (ConnectionFields & Slot & Pick<Connection, 'position'>)[]): Promise<void> {
+    await this.table.put(
+      tx,
+      all.map(({ id, revision, position, ...fields }) => ({ ...this.seal(fields), id, revision, position })),
+    );
+    await this.agents.noteRewired(tx, [...new Set(all.map(({ agentId }) => agentId))]);
   }
 
   /** Marks the connection's parameters that its tool now treats as secrets. */

@@ -1,5 +1,6 @@
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
+import { isSet } from '../../templates/withheld.js';
 import type { Agent } from '../agents/agent.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
 import type { Approval } from '../tools/approval.js';
@@ -155,12 +156,11 @@ function findRivals({ agent, attachments }: Wiring): Issue[] {
 /** Variables that the targets need and the agent lacks. That is no error, since a session may supply them. */
 export function findMissingVariables(targets: Target[], agent: Agent): string[] {
   const has = (name: string): boolean =>
-    agent.environment.some((own) => own.name === name && own.value !== undefined);
+    agent.environment.some((own) => own.name === name && isSet(own.value));
   return targets.flatMap((target) =>
     (typeof target === 'string' ? [] : target.definition.environment)
       .filter(
-        ({ name, source, value, optional }) =>
-          source === 'AGENT' && value === undefined && !optional && !has(name),
+        ({ name, source, value, optional }) => source === 'AGENT' && !isSet(value) && !optional && !has(name),
       )
       .map(
         ({ name }) =>

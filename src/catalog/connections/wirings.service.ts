@@ -7,7 +7,7 @@ import { AgentsService } from '../agents/agents.service.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
 import { SkillsService } from '../skills/skills.service.js';
 import { ToolsService } from '../tools/tools.service.js';
-import type { Connection } from './connection.js';
+import { byRank, type Connection } from './connection.js';
 import { ConnectionsService } from './connections.service.js';
 import { wire, type Wiring, type WiringRows } from './wiring.js';
 
@@ -88,7 +88,7 @@ export class WiringsService {
     const written = await this.connections.findOf(ctx, agent.id, [{ id: Any([...ids]) }]);
     const kept = connections.filter(({ id }) => !ids.has(id));
     if (written.length === 0 && kept.length === connections.length) return connections;
-    return kept.concat(written).sort((a, b) => a.id - b.id);
+    return kept.concat(written).sort(byRank);
   }
 
   /** Reads the skills and tools that the connections need and the rows lack. */

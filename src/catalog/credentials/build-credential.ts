@@ -89,7 +89,7 @@ function checkSignIn(signIn: SignIn, refuse: Refuse): void {
 // Otherwise someone who cannot read a secret could have it sent to a server of their own.
 function checkRedirection(current: Credential, input: CredentialInput, refuse: Refuse): void {
   const { signIn } = current;
-  const movesOrigins = input.origins && input.origins.toSorted().join() !== current.origins.toSorted().join();
+  const movesOrigins = input.origins?.some((origin) => !current.origins.includes(origin));
   const movesTokenUrl = signIn.type === 'OAUTH2' && input.tokenUrl && input.tokenUrl !== signIn.tokenUrl;
   const secrets = secretFieldsOf(signIn);
   const showsUsername = secrets.includes('username') && typeof input.password === 'string';

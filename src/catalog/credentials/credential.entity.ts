@@ -13,6 +13,8 @@ export class CredentialEntity extends OwnedEntity {
   @Column('text') signIn!: Sealed<SignIn>;
   /** Apart from `signIn`, so that an edit never writes an old token over a rotated one. */
   @Column('text', { nullable: true }) refreshToken!: Sealed<string> | null;
+  /** A keyed digest of the refresh token as it was given. */
+  @Column('text', { nullable: true }) refreshTokenDigest!: string | null;
   @Column('text', { nullable: true }) accessToken!: Sealed<string> | null;
   @Column('timestamptz', { nullable: true }) accessExpiresAt!: Date | null;
 }

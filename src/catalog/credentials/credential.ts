@@ -26,6 +26,10 @@ export interface Credential {
   origins: string[];
   signIn: SignIn;
   hasRefreshToken: boolean;
+  /** Stands for the refresh token that was last given, however often the provider has rotated it since. */
+  refreshTokenDigest?: string;
+  /** False while it waits for a secret, after an apply or a revert. */
+  isComplete: boolean;
   revision: number;
   createdAt: Date;
   updatedAt: Date;

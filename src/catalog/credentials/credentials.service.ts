@@ -3,11 +3,12 @@ import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
-import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { CatalogTable, type Slot } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { requireRevision, type Revised } from '../../platform/database/revision.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
+import { isSet, lacksSecret, WITHHELD } from '../../templates/withheld.js';
 import { buildCredential, type CredentialInput } from './build-credential.js';
 import { CredentialEntity } from './credential.entity.js';
 import type { Credential } from './credential.js';
@@ -32,6 +33,10 @@ export class CredentialsService {
     return this.open(await this.table.getReferenced(ctx, id, path));
   }
 
+  async findByIds(ctx: Context, ids: number[]): Promise<Credential[]> {
+    return (await this.table.findByIds(ctx, ids)).map((row) => this.open(row));
+  }
+
   async list(ctx: Context, page: PageRequest): Promise<Page<Credential>> {
     return mapPage(await this.table.page(ctx, page), (row) => this.open(row));
   }
@@ -41,6 +46,7 @@ export class CredentialsService {
     ctx: Context,
     id: number | undefined,
     { revision, ...input }: CredentialInput & Revised,
+    slot?: Slot,
   ): Promise<Credential> {
     return this.cache.edit(ctx, async (tx) => {
       const current = id === undefined ? undefined : await this.get(tx, id);
@@ -52,33 +58,35 @@ export class CredentialsService {
 
       const row: Partial<CredentialEntity> = { name, origins };
       if (signsInAnew) Object.assign(row, { signIn: this.cipher.seal(signIn), accessToken: null });
-      if (input.refreshToken !== undefined)
+      if (input.refreshToken !== undefined) {
         row.refreshToken = input.refreshToken && this.cipher.seal(input.refreshToken);
-      return this.open(await this.table.save(tx, id, row));
+        row.refreshTokenDigest = input.refreshToken && this.digestOf(input.refreshToken);
+      }
+      return this.open(await this.table.save(tx, id, row, slot));
     });
+  }
+
+  digestOf(refreshToken: string): string {
+    return refreshToken === WITHHELD ? WITHHELD : this.cipher.digest(refreshToken);
   }
 
   remove(tx: Context, id: number): Promise<void> {
     return this.table.delete(tx, { id });
   }
 
-  private open({
-    id,
-    name,
-    origins,
-    signIn,
-    refreshToken,
-    revision,
-    createdAt,
-    updatedAt,
-  }: CredentialEntity): Credential {
-    const hasRefreshToken = refreshToken !== null;
+  private open(row: CredentialEntity): Credential {
+    const { id, name, origins, revision, createdAt, updatedAt } = row;
+    const signIn = this.cipher.open(row.signIn);
+    // A token from the first release has no digest.
+    const refreshTokenDigest = row.refreshToken === null ? undefined : (row.refreshTokenDigest ?? 'unknown');
     return {
       id,
       name,
       origins,
-      signIn: this.cipher.open(signIn),
-      hasRefreshToken,
+      signIn,
+      hasRefreshToken: isSet(refreshTokenDigest),
+      refreshTokenDigest,
+      isComplete: ![...Object.values<unknown>({ ...signIn }), refreshTokenDigest].some(lacksSecret),
       revision,
       createdAt,
       updatedAt,

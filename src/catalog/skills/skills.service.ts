@@ -4,7 +4,7 @@ import { applyChanges, type Changes, findRepeats } from '../../common/changes.js
 import { type Issue, under } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
-import { CatalogTable } from '../../platform/database/catalog-table.js';
+import { CatalogTable, type Slot } from '../../platform/database/catalog-table.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
@@ -32,7 +32,13 @@ type SkillToolInput = Changes<
 >;
 export type SkillInput = Changes<Omit<SkillFields, 'tools'> & { tools: SkillToolInput[] }>;
 
-const DEFAULTS: SkillFields = { name: '', description: '', instructions: '', tags: [], tools: [] };
+export const DEFAULT_SKILL: SkillFields = {
+  name: '',
+  description: '',
+  instructions: '',
+  tags: [],
+  tools: [],
+};
 
 /** Stores skills. Writes take an open edit, since the agents that use a skill must be checked in the same one. */
 @Injectable()
@@ -68,11 +74,11 @@ export class SkillsService {
     return mapPage(await this.table.page(ctx, filter, { tags }), (row) => this.open(row));
   }
 
-  async save(tx: Context, current: Skill | undefined, input: SkillInput): Promise<Skill> {
+  async save(tx: Context, current: Skill | undefined, input: SkillInput, slot?: Slot): Promise<Skill> {
     const tools = input.tools && (await this.buildTools(tx, input.tools, current?.tools ?? []));
-    const fields = applyChanges(DEFAULTS, current, { ...input, tools });
-    if (current && isSameJson(fields, applyChanges(DEFAULTS, current, {}))) return current;
-    return this.write(tx, current?.id, fields);
+    const fields = applyChanges(DEFAULT_SKILL, current, { ...input, tools });
+    if (current && isSameJson(fields, applyChanges(DEFAULT_SKILL, current, {}))) return current;
+    return this.write(tx, current?.id, fields, slot);
   }
 
   /** Marks the skill's parameters that these tools now treat as secrets. */
@@ -82,14 +88,6 @@ export class SkillsService {
       return target ? { ...entry, parameters: markBindings(entry.parameters, target) } : entry;
     });
     await this.replaceTools(tx, skill, tools);
-  }
-
-  async removeTool(tx: Context, skill: Skill, toolId: number): Promise<void> {
-    await this.replaceTools(
-      tx,
-      skill,
-      skill.tools.filter((entry) => entry.toolId !== toolId),
-    );
   }
 
   remove(tx: Context, id: number): Promise<void> {
@@ -133,13 +131,13 @@ export class SkillsService {
   /** Stores the entries as they are given, for a change that follows from another edit. */
   async replaceTools(tx: Context, skill: Skill, tools: SkillTool[]): Promise<void> {
     if (!isSameJson(tools, skill.tools))
-      await this.write(tx, skill.id, applyChanges(DEFAULTS, skill, { tools }));
+      await this.write(tx, skill.id, applyChanges(DEFAULT_SKILL, skill, { tools }));
   }
 
-  private async write(tx: Context, id: number | undefined, fields: SkillFields): Promise<Skill> {
+  private async write(tx: Context, id: number | undefined, fields: SkillFields, slot?: Slot): Promise<Skill> {
     const toolIds = fields.tools.flatMap(({ toolId }) => toolId ?? []);
     const row = { ...fields, tools: this.cipher.seal(fields.tools), toolIds };
-    return this.open(await this.table.save(tx, id, row));
+    return this.open(await this.table.save(tx, id, row, slot));
   }
 
   private open(row: SkillEntity): Skill {

@@ -4,6 +4,7 @@ import { InvalidError } from '../../platform/errors/errors.js';
 import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import type { Argument } from '../../templates/definition.js';
+import { isSet } from '../../templates/withheld.js';
 import { type Approval, checkApproval } from './approval.js';
 import { BUILT_INS, type BuiltInName } from './built-ins.js';
 import type { Tool } from './tool.js';
@@ -20,6 +21,8 @@ export interface BindingInput {
   value?: Json;
   variable?: string | null;
   hasValue?: boolean | null;
+  /** Keeps a value secret whatever its argument is. */
+  secret?: boolean | null;
 }
 
 export const callNameOf = (target: Target): string => (typeof target === 'string' ? target : target.callName);
@@ -39,10 +42,10 @@ export function mergeBindings(
   target: Target,
   path: Issue['path'],
 ): Bindings {
-  const merge = (name: string, { value, variable }: BindingInput): Binding => {
+  const merge = (name: string, { value, variable, secret }: BindingInput): Binding => {
     const kept = Object.hasOwn(stored, name) ? stored[name] : undefined;
     if (variable && (value ?? null) === null) return { variable };
-    if (!variable && value !== undefined) return { value };
+    if (!variable && value !== undefined) return secret ? { value, secret } : { value };
     if (!variable && kept && 'value' in kept) return kept;
     throw InvalidError.at(
       [...path, name],
@@ -60,11 +63,13 @@ export function markBindings(bindings: Bindings, target: Target): Bindings {
   return Object.fromEntries(Object.entries(bindings).map(([name, binding]) => [name, mark(name, binding)]));
 }
 
+export function isSecretBinding({ value, secret }: { value: Json; secret?: true }): boolean {
+  return secret ?? secretsWithin(value).length > 0;
+}
+
 export function showBindings(bindings: Bindings, target: Target): Record<string, BindingInput> {
   const show = (binding: Binding): BindingInput =>
-    'value' in binding && (binding.secret || secretsWithin(binding.value).length > 0)
-      ? { hasValue: true }
-      : binding;
+    'value' in binding && isSecretBinding(binding) ? { hasValue: isSet(binding.value) } : binding;
   return Object.fromEntries(
     Object.entries(markBindings(bindings, target)).map(([name, binding]) => [name, show(binding)]),
   );

@@ -33,7 +33,7 @@ export function mergeArguments(given: ToolInput['arguments'], current?: Definiti
 }
 
 export function toArgument(input: ArgumentInput): Argument {
-  const dataType = input.dataType === 'DECIMAL' ? 'NUMBER' : input.dataType;
+  const dataType = input.dataType === 'DECIMAL' ? 'NUMBER' : (input.dataType ?? 'STRING');
   // A form's empty field is no default, except where empty text is a value.
   const isBlank = input.defaultValue === '' && dataType !== 'STRING';
   return {

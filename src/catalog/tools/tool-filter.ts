@@ -1,14 +1,5 @@
-import {
-  And,
-  Any,
-  ArrayContains,
-  type FindOperator,
-  type FindOptionsWhere,
-  LessThanOrEqual,
-  MoreThan,
-  MoreThanOrEqual,
-  Not,
-} from 'typeorm';
+import { And, Any, ArrayContains, type FindOptionsWhere, MoreThan, Not } from 'typeorm';
+import { between } from '../../platform/database/columns.js';
 import type { ToolEntity } from './tool.entity.js';
 import type { ToolStatus, ToolType } from './tool.js';
 
@@ -37,9 +28,4 @@ export function toWhere(filter: ToolFilter, afterId = 0): FindOptionsWhere<ToolE
     updatedAt: between(filter.updatedFrom, filter.updatedTo),
     ...{ status, type, moduleId, credentialId, importSource },
   };
-}
-
-function between(from?: Date, to?: Date): FindOperator<Date> | undefined {
-  const bounds = [...(from ? [MoreThanOrEqual(from)] : []), ...(to ? [LessThanOrEqual(to)] : [])];
-  return bounds.length > 0 ? And(...bounds) : undefined;
 }

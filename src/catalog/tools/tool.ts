@@ -80,13 +80,15 @@ export interface Tool<D extends Definition = Definition> extends ToolDraft<D> {
   id: number;
   callName: string;
   revision: number;
+  importSource: string | null;
   imported: Imported | null;
   createdAt: Date;
   updatedAt: Date;
 }
 
 export interface ArgumentInput extends Renamable {
-  dataType: DataType | 'DECIMAL';
+  /** A file leaves it out for a Python tool, whose code decides it. */
+  dataType?: DataType | 'DECIMAL' | null;
   description?: string | null;
   required?: boolean | null;
   defaultValue?: string | null;

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { IsNull } from 'typeorm';
+import { Any, IsNull } from 'typeorm';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
+import { paced } from '../../common/pace.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
@@ -132,11 +133,21 @@ export class ToolsService {
     return this.open(await this.table.save(tx, current.id, row));
   }
 
-  /** Keeps the row, so that its id is never another tool's in the log. */
-  remove(tx: Context, id: number): Promise<void> {
+  /** Stores tools that are already built and named, new and changed alike, in few statements. A deleted one returns. */
+  async putAll(tx: Context, tools: Omit<Tool, 'createdAt' | 'updatedAt'>[]): Promise<void> {
+    const rows = [];
+    for await (const { id, revision, callName, importSource, imported, ...draft } of paced(tools)) {
+      const origin = { importSource, imported: imported && this.cipher.seal(imported) };
+      rows.push({ ...this.seal(draft), ...origin, id, revision, callName, deletedAt: null });
+    }
+    await this.table.put(tx, rows);
+  }
+
+  /** Keeps the rows, so that an id is never another tool's in the log. */
+  remove(tx: Context, ids: number[]): Promise<void> {
     return this.table.update(
       tx,
-      { id },
+      { id: Any(ids) },
       { deletedAt: new Date(), definition: null, imported: null, credentialId: null, moduleId: null },
     );
   }
@@ -176,7 +187,7 @@ function contentOf(draft: ToolDraft): ToolDraft {
   return { ...settings, tags: [...new Set(settings.tags)], definition: draft.definition };
 }
 
-function refuseCallName(callName: string): DomainError {
+export function refuseCallName(callName: string): DomainError {
   if ((BUILT_IN_NAMES as readonly string[]).includes(callName)) {
     return InvalidError.at(['callName'], `callName "${callName}" belongs to a built-in`);
   }

@@ -1,8 +1,8 @@
 import { Column, Entity, Index } from 'typeorm';
 import { IdColumn, NowColumn, RevisionColumn } from '../database/columns.js';
 
-/** The form of an account's encrypted data. In version 2, secrets are marked by where they go. */
-export const DATA_VERSION = 2;
+/** The form of an account's encrypted data. In version 2, secrets are marked by where they go. In 3, all has a history. */
+export const DATA_VERSION = 3;
 
 @Entity('accounts')
 @Index(['isFirst'], { unique: true, where: 'is_first' })

@@ -69,6 +69,7 @@ export class AccountsService {
       if (isSameJson(account, { ...account, ...merged })) return account;
       const fields = { ...merged, ownRevision: account.ownRevision + 1 };
       await this.db.table(tx, AccountEntity).update({ id }, fields);
+      tx.touched?.add(`account ${id}`);
       return { ...account, ...fields };
     });
   }
@@ -83,7 +84,10 @@ export class AccountsService {
     const account = await this.db
       .table(tx, AccountEntity)
       .save({ ...fields, namespace, isFirst, dataVersion: DATA_VERSION });
-    const { key } = await this.keys.create({ ...tx, account }, { name: 'Admin', role: 'ADMIN' }, adminKey);
+    const { key } = await this.cache.editWithin({ ...tx, account }, (edit) => {
+      edit.touched?.add(`account ${account.id}`);
+      return this.keys.create(edit, { name: 'Admin', role: 'ADMIN' }, adminKey);
+    });
     return { ...account, apiKey: key };
   }
 }

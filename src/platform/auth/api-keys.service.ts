@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { createHash, randomBytes } from 'node:crypto';
-import { MoreThan } from 'typeorm';
+import { type FindOptionsWhere, MoreThan } from 'typeorm';
 import { Settings } from '../config/settings.js';
-import { CatalogCache } from '../database/catalog-cache.js';
-import { Database, type Scope } from '../database/database.js';
+import { type AccountScope, CatalogCache } from '../database/catalog-cache.js';
+import { Database } from '../database/database.js';
 import { type Page, type PageRequest, paginateById } from '../database/paging.js';
 import { AllowList } from '../egress/allow-list.js';
 import { DomainError, InvalidError, NotFoundError } from '../errors/errors.js';
@@ -32,7 +32,7 @@ export class ApiKeysService {
   ) {}
 
   async create(
-    scope: Scope & { account: { id: number } },
+    scope: AccountScope,
     { name, role, agentId = null }: ApiKeyInput,
     key = `ty_${randomBytes(24).toString('hex')}`,
   ): Promise<IssuedKey> {
@@ -41,7 +41,15 @@ export class ApiKeysService {
       throw InvalidError.at(['agentId'], 'Only a RUNNER or CLIENT key can be tied to an agent');
     }
     const row = { accountId: scope.account.id, name, role, agentId, hash: hashOf(key), hint: key.slice(-4) };
-    return { ...(await this.db.table(scope, ApiKeyEntity).save(row)), key };
+    return this.cache.edit(scope, async (tx) => {
+      const saved = await this.db.table(tx, ApiKeyEntity).save(row);
+      tx.touched?.add(`key ${saved.id}`);
+      return { ...saved, key };
+    });
+  }
+
+  find(scope: AccountScope, where: FindOptionsWhere<ApiKeyEntity>): Promise<ApiKeyEntity[]> {
+    return this.db.table(scope, ApiKeyEntity).findBy({ ...where, accountId: scope.account.id });
   }
 
   list(ctx: Context, page: PageRequest): Promise<Page<ApiKeyEntity>> {
@@ -56,6 +64,7 @@ export class ApiKeysService {
     return this.cache.edit(ctx, async (tx) => {
       const { affected } = await this.db.table(tx, ApiKeyEntity).delete({ accountId: tx.account.id, id });
       if (!affected) throw new NotFoundError('API key', id);
+      tx.touched?.add(`key ${id}`);
     });
   }
 

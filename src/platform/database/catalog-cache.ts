@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Limiter } from '../../common/limiter.js';
+import { DomainError } from '../errors/errors.js';
 import { type Change, type Refresh, Shelf } from './cache-shelf.js';
 import { Database, type Scope } from './database.js';
-import { RolledBackError } from './failures.js';
+import { beforeAnyChange, RolledBackError } from './failures.js';
 
-type AccountScope = Scope & { account: { id: number } };
+export type AccountScope = Scope & { account: { id: number } };
+
+/** Opens an edit, like `edit`. */
+export type Commit<S> = <T>(work: (tx: S) => Promise<T>) => Promise<T>;
+
+class OutdatedError extends Error {}
 
 interface Watched {
   shelf: Shelf;
@@ -18,6 +24,7 @@ interface Watched {
 
 const TRUSTED_FOR_MS = 500;
 const MAX_OUTAGES_AHEAD = 2;
+const MAX_HOLD_ATTEMPTS = 3;
 // A replica that has missed more edits than this drops all that it holds of the account.
 const CHANGES_KEPT = 1000;
 
@@ -28,6 +35,7 @@ const READ_CHANGES = {
     WHERE account_id = $1 AND revision >= coalesce($2, (SELECT max(revision) FROM catalog_changes WHERE account_id = $1))
     ORDER BY catalog_changes.revision`,
 };
+const READ_REVISION = 'SELECT revision::float8 FROM accounts WHERE id = $1';
 const RAISE_REVISION = 'UPDATE accounts SET revision = revision + 1 WHERE id = $1 RETURNING revision';
 const NOTE_CHANGE = `
   WITH pruned AS (DELETE FROM catalog_changes WHERE account_id = $1 AND revision = $2::bigint - ${CHANGES_KEPT})
@@ -45,7 +53,14 @@ export class CatalogCache {
   // Counts each account's edits that an outage rolled back, and keeps the latest cause.
   private readonly outages = new LRUCache<number, { count: number; cause: unknown }>({ max: 1000 });
 
+  private readonly witnesses: ((tx: AccountScope) => Promise<unknown>)[] = [];
+
   constructor(private readonly db: Database) {}
+
+  /** Has every edit end with this step, in its transaction. */
+  beforeEachCommit(witness: (tx: AccountScope) => Promise<unknown>): void {
+    this.witnesses.push(witness);
+  }
 
   /** Runs an edit in a transaction. An account's edits run one at a time, so a check inside one cannot be raced. */
   async edit<S extends AccountScope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
@@ -65,6 +80,37 @@ export class CatalogCache {
     }
   }
 
+  /**
+   * Lets `work` read the catalogue at length, outside any transaction, and then commit an edit from what it read.
+   * This replica's other edits wait meanwhile. After one on another replica, the work starts again.
+   */
+  async hold<S extends AccountScope, T>(scope: S, work: (commit: Commit<S>) => Promise<T>): Promise<T> {
+    try {
+      return await this.edits.run(scope.account.id, async () => {
+        for (let attempt = 0; attempt < MAX_HOLD_ATTEMPTS; attempt++) {
+          try {
+            return await this.attempt(scope, work);
+          } catch (error) {
+            if (!(error instanceof OutdatedError)) throw error;
+          }
+        }
+        throw new DomainError('conflict', "The account's catalogue kept changing meanwhile. Try again");
+      });
+    } finally {
+      this.distrust(scope);
+    }
+  }
+
+  /** Makes an edit of work in a transaction that is already open, such as the one that creates its account. */
+  async editWithin<S extends AccountScope, T>(open: S, work: (tx: S) => Promise<T>): Promise<T> {
+    const tx = { ...open, touched: new Set<string>(), renamedStates: new Map() };
+    const [account] = await this.db.query<{ revision: string }>(tx, RAISE_REVISION, [tx.account.id]);
+    const result = await work(tx);
+    for (const witness of this.witnesses) await witness(tx);
+    await this.db.query(tx, NOTE_CHANGE, [tx.account.id, account?.revision, [...tx.touched]]);
+    return result;
+  }
+
   /** Makes the account's next read see every edit that is committed by now, on any replica. */
   distrust({ account }: AccountScope): void {
     this.watch(account.id).editedAt = performance.now();
@@ -79,16 +125,29 @@ export class CatalogCache {
     return this.catchUp(scope.account.id, watched).then(() => watched.shelf.take(key, load, refresh));
   }
 
+  private async attempt<S extends AccountScope, T>(
+    scope: S,
+    work: (commit: Commit<S>) => Promise<T>,
+  ): Promise<T> {
+    const read = async (from: Scope): Promise<number> =>
+      (await this.db.query<{ revision: number }>(from, READ_REVISION, [scope.account.id]))[0]?.revision ?? 0;
+    const basis = await read(scope).catch(beforeAnyChange);
+    let isChecked = false;
+    const result = await work((write) =>
+      this.commit(scope, async (tx) => {
+        if ((await read(tx)) !== basis + 1) throw new OutdatedError();
+        isChecked = true;
+        return write(tx);
+      }),
+    );
+    if (!isChecked && (await read(scope)) !== basis) throw new OutdatedError();
+    return result;
+  }
+
   private async commit<S extends AccountScope, T>(scope: S, work: (tx: S) => Promise<T>): Promise<T> {
     const { id } = scope.account;
-    const touched = new Set<string>();
     try {
-      return await this.db.allOrNothing({ ...scope, touched }, async (tx) => {
-        const [account] = await this.db.query<{ revision: string }>(tx, RAISE_REVISION, [id]);
-        const result = await work(tx);
-        await this.db.query(tx, NOTE_CHANGE, [id, account?.revision, [...touched]]);
-        return result;
-      });
+      return await this.db.allOrNothing(scope, (tx) => this.editWithin(tx, work));
     } catch (error) {
       if (error instanceof RolledBackError)
         this.outages.set(id, { count: (this.outages.get(id)?.count ?? 0) + 1, cause: error.cause });

@@ -7,6 +7,7 @@ import {
   type Repository,
 } from 'typeorm';
 import type { Issue } from '../../common/issue.js';
+import { chunksOf } from '../../common/lists.js';
 import type { Context } from '../auth/context.js';
 import { DomainError, InvalidError, NotFoundError } from '../errors/errors.js';
 import { type Database, isUniqueViolation } from './database.js';
@@ -17,6 +18,15 @@ interface Owned {
   accountId: number;
   revision: number;
 }
+
+/** The id and revision under which a new row is stored, where those were settled beforehand. */
+export interface Slot<Id = number> {
+  id: Id;
+  revision: number;
+}
+
+// A statement takes at most 65,535 parameters.
+const ROWS_IN_A_STATEMENT = 100;
 
 /** A table whose rows belong to accounts. Every query through it is confined to the caller's, and every write is noted for the caches. */
 export class CatalogTable<Row extends Owned> {
@@ -67,8 +77,17 @@ export class CatalogTable<Row extends Owned> {
   }
 
   /** Inserts, or updates the given fields of the row with that id, which counts as an edit. */
-  async save(ctx: Context, id: Row['id'] | undefined, fields: Partial<Row>): Promise<Row> {
+  async save(
+    ctx: Context,
+    id: Row['id'] | undefined,
+    fields: Partial<Row>,
+    slot?: Slot<Row['id']>,
+  ): Promise<Row> {
     try {
+      if (id === undefined && slot) {
+        await this.put(ctx, [{ ...fields, ...slot }]);
+        return await this.get(ctx, slot.id);
+      }
       const edit = { revision: () => 'revision + 1', ...fields, updatedAt: new Date() };
       if (id !== undefined) await this.update(ctx, { id } as FindOptionsWhere<Row>, edit);
       const [inserted] = id === undefined ? await this.insert(ctx, [fields]) : [];
@@ -82,14 +101,35 @@ export class CatalogTable<Row extends Owned> {
 
   async insert(ctx: Context, rows: Partial<Row>[]): Promise<Row['id'][]> {
     const ids: Row['id'][] = [];
-    // In chunks, since a statement takes at most 65,535 parameters.
-    for (let from = 0; from < rows.length; from += 100) {
-      const owned = rows.slice(from, from + 100).map((row) => ({ ...row, accountId: ctx.account.id }));
+    for (const chunk of chunksOf(rows, ROWS_IN_A_STATEMENT)) {
+      const owned = chunk.map((row) => ({ ...row, accountId: ctx.account.id }));
       const { identifiers } = await this.rows(ctx).insert(owned as never);
       ids.push(...identifiers.map(({ id }) => id as Row['id']));
       this.touch(ctx, identifiers);
     }
     return ids;
+  }
+
+  /** Inserts or replaces rows that all give the same fields. Their ids must be the account's own, or newly reserved. */
+  async put(ctx: Context, rows: (Partial<Row> & Slot<Row['id']>)[]): Promise<void> {
+    const { metadata } = this.rows(ctx);
+    for (const chunk of chunksOf(rows, ROWS_IN_A_STATEMENT)) {
+      const owned = chunk.map((row) => ({ ...row, accountId: ctx.account.id, updatedAt: new Date() }));
+      const columns = metadata.columns.filter(({ propertyName }) => propertyName in (owned[0] as object));
+      const replaced = columns.filter(({ isPrimary }) => !isPrimary).map(({ databaseName }) => databaseName);
+      await this.rows(ctx)
+        .createQueryBuilder()
+        .insert()
+        .into(
+          this.entity,
+          columns.map(({ propertyName }) => propertyName),
+        )
+        .values(owned as never)
+        .orUpdate(replaced, ['id'])
+        .updateEntity(false)
+        .execute();
+      this.touch(ctx, chunk);
+    }
   }
 
   /** A field given as a function is SQL. */

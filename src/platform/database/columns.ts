@@ -1,4 +1,12 @@
-import { Column, type FindOperator, PrimaryGeneratedColumn, Raw } from 'typeorm';
+import {
+  And,
+  Column,
+  type FindOperator,
+  LessThanOrEqual,
+  MoreThanOrEqual,
+  PrimaryGeneratedColumn,
+  Raw,
+} from 'typeorm';
 import { parseJson, stringifyJson } from '../../common/json.js';
 
 export const IdColumn = (): PropertyDecorator =>
@@ -21,3 +29,9 @@ export const isJsonSet = <T>(): FindOperator<T> => Raw((column) => `${column} <>
 
 /** Counts a resource's edits, so that a write from an older read can be refused. */
 export const RevisionColumn = (): PropertyDecorator => Column('int', { default: 1 });
+
+/** Finds times within these bounds, of which either may be absent. */
+export function between(from?: Date, to?: Date): FindOperator<Date> | undefined {
+  const bounds = [...(from ? [MoreThanOrEqual(from)] : []), ...(to ? [LessThanOrEqual(to)] : [])];
+  return bounds.length > 0 ? And(...bounds) : undefined;
+}

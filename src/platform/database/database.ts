@@ -15,6 +15,8 @@ export interface Scope {
   manager?: EntityManager;
   /** In an edit of the catalogue, collects the keys of the rows that it writes. */
   touched?: Set<string>;
+  /** In an edit, the new names that it gives to agents' states, by agent. The rows alone do not tell a rename. */
+  renamedStates?: Map<string, ReadonlyMap<string, string>>;
 }
 
 /** A statement on the path of every call, which each connection plans once. */

@@ -2,6 +2,7 @@ import { findRepeats } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { checkRenames, followRenames, type Renamable } from '../../common/renames.js';
 import { isSecretName } from '../../templates/secret-names.js';
+import { isSet } from '../../templates/withheld.js';
 import { refuseIfAny } from '../errors/errors.js';
 import { secretsWithin } from './named-secrets.js';
 
@@ -52,7 +53,7 @@ export function showVariable<T extends StoredVariable>(variable: T): T & { hasVa
   return {
     ...variable,
     value: variable.secret ? undefined : variable.value,
-    hasValue: variable.value !== undefined,
+    hasValue: isSet(variable.value),
   };
 }
 

@@ -1,23 +1,19 @@
-import { Injectable } from '@nestjs/common';
-import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
 import { markSecrets } from '../../catalog/tools/mark-secrets.js';
 import { mergeArguments, mergeEnvironment, withRenamedArguments } from '../../catalog/tools/merge-inputs.js';
 import { warnOfOnce } from '../../catalog/tools/once.js';
 import { checkSettings, mergeSettings } from '../../catalog/tools/settings.js';
-import { DEFAULT_SETTINGS, type Tool, type ToolDraft, type ToolInput } from '../../catalog/tools/tool.js';
+import { DEFAULT_SETTINGS, type ToolDraft, type ToolInput } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
-import type { Context } from '../../platform/auth/context.js';
 import { refuseIfAny } from '../../platform/errors/errors.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import { compileRequest } from '../../templates/compile-request.js';
 import type { Inputs, Parameter, RequestTemplate } from '../../templates/definition.js';
 import { findSecrets } from '../../templates/secret-places.js';
 import { fieldsBeyond, refuseFields } from '../kind-fields.js';
-import type { Builder } from '../tool-kind.js';
 import type { HttpDefinition, ParameterInput } from './http-kind.js';
 
-const EMPTY_REQUEST: RequestTemplate = {
+export const EMPTY_REQUEST: RequestTemplate = {
   method: 'GET',
   url: '',
   headers: [],
@@ -27,21 +23,6 @@ const EMPTY_REQUEST: RequestTemplate = {
 };
 
 const FOREIGN_FIELDS = fieldsBeyond(Object.keys(EMPTY_REQUEST) as (keyof RequestTemplate)[]);
-
-@Injectable()
-export class HttpBuilder implements Builder<HttpDefinition> {
-  constructor(private readonly credentials: CredentialsService) {}
-
-  async build(
-    ctx: Context,
-    current: Tool<HttpDefinition> | undefined,
-    input: ToolInput,
-  ): Promise<ToolDraft<HttpDefinition>> {
-    const draft = buildHttpTool(current, input);
-    if (input.credentialId) await this.credentials.getReferenced(ctx, input.credentialId, ['credentialId']);
-    return draft;
-  }
-}
 
 /**
  * Applies a write to an HTTP tool, or makes a new one, and throws every reason to refuse it.

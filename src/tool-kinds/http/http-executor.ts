@@ -88,6 +88,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
         ? new RunFailure('missing_environment', `Credential ${id} no longer exists`)
         : error;
     });
+    if (!credential.isComplete) throw RunFailure.lacking(`Credential "${credential.name}"`, ['credentialId']);
     if (coversOrigin(credential.origins, origin)) return credential;
     throw new RunFailure(
       'egress_blocked',

@@ -1,9 +1,16 @@
 import type { CommonDefinition } from '../../catalog/tools/tool.js';
-import type { Changes } from '../../common/changes.js';
-import { type Header, isRead, type Parameter, type RequestTemplate } from '../../templates/definition.js';
+import { applyChanges, type Changes } from '../../common/changes.js';
+import {
+  type Header,
+  Inputs,
+  isRead,
+  type Parameter,
+  type RequestTemplate,
+} from '../../templates/definition.js';
 import { findSecrets } from '../../templates/secret-places.js';
+import { WITHHELD } from '../../templates/withheld.js';
 import type { ToolKind } from '../tool-kind.js';
-import { HttpBuilder } from './build-http-tool.js';
+import { buildHttpTool, EMPTY_REQUEST } from './build-http-tool.js';
 import { HttpExecutor } from './http-executor.js';
 
 export interface HttpDefinition extends CommonDefinition, RequestTemplate {
@@ -36,6 +43,19 @@ export const httpKind: ToolKind<HttpDefinition> = {
     if (method === 'DELETE') return 'DELETES';
     return isRead(method) ? 'READS' : 'WRITES';
   },
-  builder: HttpBuilder,
+  async build(current, input, references) {
+    const draft = buildHttpTool(current, input);
+    if (input.credentialId) await references.requireCredential(input.credentialId);
+    return draft;
+  },
+  unbuild({ description, definition }) {
+    const { arguments: declared, environment } = definition;
+    const template = applyChanges(EMPTY_REQUEST, definition, {});
+    return { description: description || undefined, ...template, arguments: declared, environment };
+  },
+  withholdTyped(input) {
+    const inputs = { arguments: [], environment: [], ...input };
+    return findSecrets({ ...EMPTY_REQUEST, ...inputs } as RequestTemplate & Inputs, WITHHELD).hidden;
+  },
   executor: HttpExecutor,
 };

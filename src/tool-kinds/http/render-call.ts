@@ -8,6 +8,7 @@ import {
 import { runPlaceholdersIn } from '../../templates/definition.js';
 import { findSecrets, MASK } from '../../templates/secret-places.js';
 import { parseTarget } from '../../templates/target.js';
+import { lacksSecret } from '../../templates/withheld.js';
 import type { Call } from '../executor.js';
 import { withPlaceholders } from '../placeholders.js';
 import { requireVariables, RunFailure } from '../run-failure.js';
@@ -22,6 +23,8 @@ interface Compiled {
   inSecretPlaces: string[];
   variables: string[];
   placeholders: string[];
+  /** The first field that still lacks a token. */
+  lacking?: string;
 }
 
 const compiled = new WeakMap<HttpDefinition, Compiled>();
@@ -33,7 +36,10 @@ function compile(definition: HttpDefinition): Compiled {
   const inSecretPlaces = [...names].flatMap(([name, secrecy]) => (secrecy === 'CERTAIN' ? name : []));
   const variables = definition.environment.map(({ name }) => name).filter((name) => request.used.has(name));
   const placeholders = runPlaceholdersIn(request.used, definition);
-  const result = { request, shown, literals, inSecretPlaces, variables, placeholders };
+  const lacking = (['url', 'headers', 'queryParams', 'body', 'form'] as const).find((field) =>
+    lacksSecret(JSON.stringify(definition[field])),
+  );
+  const result = { request, shown, literals, inSecretPlaces, variables, placeholders, lacking };
   compiled.set(definition, result);
   return result;
 }
@@ -45,6 +51,8 @@ export function renderCall(call: Call<HttpDefinition>): {
 } {
   const { definition } = call.request.tool;
   const template = compiled.get(definition) ?? compile(definition);
+  if (template.lacking)
+    throw RunFailure.lacking(`The tool's field "${template.lacking}"`, [template.lacking]);
   call.masker.add(template.literals);
   requireDeclared(template.request.unfilled);
   requireVariables(template.variables, call.variables);

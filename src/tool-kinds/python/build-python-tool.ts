@@ -21,14 +21,8 @@ import { compileArguments } from '../../templates/compile-arguments.js';
 import { type Argument, DATA_TYPES, type Variable } from '../../templates/definition.js';
 import { isSecretPlace } from '../../templates/secret-names.js';
 import { fieldsBeyond, refuseFields } from '../kind-fields.js';
+import type { Code } from '../tool-kind.js';
 import type { PythonDefinition } from './python-kind.js';
-
-export interface Code {
-  moduleId: number;
-  functions: AnalyzedFunction[];
-  /** The functions that run now, where newer code waits for its packages. */
-  served?: AnalyzedFunction[];
-}
 
 const FOREIGN_FIELDS = [
   ...fieldsBeyond(['moduleId', 'file', 'function']),
@@ -182,7 +176,7 @@ function findContradictions(
     const { dataType } = toArgument(input);
     const agrees = (known: Argument): boolean =>
       known.name === input.name &&
-      known.dataType === dataType &&
+      (!input.dataType || known.dataType === dataType) &&
       known.required === (input.required ?? known.required) &&
       isSameJson(known.schema, input.schema ?? known.schema);
     // What a read gave may be sent back together with new code.

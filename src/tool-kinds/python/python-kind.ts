@@ -1,9 +1,11 @@
 import type { CommonDefinition } from '../../catalog/tools/tool.js';
+import { InvalidError } from '../../platform/errors/errors.js';
 import type { ToolKind } from '../tool-kind.js';
-import { PythonBuilder } from './python-builder.js';
+import { buildPythonTool } from './build-python-tool.js';
 import { PythonExecutor } from './python-executor.js';
 import { SessionDicts } from './session-dicts.js';
 import { SystemValuesReader } from './system-values.js';
+import { unbuildPythonTool } from './unbuild-python-tool.js';
 
 export interface PythonDefinition extends CommonDefinition {
   type: 'PYTHON';
@@ -32,7 +34,13 @@ export const pythonKind: ToolKind<PythonDefinition> = {
   // Secrets are found in the code when its module is saved.
   secretPlaces: () => new Map(),
   impactOf: () => 'WRITES',
-  builder: PythonBuilder,
+  async build(current, input, references) {
+    const moduleId = input.moduleId ?? current?.definition.moduleId;
+    if (!moduleId) throw InvalidError.at(['moduleId'], 'moduleId is required for a Python tool', 'required');
+    return buildPythonTool(current, input, await references.readCode(moduleId));
+  },
+  unbuild: unbuildPythonTool,
+  withholdTyped: () => ({}),
   executor: PythonExecutor,
   helpers: [SystemValuesReader, SessionDicts],
 };

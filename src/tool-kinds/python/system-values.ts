@@ -7,6 +7,7 @@ import type { SystemValueName, SystemValues } from '../../platform/sandbox/index
 import { LogsService } from '../../run-store/logs.service.js';
 import type { RunRequest } from '../../run-store/run-request.js';
 import { hasEnded } from '../../run-store/run-states.js';
+import { isSet } from '../../templates/withheld.js';
 import type { Call } from '../executor.js';
 
 type Loaders = { [Name in SystemValueName]?: () => SystemValues[Name] | Promise<SystemValues[Name]> };
@@ -125,7 +126,7 @@ function visibleVariables({ supplied = [], tool: { definition } }: RunRequest): 
     definition.environment.some((own) => own.name === name && own.source === 'AGENT');
   return Object.fromEntries(
     supplied.flatMap(({ name, value, secret }) =>
-      value !== undefined && (!secret || isDeclared(name)) ? [[name, value]] : [],
+      isSet(value) && (!secret || isDeclared(name)) ? [[name, value]] : [],
     ),
   );
 }

@@ -5,6 +5,7 @@ import { SkillsService } from '../catalog/skills/skills.service.js';
 import { markSecrets } from '../catalog/tools/mark-secrets.js';
 import type { Tool } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
+import { WiringChecks } from '../editing/wiring-checks.js';
 import { AccountEntity, DATA_VERSION } from '../platform/auth/account.entity.js';
 import { ApiKeysService } from '../platform/auth/api-keys.service.js';
 import type { Context } from '../platform/auth/context.js';
@@ -12,7 +13,9 @@ import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { Database } from '../platform/database/database.js';
 import { looksSecret, type StoredVariable } from '../platform/secrets/variables.js';
 import { kindOf } from '../tool-kinds/registry.js';
-import { WiringChecks } from './wiring-checks.js';
+import { Catalogue, inChunks } from './catalogue.js';
+import { nounOf, RESOURCE_TYPES } from './documents/document.js';
+import { Recorder } from './history/recorder.js';
 
 // Under these names a variable was a secret by default in version 1, so a readable one is so on purpose.
 const SECRET_IN_VERSION_1 = /token|key|secret|password|credential/i;
@@ -29,22 +32,47 @@ export class DataUpgrade implements OnApplicationBootstrap {
     private readonly skills: SkillsService,
     private readonly agents: AgentsService,
     private readonly checks: WiringChecks,
+    private readonly catalogue: Catalogue,
+    private readonly recorder: Recorder,
   ) {}
 
   /** Nest calls it before the service listens. Each step is safe to repeat, so replicas may start together. */
   async onApplicationBootstrap(): Promise<void> {
     const accounts = this.db.table({}, AccountEntity);
-    for (const { id } of await accounts.findBy({ dataVersion: LessThan(DATA_VERSION) })) {
+    for (const { id, dataVersion } of await accounts.findBy({ dataVersion: LessThan(DATA_VERSION) })) {
       const ctx = await this.keys.actAsService(id);
-      await this.markTools(ctx);
-      await this.markAgents(ctx);
+      if (dataVersion < 2) {
+        await this.markTools(ctx);
+        await this.markAgents(ctx);
+      }
+      await this.beginHistory(ctx);
       await accounts.update({ id }, { dataVersion: DATA_VERSION });
     }
   }
 
+  /** Gives each resource a first entry, so that its next edit can be taken back. */
+  private async beginHistory(ctx: Context): Promise<void> {
+    for (const type of RESOURCE_TYPES) {
+      for (const ids of inChunks(type, await this.catalogue.listIds(ctx, type))) {
+        await this.cache.edit(ctx, (tx) => {
+          for (const id of ids) tx.touched?.add(`${nounOf(type)} ${id}`);
+          return Promise.resolve();
+        });
+      }
+    }
+  }
+
+  /** The history begins once secrets are marked, so that it never holds one. */
+  private editUnrecorded<T>(ctx: Context, work: (tx: Context) => Promise<T>): Promise<T> {
+    return this.cache.edit(ctx, (tx) => {
+      this.recorder.leaveOut(tx);
+      return work(tx);
+    });
+  }
+
   private async markTools(ctx: Context): Promise<void> {
     for (let afterId: number | undefined = 0; afterId !== undefined;) {
-      afterId = await this.cache.edit(ctx, async (tx): Promise<number | undefined> => {
+      afterId = await this.editUnrecorded(ctx, async (tx): Promise<number | undefined> => {
         const marked: Tool[] = [];
         for (const tool of await this.tools.find(tx, {}, afterId, PAGE)) {
           const environment = tool.definition.environment.map((variable) =>
@@ -52,7 +80,14 @@ export class DataUpgrade implements OnApplicationBootstrap {
           );
           const places = kindOf(tool.definition).secretPlaces(tool.definition);
           const definition = markSecrets({ ...tool.definition, environment }, places, tool.definition);
-          marked.push(await this.tools.update(tx, tool, { ...tool, imported: undefined, definition }));
+          marked.push(
+            await this.tools.update(tx, tool, {
+              ...tool,
+              importSource: undefined,
+              imported: undefined,
+              definition,
+            }),
+          );
         }
         const toolIds = marked.map(({ id }) => id);
         for (const skill of await this.skills.findUsing(tx, toolIds))
@@ -66,7 +101,7 @@ export class DataUpgrade implements OnApplicationBootstrap {
     for (let cursor: string | null | undefined; cursor !== null;) {
       const page = await this.agents.list(ctx, { cursor });
       for (const { id } of page.results) {
-        await this.cache.edit(ctx, async (tx) => {
+        await this.editUnrecorded(ctx, async (tx) => {
           const agent = await this.checks.markAllSecrets(tx, id);
           const names = agent.environment.filter(isNewlySecret).map(({ name }) => name);
           await this.agents.markSecret(tx, agent, names);

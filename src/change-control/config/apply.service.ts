@@ -1,0 +1,40 @@
+import { Injectable } from '@nestjs/common';
+import type { Context } from '../../platform/auth/context.js';
+import { DomainError, InvalidError, summarize } from '../../platform/errors/errors.js';
+import { Catalogue } from '../catalogue.js';
+import { type Converged, Converger } from '../converge/converger.js';
+import { findStrandedSecret } from '../converge/settle.js';
+import { toFileIssue } from '../documents/references.js';
+import { type ApplyOptions, ApplyPlan } from './apply-plan.js';
+import { type Entry, type NameOf, Names } from './config.js';
+
+export interface Applied extends Converged {
+  nameOf: NameOf;
+}
+
+/** Makes an account's catalogue what a set of documents says. */
+@Injectable()
+export class ApplyService {
+  constructor(
+    private readonly catalogue: Catalogue,
+    private readonly converger: Converger,
+  ) {}
+
+  async apply(ctx: Context, entries: Entry[], options: ApplyOptions): Promise<Applied> {
+    let names: Names;
+    const outcome = await this.converger.converge(ctx, {
+      dryRun: options.dryRun ?? false,
+      plan: async (problems) => {
+        names = await Names.read(ctx, this.catalogue);
+        return new ApplyPlan(ctx, this.catalogue, names, options, problems).make(entries);
+      },
+      check: findStrandedSecret,
+      reword: toFileIssue,
+      refuse: (issues) =>
+        issues.every(({ code }) => code === 'in_use')
+          ? new DomainError('conflict', summarize(issues), { issues })
+          : new InvalidError(issues),
+    });
+    return { ...outcome, nameOf: (type, id) => names.of(type, id) };
+  }
+}

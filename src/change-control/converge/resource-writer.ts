@@ -1,0 +1,130 @@
+import { Injectable } from '@nestjs/common';
+import { AgentsService, DEFAULT_AGENT } from '../../catalog/agents/agents.service.js';
+import { endsOf, skillOptions, toolOptions } from '../../catalog/connections/build-connection.js';
+import type { ConnectionFields } from '../../catalog/connections/connection.js';
+import { ConnectionsService } from '../../catalog/connections/connections.service.js';
+import { SIGN_IN_FIELDS } from '../../catalog/credentials/credential.js';
+import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
+import { DEFAULT_SKILL, SkillsService } from '../../catalog/skills/skills.service.js';
+import type { Tool } from '../../catalog/tools/tool.js';
+import { ToolsService } from '../../catalog/tools/tools.service.js';
+import { isSameJson } from '../../common/json.js';
+import { paced } from '../../common/pace.js';
+import { SessionStore } from '../../conversations/session-store.js';
+import { AccountsService } from '../../platform/auth/accounts.service.js';
+import type { Context } from '../../platform/auth/context.js';
+import { InvalidError } from '../../platform/errors/errors.js';
+import { WebhooksService } from '../../webhooks/webhooks.service.js';
+import { inChunks } from '../catalogue.js';
+import type { AgentDoc } from '../documents/agent-document.js';
+import type { ConnectionDoc } from '../documents/connection-document.js';
+import { type CredentialDoc, goesSomewhereNew } from '../documents/credential-document.js';
+import { toWholeWrite } from '../documents/document.js';
+import { FORMS } from '../documents/forms.js';
+import { toVariableWrite } from '../documents/parts.js';
+import type { SkillDoc } from '../documents/skill-document.js';
+import { Problems } from './problems.js';
+import { slotOf, type Write } from './target.js';
+
+/** A secret that the service made for a resource that returned, which is shown this once. */
+export interface IssuedSecret {
+  webhookId: number;
+  secret: string;
+}
+
+/** Stores the documents that need no building beforehand, through the services that REST edits use. */
+@Injectable()
+export class ResourceWriter {
+  constructor(
+    private readonly credentials: CredentialsService,
+    private readonly tools: ToolsService,
+    private readonly agents: AgentsService,
+    private readonly sessions: SessionStore,
+    private readonly skills: SkillsService,
+    private readonly connections: ConnectionsService,
+    private readonly webhooks: WebhooksService,
+    private readonly accounts: AccountsService,
+  ) {}
+
+  async writeCredential(tx: Context, write: Write<'CREDENTIAL', CredentialDoc>): Promise<void> {
+    const { refreshToken = null, ...doc } = write.doc;
+    const current = write.current?.doc as CredentialDoc | undefined;
+    // The provider may have rotated the token since it was given, so the same one again must not replace that.
+    const given = [refreshToken, refreshToken && this.credentials.digestOf(refreshToken)];
+    const isKept =
+      current && given.includes(current.refreshToken ?? null) && !goesSomewhereNew(write.doc, current);
+    const unset = Object.fromEntries(SIGN_IN_FIELDS[doc.type].optional.map((field) => [field, null]));
+    const input = { ...unset, ...doc, refreshToken: isKept ? undefined : refreshToken };
+    await this.credentials.save(tx, current && (write.id as number), input, slotOf(write));
+  }
+
+  async writeAgent(tx: Context, write: Write<'AGENT', AgentDoc>): Promise<void> {
+    const current = write.current?.resource;
+    const input = {
+      ...toWholeWrite(write.doc, DEFAULT_AGENT),
+      environment: write.doc.environment?.map(toVariableWrite) ?? null,
+    };
+    const agent = await this.agents.save(tx, current, input, slotOf(write));
+    if (!current || isSameJson(agent.workflow, current.workflow)) return;
+    await this.sessions.rehome(tx, agent, write.renamedStates ?? new Map());
+  }
+
+  async writeSkill(tx: Context, write: Write<'SKILL', SkillDoc>): Promise<void> {
+    const tools = write.doc.tools?.map((entry) => ({ approval: null, ...entry })) ?? null;
+    await this.skills.save(
+      tx,
+      write.current?.resource,
+      { ...toWholeWrite(write.doc, DEFAULT_SKILL), tools },
+      slotOf(write),
+    );
+  }
+
+  /** An agent may have thousands, so they are checked against what is read once, and stored together. */
+  async writeConnections(
+    tx: Context,
+    writes: Write<'CONNECTION', ConnectionDoc>[],
+    problems: Problems,
+  ): Promise<void> {
+    const idsOf = <Id>(field: keyof ConnectionDoc): Id[] => [
+      ...new Set(writes.flatMap(({ doc }) => (doc[field] ?? []) as Id)),
+    ];
+    const agents = new Set((await this.agents.findByIds(tx, idsOf('agentId'))).map(({ id }) => id));
+    const skills = new Set((await this.skills.findByIds(tx, idsOf('skillId'))).map(({ id }) => id));
+    const tools = new Map<number, Tool>();
+    for (const ids of inChunks('TOOL', idsOf<number>('toolId')))
+      for (const [id, tool] of await this.tools.mapByIds(tx, ids)) tools.set(id, tool);
+
+    const build = ({ doc }: (typeof writes)[0]): ConnectionFields => {
+      const ends = endsOf(undefined, doc);
+      const { agentId, toolId, builtIn, skillId } = ends;
+      if (!agents.has(agentId)) throw InvalidError.reference(['agentId'], 'agent', agentId);
+      if (skillId !== null && !skills.has(skillId))
+        throw InvalidError.reference(['skillId'], 'skill', skillId);
+      if (skillId !== null) return { ...ends, ...skillOptions(undefined, doc) };
+      const target = builtIn ?? tools.get(toolId as number);
+      if (!target) throw InvalidError.reference(['toolId'], 'tool', toolId as number);
+      return { ...ends, ...toolOptions(undefined, doc, target) };
+    };
+    const rows = [];
+    for await (const write of paced(writes)) {
+      const fields = await problems.attempt(write, () => ({
+        ...build(write),
+        position: write.doc.position ?? null,
+      }));
+      const current = write.current?.resource;
+      if (fields && !(current && isSameJson(current, { ...current, ...fields })))
+        rows.push({ ...fields, ...slotOf(write) });
+    }
+    if (rows.length > 0) await this.connections.putAll(tx, rows);
+  }
+
+  async writeWebhook(tx: Context, write: Write<'WEBHOOK'>): Promise<IssuedSecret[]> {
+    const input = toWholeWrite(write.doc, FORMS.WEBHOOK.defaults);
+    const { id, secret } = await this.webhooks.save(tx, write.current?.resource.id, input, slotOf(write));
+    return write.current ? [] : [{ webhookId: id, secret }];
+  }
+
+  async writeAccount(tx: Context, { id, doc }: Write<'ACCOUNT'>): Promise<void> {
+    await this.accounts.update(tx, id as number, toWholeWrite(doc, FORMS.ACCOUNT.defaults));
+  }
+}

@@ -1,0 +1,62 @@
+import type { Issue } from '../../common/issue.js';
+import { isSameJson, stringifyJson } from '../../common/json.js';
+import { lacksSecret } from '../../templates/withheld.js';
+import { type Doc, omitDefaults, type ResourceType, type Restore } from '../documents/document.js';
+import { FORMS, withhold } from '../documents/forms.js';
+import type { VariableDoc } from '../documents/parts.js';
+import { describePlace, type Place, valueAt } from '../documents/places.js';
+import { findSecretsOf, findWithheld, restoreSecrets, type Secret } from '../documents/secrets.js';
+import type { Target, Write } from './target.js';
+
+export interface MissingSecret {
+  resourceType: ResourceType;
+  name: string;
+  field: string;
+}
+
+/** Works out the document to store for a target, with the secrets that it keeps. */
+export function settle(target: Target, wanted: Doc, warn: (message: string) => void): Write {
+  const { type, current } = target;
+  const restore: Restore = (given) =>
+    current ? restoreSecrets(given, current.doc, storedSecretsOf(target), target.renamedSecrets) : given;
+  const { defaults } = FORMS[type];
+  const doc = omitDefaults(
+    FORMS[type].settle?.(wanted, { current: current?.doc, restore, warn }) ?? wanted,
+    defaults,
+  );
+  return { ...target, doc, mayDiffer: !isSameJson(doc, current?.doc) };
+}
+
+function storedSecretsOf({ type, current }: Target): Secret[] {
+  return current ? findSecretsOf(current.doc, withhold(type, current.doc)) : [];
+}
+
+export function findMissingSecrets({ type, name, doc }: Write): MissingSecret[] {
+  const unset = ((doc.environment ?? []) as VariableDoc[]).filter(
+    ({ value, source, secret }) => value === undefined && secret && source !== 'AGENT',
+  );
+  const places = [
+    ...findWithheld(doc),
+    ...unset.map(({ name: item }): Place => ['environment', { item }, 'value']),
+  ];
+  // What an import remembers of its options is sent nowhere.
+  return places
+    .filter(([field]) => field !== 'imported')
+    .map((place) => ({ resourceType: type, name, field: describePlace(place) }));
+}
+
+/** A secret that is dropped while another place begins to lack one was most likely meant to move, and nobody could type it again. */
+export function findStrandedSecret(write: Write): Issue[] {
+  const { current, doc } = write;
+  if (!current || !write.mayDiffer || write.type === 'CREDENTIAL') return [];
+  const wanting = findWithheld(doc).find((place) => !lacksSecret(valueAt(current.doc, place)));
+  if (!wanting) return [];
+  const text = stringifyJson(doc);
+  const isKept = (part: unknown): boolean => text.includes(stringifyJson(part).replace(/^"|"$/g, ''));
+  const dropped = storedSecretsOf(write).find(({ parts }) => parts.length === 0 || !parts.every(isKept));
+  if (!dropped || (dropped.parts.length === 0 && isKept(dropped.value))) return [];
+  const message =
+    `${describePlace(wanting)} has no stored secret to keep, and the one at ${describePlace(dropped.place)} would be lost. ` +
+    'Give the secret with fromEnv, or previousName for a renamed variable or argument. To drop the old one, remove it in an apply of its own';
+  return [{ path: [wanting[0] as string], message, code: 'stranded_secret' }];
+}

@@ -1,0 +1,101 @@
+import {
+  type ArgumentInput,
+  DEFAULT_SETTINGS,
+  type Definition,
+  type Imported,
+  type Tool,
+  type ToolInput,
+} from '../../catalog/tools/tool.js';
+import { applyChanges } from '../../common/changes.js';
+import type { Variable } from '../../templates/definition.js';
+import { hideTyped } from '../../templates/secret-places.js';
+import { WITHHELD } from '../../templates/withheld.js';
+import { BLANK_FIELDS } from '../../tool-kinds/kind-fields.js';
+import { DEFAULT_TYPE, kindOf } from '../../tool-kinds/registry.js';
+import { type Form, omitDefaults } from './document.js';
+import { expectVariables, toApprovalDoc, toVariableDoc, withholdVariable } from './parts.js';
+
+export type ToolDoc = Omit<ToolInput, 'callName'> & {
+  callName: string;
+  imported?: (Imported & { source: string }) | null;
+};
+
+/** A Python tool's description comes from its code, so an empty one is not the default of every kind. */
+const DEFAULTS = {
+  type: DEFAULT_TYPE,
+  ...DEFAULT_SETTINGS,
+  description: null,
+  ...BLANK_FIELDS,
+  arguments: [],
+  environment: [],
+  imported: null,
+};
+
+export function toToolDoc(tool: Tool): ToolDoc {
+  const { callName, definition, imported, importSource } = tool;
+  const { name, description: _, approval, once, ...settings } = applyChanges(DEFAULT_SETTINGS, tool, {});
+  const { description, arguments: declared, environment, ...own } = kindOf(definition).unbuild(tool);
+  const doc = {
+    callName,
+    name,
+    description,
+    type: definition.type,
+    ...own,
+    arguments: declared?.map((argument) => toArgumentDoc(argument, definition)),
+    environment: environment?.map((variable) => toVariableDoc(variable as Variable)),
+    ...settings,
+    approval: toApprovalDoc(approval),
+    once: once && omitDefaults(once),
+    imported:
+      imported &&
+      omitDefaults({ source: importSource ?? '', ...imported, options: omitDefaults(imported.options) }),
+  };
+  return omitDefaults(doc, DEFAULTS) as ToolDoc;
+}
+
+function toArgumentDoc(argument: ArgumentInput, { secretArguments }: Definition): ArgumentInput {
+  const hasSecret = argument.defaultValue !== undefined && secretArguments.includes(argument.name);
+  return omitDefaults({ ...argument, secret: hasSecret || argument.secret }, { required: true });
+}
+
+export const toolForm: Form<ToolDoc> = {
+  defaults: DEFAULTS,
+
+  withhold(doc) {
+    const { imported } = doc;
+    const baseUrl = imported?.options.baseUrl && hideTyped(imported.options.baseUrl, WITHHELD);
+    const withheld = {
+      ...doc,
+      ...kindOf({ type: doc.type ?? DEFAULT_TYPE }).withholdTyped(doc),
+      arguments: doc.arguments?.map(withholdDefault),
+      environment: doc.environment?.map(withholdVariable),
+      imported: baseUrl ? { ...imported, options: { ...imported.options, baseUrl } } : imported,
+    };
+    return omitDefaults(withheld, DEFAULTS) as ToolDoc;
+  },
+
+  settle(given, { current, restore }) {
+    const expected = expectVariables(given.environment, current?.environment ?? []);
+    const declared = given.arguments?.map((argument) =>
+      argument.defaultValue === WITHHELD ? { ...argument, secret: true } : argument,
+    );
+    const restored = restore({ ...given, arguments: declared, environment: expected });
+    const environment = restored.environment.map((variable, index) => {
+      const { name, previousName, value, secret } = variable;
+      const source = variable.source ?? (value === undefined ? 'AGENT' : 'TOOL');
+      const wasOwn = current?.environment?.some(
+        (stored) => [name, previousName].includes(stored.name) && stored.source === 'TOOL',
+      );
+      // A secret that the tool held must not linger as a stand-in for a customer's.
+      const kept = source === 'AGENT' && wasOwn ? expected[index]?.value : value;
+      return toVariableDoc({ name, source, value: kept ?? undefined, secret: secret ?? false });
+    });
+    return { ...restored, environment };
+  },
+};
+
+function withholdDefault(argument: ArgumentInput): ArgumentInput {
+  const { defaultValue, secret } = argument;
+  if (typeof defaultValue !== 'string') return argument;
+  return { ...argument, defaultValue: secret ? WITHHELD : hideTyped(defaultValue, WITHHELD) };
+}

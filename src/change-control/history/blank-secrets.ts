@@ -1,0 +1,45 @@
+import { MIN_SEARCHED_CHARS } from '../../platform/secrets/find-secrets.js';
+import { WITHHELD } from '../../templates/withheld.js';
+import type { Doc } from '../documents/document.js';
+import { isRecord, keyOfPlace, mapPlaces, type Place, type Step, valueAt } from '../documents/places.js';
+import type { Secret } from '../documents/secrets.js';
+
+// The fields in which a value stands alone, so that even a short secret is known there.
+const VALUE_FIELDS: Step[] = ['value', 'defaultValue', 'username'];
+
+/**
+ * Returns a function that takes newly secret values out of a resource's earlier documents: whatever an entry held
+ * before it was marked, and the same value under any other name. `now` is today's document, with them withheld.
+ */
+export function blanking(secrets: Secret[], now: Doc): (earlier: Doc) => Doc {
+  const marked = new Set(
+    secrets.flatMap(({ place }) =>
+      valueAt(now, [...place.slice(0, -1), 'secret']) === true ? keyOfPlace(place) : [],
+    ),
+  );
+  // What is still readable in today's document is no secret there, such as a password that is also a word.
+  const readable = JSON.stringify(now);
+  const texts = secrets.flatMap(({ parts }) => parts).filter((part) => typeof part === 'string');
+  const whole = new Set(texts.filter((text) => text !== '' && !readable.includes(JSON.stringify(text))));
+  const inner = texts.filter(
+    (text) => text.length >= MIN_SEARCHED_CHARS && !readable.includes(JSON.stringify(text).slice(1, -1)),
+  );
+
+  const blank = (value: unknown, place: Place): unknown => {
+    const isAlone = VALUE_FIELDS.includes(place.at(-1) ?? '') && whole.has(value as string);
+    if (isAlone || marked.has(keyOfPlace(place))) return WITHHELD;
+    return typeof value === 'string'
+      ? inner.reduce((text, secret) => text.replaceAll(secret, WITHHELD), value)
+      : undefined;
+  };
+  return (earlier) => markEntries(mapPlaces(earlier, blank));
+}
+
+/** A variable, an argument or a parameter that has lost its value says why, as today's does. */
+function markEntries(doc: Doc): Doc {
+  return mapPlaces(doc, (entry, place) => {
+    const isEntry = ['environment', 'arguments', 'parameters'].includes(place.at(-2) as string);
+    const isBlank = isEntry && isRecord(entry) && [entry.value, entry.defaultValue].includes(WITHHELD);
+    return isBlank ? { ...entry, secret: true } : undefined;
+  });
+}

@@ -1,0 +1,107 @@
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, parse } from 'node:path';
+import type { ListName } from '../../change-control/config/config.js';
+import { describeExcess, MAX_CONFIG_BYTES, MAX_RESOURCES } from '../../common/config-limits.js';
+import { messageOf } from '../../common/errors.js';
+import { LEFT_OUT } from '../module-folder.js';
+import { FORMATS, nameOf, YAML_ENDING } from './formats.js';
+import { Progress } from './progress.js';
+import { FileError, type Remark, type Source } from './source.js';
+
+/** A resource's file or folder. It has no source if that could not be read. */
+export interface Found {
+  list: ListName;
+  path: string;
+  name: string;
+  source?: Source;
+}
+
+export interface Folder {
+  found: Found[];
+  problems: Remark[];
+  warnings: Remark[];
+}
+
+const LIST_NAMES = Object.keys(FORMATS) as ListName[];
+
+/** Reads every resource in a catalogue's folder, and goes on past those that it cannot read. */
+export function readCatalogueFolder(root: string, progress: Progress): Folder {
+  const folder: Folder = { found: [], problems: [], warnings: [] };
+  const paths = listResources(root, folder);
+  if (paths.length > MAX_RESOURCES) throw new Error(describeExcess(paths.length, MAX_RESOURCES, 'resources'));
+  const bytes = paths.reduce((sum, [, path]) => sum + sizeOf(path), 0);
+  if (bytes > MAX_CONFIG_BYTES)
+    throw new Error(describeExcess(Math.ceil(bytes / 2 ** 20), MAX_CONFIG_BYTES / 2 ** 20, 'MiB'));
+
+  for (const [index, [list, path]] of paths.entries()) {
+    progress.count('Reading', index, paths.length);
+    try {
+      const source = FORMATS[list].read(path);
+      folder.found.push({ list, path, name: nameOf(list, source.doc), source });
+      if (source.leftOut.length > 0)
+        folder.warnings.push({
+          file: source.locate([]).file,
+          message: `Left out, since Toolyard takes only a skill's instructions and its own fields: ${source.leftOut.join(', ')}`,
+        });
+    } catch (error) {
+      const { file = path, line } = error instanceof FileError ? error : {};
+      folder.problems.push({ file, line, message: messageOf(error) });
+      folder.found.push({ list, path, name: guessName(list, path) });
+    }
+  }
+  return folder;
+}
+
+function listResources(root: string, { problems, warnings }: Folder): [ListName, string][] {
+  const leaveOut = (file: string, reason: string): [] => (
+    warnings.push({ file, message: `Left out, since ${reason}` }),
+    []
+  );
+  const listIn = (list: ListName, folder: string): [ListName, string][] =>
+    entriesOf(folder).flatMap(([path, isFolder]): [ListName, string][] => {
+      if (/^readme\b/i.test(basename(path)) && !isFolder && !YAML_ENDING.test(path)) return [];
+      if (FORMATS[list].hasFolder)
+        return isFolder ? [[list, path]] : leaveOut(path, `each of the ${list} is a folder`);
+      if (isFolder) return listIn(list, path);
+      return YAML_ENDING.test(path) ? [[list, path]] : leaveOut(path, 'it does not end in .yaml');
+    });
+
+  return entriesOf(root).flatMap(([path, isFolder]) => {
+    const name = basename(path).toLowerCase();
+    const list = LIST_NAMES.find((each) => each === name || each === `${name}s`);
+    if (isFolder && list === name) return listIn(list, path);
+    // With `--prune`, overlooking this one would delete all that it holds.
+    if (isFolder && list) problems.push({ file: path, message: `This folder must be called ${list}` });
+    else if (YAML_ENDING.test(name) && !name.endsWith('.json'))
+      leaveOut(path, `it is not in one of the folders ${LIST_NAMES.join(', ')}`);
+    return [];
+  });
+}
+
+/** By name, since systems differ in the order that they give. */
+function entriesOf(folder: string): [path: string, isFolder: boolean][] {
+  const names = readdirSync(folder).filter((name) => !name.startsWith('.') && name !== '__pycache__');
+  return names.sort().map((name) => [join(folder, name), statSync(join(folder, name)).isDirectory()]);
+}
+
+function sizeOf(path: string): number {
+  const stats = lstatSync(path);
+  if (!stats.isDirectory()) return stats.size;
+  return readdirSync(path).reduce(
+    (sum, name) => sum + (LEFT_OUT.test(name) ? 0 : sizeOf(join(path, name))),
+    0,
+  );
+}
+
+/** So that what refers to a broken file is not also reported as a mistake. */
+function guessName(list: ListName, path: string): string {
+  if (FORMATS[list].hasFolder)
+    return list === 'skills' ? basename(path).replaceAll('-', '_') : basename(path);
+  const line = list === 'tools' ? /^callName: (.*)$/m : /^name: (.*)$/m;
+  return (
+    line
+      .exec(readFileSync(path, 'utf8'))?.[1]
+      ?.trim()
+      .replace(/^["']|["']$/g, '') ?? parse(path).name
+  );
+}

@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { withUnixLines } from '../../change-control/documents/document.js';
+import { decodeFile } from '../../common/decode-file.js';
+import { messageOf } from '../../common/errors.js';
+import type { Issue } from '../../common/issue.js';
+import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
+import { YamlError } from '../../common/yaml.js';
+import { locateIn, readYamlFile } from './yaml-file.js';
+
+/** Something wrong with a file, or worth knowing about it. */
+export interface Remark {
+  file: string;
+  line?: number;
+  message: string;
+}
+
+/** A mistake in a file that keeps it from being read. */
+export class FileError extends Error {
+  constructor(
+    readonly file: string,
+    readonly line: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** One resource, as its file or its folder has it. */
+export interface Source {
+  /** With a `FromEnv` wherever it says so. */
+  doc: JsonObject;
+  locate(path: Issue['path']): Pick<Remark, 'file' | 'line'>;
+  /** What it holds that Toolyard has no use for. */
+  leftOut: string[];
+}
+
+/** How one type of resource is kept on disk. */
+export interface Format {
+  /** Whether each resource has a folder, and not a file. */
+  hasFolder: boolean;
+  read(path: string): Source;
+  /** The text of each file, by its path. Null deletes one. What is at `present` is revised, so that its comments stay. */
+  write(path: string, doc: JsonObject, present?: string): Map<string, string | null>;
+}
+
+const MAX_TEXT_BYTES = 10 * 1024 * 1024;
+
+/** A file's text, with Unix line endings. */
+export function readText(file: string): string {
+  if (statSync(file).size > MAX_TEXT_BYTES) throw new FileError(file, 1, 'The file is larger than 10 MiB');
+  try {
+    return withUnixLines(decodeFile(readFileSync(file), 'The file'));
+  } catch (error) {
+    throw new FileError(file, 1, messageOf(error));
+  }
+}
+
+/** Reads YAML that must be a mapping, and that begins after `linesBefore` lines of its file. */
+export function readFields(file: string, text: string, linesBefore = 0): JsonObject {
+  let value: Json;
+  try {
+    value = readYamlFile(text) ?? {};
+  } catch (error) {
+    const line = error instanceof YamlError ? error.place.line : 1;
+    const written = text.split('\n')[line - 1] ?? '';
+    const advice = /: +[{*@`%]|: .*: /.test(written.slice(0, 1000))
+      ? '. If the value is text, put it in quotes'
+      : '';
+    throw new FileError(
+      file,
+      line + linesBefore,
+      messageOf(error).replace('The document is not valid JSON or YAML', 'This is not valid YAML') + advice,
+    );
+  }
+  if (isJsonObject(value)) return value;
+  throw new FileError(
+    file,
+    linesBefore + 1,
+    'This must be fields, such as `name: value`, and not a list or plain text',
+  );
+}
+
+/** The path of a folder's file of this name, in any letter case. */
+export function findFile(folder: string, name: RegExp): string | undefined {
+  const [found, other] = readdirSync(folder).filter((each) => name.test(each));
+  if (found && other)
+    throw new FileError(join(folder, other), 1, `The folder also has ${found}. Keep one of them`);
+  return found && join(folder, found);
+}
+
+/** Finds lines only when asked, since that parses the text again. */
+export function lazyLocate(file: string, text: string, linesBefore = 0): Source['locate'] {
+  let lineOf: ReturnType<typeof locateIn> | undefined;
+  return (path) => ({ file, line: (lineOf ??= locateIn(text))(path) + linesBefore });
+}
