@@ -35,7 +35,11 @@ function whoMay({ method, path }: Route): string[] {
   const deciders = [...admins, 'EDITOR', 'APPROVER', 'RUNNER'];
   if (/\/(approve|reject)$/.test(path)) return deciders;
   if (/\/logs(\/\{runId\})?$/.test(path)) return [...deciders, 'VIEWER'];
-  if (!/v1\/(tools|tags|logs|modules|credentials|skills|agents|connections|built-ins)\b/.test(path))
+  if (
+    !/v1\/(tools|tags|logs|modules|credentials|skills|agents|connections|built-ins|changes|config)\b/.test(
+      path,
+    )
+  )
     throw new Error(`No rule for ${path}`);
   return method === 'get' ? [...admins, 'EDITOR', 'VIEWER'] : [...admins, 'EDITOR'];
 }
@@ -150,6 +154,7 @@ describe('every route', () => {
       sessionId: session.id,
       accountId: tenant.id,
       connectionId: (await client.connections.list()).results[0]!.id,
+      changeId: (await client.changes.list({ resourceType: 'TOOL' })).results[0]!.id,
       keyId: (await client.apiKeys.list()).results[0]!.id,
     });
   });
@@ -192,10 +197,14 @@ describe('every route', () => {
   it("lists nothing of another account's, and refuses its ids in a body", async () => {
     const other = await service().newTenant();
     for (const { path } of ROUTES.filter(
-      (route) => route.method === 'get' && /v1\/(?!me|api-keys|accounts|built-ins)[a-z]+$/.test(route.path),
+      (route) =>
+        route.method === 'get' &&
+        /v1\/(?!me|api-keys|accounts|built-ins|changes|config)[a-z]+$/.test(route.path),
     )) {
       expect((await other.http.get(path)).body.results).toEqual([]);
     }
+    expect((await other.client.changes.list()).results).toMatchObject([{ name: 'Admin' }]);
+    expect(Object.values(await other.client.config.get()).flat()).toEqual([]);
     const { id: agentId } = await other.agent();
     const references: [string, object][] = [
       ['tools', { name: 't', method: 'GET', url: upstream.origin, credentialId: ids.credentialId }],
@@ -220,6 +229,8 @@ describe('every route', () => {
 
   it("has shown no secret, and neither has the server's log or a dump of the database", async () => {
     const { installation } = service();
+    for await (const { id } of tenant.client.changes.list())
+      seen += JSON.stringify(await tenant.client.changes.get(id));
     await service().stop();
     await installation.run(['backup', 'dump']);
     const dump = gunzipSync(readFileSync(join(installation.dir, 'dump'))).toString();

@@ -42,6 +42,11 @@ function split(file: string, text: string): Parts {
   };
 }
 
+/** The blank line after the front matter and the file's last line break are no part of the text. */
+function toInstructions(body: string): string {
+  return body.replace(/^\n/, '').replace(/\n$/, '');
+}
+
 function getFile(folder: string): string {
   const file = findFile(folder, SKILL_FILE);
   if (!file) throw new FileError(folder, 1, 'A skill needs a SKILL.md');
@@ -71,7 +76,7 @@ export const skillFormat: Format = {
         ? lazyLocate(file, block, blockLine)
         : (path: Issue['path']) => inFront(['metadata', OWN_KEY, ...path]);
 
-    const instructions = body.replace(/^\n/, '').replace(/\n$/, '');
+    const instructions = toInstructions(body);
     return {
       doc: {
         name: typeof name === 'string' ? fromSkillName(name) : name,
@@ -90,9 +95,7 @@ export const skillFormat: Format = {
 
   write(folder, { description = '', instructions = '', ...own }, present) {
     const file = present && getFile(present);
-    const { front: oldFront, linesBefore } = file
-      ? split(file, readText(file))
-      : { front: '', linesBefore: 0 };
+    const { front: oldFront, linesBefore, body: oldBody } = split(file ?? '', file ? readText(file) : '');
     const { metadata: oldMetadata, ...old } = readFields(file ?? '', oldFront, linesBefore);
     const { [OWN_KEY]: oldBlock, ...foreignMetadata } = isJsonObject(oldMetadata) ? oldMetadata : {};
 
@@ -111,7 +114,8 @@ export const skillFormat: Format = {
       description: description || NO_DESCRIPTION,
       ...(Object.keys(metadata).length > 0 && { metadata }),
     };
-    const body = typeof instructions === 'string' && instructions ? `\n${instructions}\n` : '';
+    const text = typeof instructions === 'string' ? instructions : '';
+    const body = toInstructions(oldBody) === text ? oldBody : text && `\n${text}\n`;
     return new Map([
       [
         join(folder, file ? basename(file) : 'SKILL.md'),
