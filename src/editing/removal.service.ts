@@ -10,7 +10,9 @@ import { DependentsService, toDependents } from '../insights/dependents.service.
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { requireRevision } from '../platform/database/revision.js';
-import { type Dependent, InUseError } from '../platform/errors/errors.js';
+import { type Dependent, InUseError, NotFoundError } from '../platform/errors/errors.js';
+
+const TOOLS_NAMED = 10;
 
 /** Deletes. An account's edits run one at a time, so nobody connects a thing between its check and its removal. */
 @Injectable()
@@ -29,13 +31,30 @@ export class RemovalService {
 
   removeTool(ctx: Context, id: number, force = false): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
-      const { name, revision, definition } = await this.tools.get(tx, id);
-      requireRevision('tool', revision, tx);
-      if (!force) refuseInUse(`Tool "${name}"`, await this.dependents.ofTools(tx, [id]));
-      await this.connections.removeAll(tx, await this.connections.findTo(tx, { toolIds: [id] }));
-      for (const skill of await this.skills.findUsing(tx, [id])) await this.skills.removeTool(tx, skill, id);
-      await this.tools.remove(tx, id);
-      await this.modules.noteToolsEdited(tx, [{ definition }]);
+      requireRevision('tool', (await this.tools.get(tx, id)).revision, tx);
+      await this.removeTools(tx, [id], force);
+    });
+  }
+
+  /** Deletes all of the tools or none, in the same number of statements however many they are. */
+  removeTools(ctx: Context, ids: number[], force = false): Promise<void> {
+    return this.cache.edit(ctx, async (tx) => {
+      const tools = await this.tools.mapByIds(tx, ids);
+      const unknown = ids.find((id) => !tools.has(id));
+      if (unknown !== undefined) throw new NotFoundError('tool', unknown);
+      const connections = await this.connections.findTo(tx, { toolIds: ids });
+      const skills = await this.skills.findUsing(tx, ids);
+      const uses = [...connections, ...skills.flatMap((skill) => skill.tools)];
+      const used = new Set(uses.flatMap(({ toolId }) => tools.get(toolId ?? 0) ?? []));
+      if (!force && used.size > 0) refuseInUse(nameTools([...used]), await this.dependents.ofTools(tx, ids));
+
+      await this.connections.removeAll(tx, connections);
+      for (const skill of skills) {
+        const kept = skill.tools.filter(({ toolId }) => !tools.has(toolId ?? 0));
+        await this.skills.replaceTools(tx, skill, kept);
+      }
+      await this.tools.remove(tx, ids);
+      await this.modules.noteToolsEdited(tx, [...tools.values()]);
     });
   }
 
@@ -61,7 +80,7 @@ export class RemovalService {
         ...(await this.dependents.ofTools(tx, toolIds)),
         ...toDependents('module', importers),
       ]);
-      for (const toolId of toolIds) await this.tools.remove(tx, toolId);
+      await this.tools.remove(tx, toolIds);
       await this.modules.remove(tx, id);
     });
   }
@@ -85,6 +104,13 @@ export class RemovalService {
       await this.credentials.remove(tx, id);
     });
   }
+}
+
+function nameTools(tools: { name: string }[]): string {
+  const names = tools.slice(0, TOOLS_NAMED).map(({ name }) => `"${name}"`);
+  if (tools.length === 1) return `Tool ${names[0]}`;
+  const more = tools.length > TOOLS_NAMED ? ` and ${tools.length - TOOLS_NAMED} more` : '';
+  return `The group of tools ${names.join(', ')}${more}`;
 }
 
 function refuseInUse(what: string, dependents: Dependent[]): void {

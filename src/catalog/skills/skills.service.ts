@@ -84,14 +84,6 @@ export class SkillsService {
     await this.replaceTools(tx, skill, tools);
   }
 
-  async removeTool(tx: Context, skill: Skill, toolId: number): Promise<void> {
-    await this.replaceTools(
-      tx,
-      skill,
-      skill.tools.filter((entry) => entry.toolId !== toolId),
-    );
-  }
-
   remove(tx: Context, id: number): Promise<void> {
     return this.table.delete(tx, { id });
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { IsNull } from 'typeorm';
+import { Any, IsNull } from 'typeorm';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
@@ -132,11 +132,11 @@ export class ToolsService {
     return this.open(await this.table.save(tx, current.id, row));
   }
 
-  /** Keeps the row, so that its id is never another tool's in the log. */
-  remove(tx: Context, id: number): Promise<void> {
+  /** Keeps the rows, so that an id is never another tool's in the log. */
+  remove(tx: Context, ids: number[]): Promise<void> {
     return this.table.update(
       tx,
-      { id },
+      { id: Any(ids) },
       { deletedAt: new Date(), definition: null, imported: null, credentialId: null, moduleId: null },
     );
   }
