@@ -7,6 +7,7 @@ import { McpToolCalls } from './api/mcp/tool-calls.js';
 import { AccountsController } from './api/rest/accounts.controller.js';
 import { AgentsController } from './api/rest/agents.controller.js';
 import { ApiKeysController } from './api/rest/api-keys.controller.js';
+import { BatchesController } from './api/rest/batches.controller.js';
 import { ConnectionsController } from './api/rest/connections.controller.js';
 import { CredentialsController } from './api/rest/credentials.controller.js';
 import { ImportController } from './api/rest/import.controller.js';
@@ -39,6 +40,7 @@ import { Cipher } from './platform/secrets/cipher.js';
     SkillsController,
     AgentsController,
     ConnectionsController,
+    BatchesController,
     SessionsController,
     McpController,
     ApiKeysController,

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseJson } from '../sdk/src/index.js';
+import { documentOf } from './support/reimports.js';
 import { useInstallations, useService } from './support/service.js';
 import { useUpstream } from './support/upstream.js';
 
@@ -74,6 +75,28 @@ it("manages and tests a tool with Frontline's flags", async () => {
     stdout: '',
     stderr: expect.stringContaining('not_found'),
   });
+});
+
+it("prints an import's conflicts for a person, and changes many tools at once", async () => {
+  const { apiKey, client } = await service().newTenant();
+  const run = (...args: string[]) =>
+    service().installation.run(args, {
+      TOOLYARD_URL: service().url,
+      TOOLYARD_API_KEY: apiKey,
+      NODE_OPTIONS: '--import=data:text/javascript,process.stdout.isTTY=true',
+    });
+  const id = (await client.tools.import({ document: documentOf() })).tools[0]!.id!;
+  await client.tools.update(id, { description: 'Mine,\non two lines' });
+  expect((await run('tools', 'import', '--document', documentOf({ summary: 'Theirs' }))).stdout).toContain(
+    [
+      'Conflicts:',
+      '  POST /notes/{id}: description',
+      '    tool (kept):     Mine,',
+      '                     on two lines',
+      '    document:        Theirs',
+    ].join('\n'),
+  );
+  expect((await run('tools', 'batch', '--ids', `${id}`, '--delete')).stdout).toMatch(/DELETED +\d+ /);
 });
 
 it('imports a file, and takes a body from one', async () => {

@@ -25,6 +25,7 @@ interface Contract {
 
 const COLUMNS: Record<string, string[]> = {
   tools: ['id', 'name', 'type', 'status', 'method', 'url', 'usage'],
+  'tools.batch': ['change', 'id', 'name'],
   logs: ['id', 'startedAt', 'toolName', 'trigger', 'status', 'errorCode'],
   modules: ['id', 'name', 'fileCount', 'toolCount', 'build', 'updatedAt'],
   credentials: ['id', 'name', 'type', 'origins'],

@@ -6,6 +6,8 @@ import { inputOf } from './api-commands.js';
 import { createClient } from './client.js';
 import { isForPerson, plain, printJson, printTable } from './output.js';
 
+const LABEL_CHARS = 'document (kept): '.length;
+
 /** Lets `tools import` take its document as an argument, and report in words. */
 export function extendImport(command: Command): void {
   command.argument('[file or URL]', 'The OpenAPI document.').action(async (place?: string) => {
@@ -21,9 +23,11 @@ export function extendImport(command: Command): void {
   });
 }
 
-function printReport({ source, tools, skipped, warnings }: Schemas['ImportReport'], isDryRun: boolean): void {
+function printReport(report: Schemas['ImportReport'], isDryRun: boolean): void {
+  const { source, tools, conflicts, skipped, warnings } = report;
   printTable(tools, ['change', 'id', 'callName', 'operation']);
   const sections = {
+    Conflicts: conflicts.flatMap(describeConflict),
     Skipped: skipped.map(({ operation, reason }) => `${operation}: ${reason}`),
     Notes: warnings,
   };
@@ -37,5 +41,25 @@ function printReport({ source, tools, skipped, warnings }: Schemas['ImportReport
       `\n${source}: ${['CREATED', 'UPDATED', 'UNCHANGED'].map(count).join(', ')}, ${skipped.length} skipped.`,
     ),
   );
+  const open = conflicts.filter(({ kept }) => kept === 'TOOL').length;
+  if (open > 0)
+    console.log(
+      `Conflicts that keep the tool's side: ${open}. Edit the tools, or take the document's with --overwrite.`,
+    );
   if (isDryRun) console.log('This was a dry run. Nothing was saved.');
+}
+
+function describeConflict({ operation, part, tool, document, kept }: Schemas['ImportConflict']): string[] {
+  const side = (label: string, text: string | null, isKept: boolean): string[] =>
+    (text ?? '(none)')
+      .split('\n')
+      .map(
+        (line, index) =>
+          `  ${(index > 0 ? '' : `${label}${isKept ? ' (kept)' : ''}:`).padEnd(LABEL_CHARS)}${line}`,
+      );
+  return [
+    `${operation}: ${part}`,
+    ...side('tool', tool, kept === 'TOOL'),
+    ...side('document', document, kept === 'DOCUMENT'),
+  ];
 }

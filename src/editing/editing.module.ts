@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { InsightsModule } from '../insights/insights.module.js';
 import { AgentEdits } from './agent-edits.service.js';
+import { ConnectionBatches } from './connection-batches.service.js';
 import { DataUpgrade } from './data-upgrade.js';
 import { ImportService } from './import.service.js';
 import { ModuleBuilds } from './module-builds.js';
@@ -10,6 +11,7 @@ import { DocumentReader } from './openapi-import/document-reader.js';
 import { PackageUpkeep } from './package-upkeep.js';
 import { RemovalService } from './removal.service.js';
 import { SkillEdits } from './skill-edits.js';
+import { ToolBatches } from './tool-batches.service.js';
 import { ToolEdits } from './tool-edits.service.js';
 import { WiringChecks } from './wiring-checks.js';
 import { WorkflowEdits } from './workflow-edits.js';
@@ -25,6 +27,8 @@ const PROVIDERS = [
   ModuleEdits,
   PackageUpkeep,
   RemovalService,
+  ToolBatches,
+  ConnectionBatches,
   DocumentReader,
   ImportService,
   DataUpgrade,

@@ -1,19 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
+import { AgentsService } from '../catalog/agents/agents.service.js';
+import type { Access } from '../catalog/connections/connection.js';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
-import type { Imported, Tool, ToolDraft, ToolInput } from '../catalog/tools/tool.js';
-import { type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
+import type { Tool } from '../catalog/tools/tool.js';
+import { hasSameContent, type NewTool, ToolsService } from '../catalog/tools/tools.service.js';
+import { isSameJson } from '../common/json.js';
 import { toStorable } from '../common/text.js';
 import { ToolUsageService, type UsedTool } from '../insights/tool-usage.service.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
 import { Database } from '../platform/database/database.js';
-import { InvalidError } from '../platform/errors/errors.js';
-import type { Header } from '../templates/definition.js';
-import { buildHttpTool } from '../tool-kinds/http/build-http-tool.js';
-import type { HttpDefinition } from '../tool-kinds/http/http-kind.js';
+import { DomainError, InvalidError } from '../platform/errors/errors.js';
+import { ConnectionBatches } from './connection-batches.service.js';
 import type { Conversion, ConvertOptions, ImportedTool } from './openapi-import/convert-document.js';
 import { DocumentReader } from './openapi-import/document-reader.js';
+import { type Recalled, withEarlier } from './openapi-import/recall.js';
+import { EarlierImports } from './reimport/earlier-imports.js';
+import type { Conflict } from './reimport/ledger.js';
+import { createTool, type Merged, mergeTool } from './reimport/merge-tool.js';
 import { WiringChecks } from './wiring-checks.js';
 
 export const IMPORT_CHANGES = ['CREATED', 'UPDATED', 'UNCHANGED'] as const;
@@ -22,17 +27,21 @@ export interface ImportRequest extends ConvertOptions {
   document?: string;
   source?: string;
   credentialId?: number;
+  overwrite?: boolean;
+  connect?: { agentId: string; access?: Access | null };
   dryRun?: boolean;
 }
 
 export interface ImportReport extends Pick<Conversion, 'skipped' | 'warnings'> {
   source: string;
   tools: (UsedTool & { change: (typeof IMPORT_CHANGES)[number] })[];
+  conflicts: (Conflict & { toolId: number; operation: string })[];
 }
 
 const TOOLS_BETWEEN_YIELDS = 25;
+const OPERATIONS_NAMED = 3;
 
-/** Turns a document into tools, all or nothing, and updates in place those that it made before. */
+/** Turns a document into tools, all or nothing, and merges it into those that it made before. */
 @Injectable()
 export class ImportService {
   constructor(
@@ -40,30 +49,28 @@ export class ImportService {
     private readonly db: Database,
     private readonly cache: CatalogCache,
     private readonly tools: ToolsService,
+    private readonly agents: AgentsService,
     private readonly credentials: CredentialsService,
+    private readonly connections: ConnectionBatches,
     private readonly checks: WiringChecks,
     private readonly usage: ToolUsageService,
   ) {}
 
-  async import(
-    ctx: Context,
-    { document, source, credentialId, dryRun, ...options }: ImportRequest,
-  ): Promise<ImportReport> {
-    let conversion = await this.reader.read(ctx, document, options);
-    const importSource = source ?? toStorable(conversion.title);
-    // Forgetting `bind` the second time must not hand a parameter to the model, nor `baseUrl` move the tools.
-    const selected = new Set(conversion.tools.map(({ operation }) => operation));
-    const earlier = (await this.tools.find(ctx, { importSource })).findLast(({ imported }) =>
-      selected.has(imported?.operation ?? ''),
+  async import(ctx: Context, request: ImportRequest): Promise<ImportReport> {
+    const { document, url, baseUrl, bind, operations, tags } = request;
+    const sourceOf = (title: string): string => request.source ?? toStorable(title);
+    const recall = async (title: string): Promise<Recalled> =>
+      (await this.findEarlier(ctx, sourceOf(title))).recall();
+    const conversion = await this.reader.read(
+      ctx,
+      document,
+      { url, baseUrl, bind, operations, tags },
+      recall,
     );
-    const { bind, baseUrl } = { ...earlier?.imported?.options, ...options };
-    if (bind !== options.bind || baseUrl !== options.baseUrl)
-      conversion = await this.reader.read(ctx, document, { ...options, bind, baseUrl });
-
     return this.cache.edit(ctx, (tx) => {
       const store = (): Promise<ImportReport> =>
-        this.store(tx, conversion, importSource, { bind, baseUrl }, credentialId);
-      return dryRun ? this.db.rehearse(tx, store) : store();
+        this.store(tx, conversion, sourceOf(conversion.title), request);
+      return request.dryRun ? this.db.rehearse(tx, store) : store();
     });
   }
 
@@ -71,92 +78,121 @@ export class ImportService {
     tx: Context,
     conversion: Conversion,
     source: string,
-    options: Imported['options'],
-    credentialId?: number,
+    request: ImportRequest,
   ): Promise<ImportReport> {
+    const { credentialId, connect } = request;
     if (credentialId) await this.credentials.getReferenced(tx, credentialId, ['credentialId']);
-    const earlier = (await this.tools.find(tx, { importSource: source })) as Tool<HttpDefinition>[];
-    const byOperation = new Map(earlier.map((tool) => [tool.imported?.operation, tool]));
-    const skipped = [...conversion.skipped];
-    const added: NewTool[] = [];
-    const updated: Tool[] = [];
+    if (connect) await this.agents.getReferenced(tx, connect.agentId, ['connect', 'agentId']);
+    const earlier = await this.findEarlier(tx, source);
+    const { tools, lackingSecrets, skipped, conflicts } = await this.writeTools(
+      tx,
+      conversion,
+      source,
+      earlier,
+      request,
+    );
+    if (connect) await this.connections.connectMissing(tx, connect.agentId, tools, connect.access);
 
-    for (const [index, operation] of conversion.tools.entries()) {
-      if (index % TOOLS_BETWEEN_YIELDS === 0) await yieldToCalls();
-      const current = byOperation.get(operation.operation);
-      const draft = toDraft(operation, current, credentialId);
-      const imported = {
-        operation: operation.operation,
-        description: operation.description,
-        headerKeys: keysOf(operation.headers),
-        options,
-      };
-      if (typeof draft === 'string') skipped.push({ operation: operation.operation, reason: draft });
-      else if (current) updated.push(await this.tools.update(tx, current, { ...draft, imported }));
-      else added.push({ ...draft, imported, importSource: source });
-    }
-    await this.checks.afterTools(tx, updated);
-
-    const tools = await this.usage.describe(tx, [...updated, ...(await this.tools.create(tx, added))]);
-    const changeOf = ({ imported, revision }: Tool): ImportReport['tools'][0]['change'] => {
-      const before = byOperation.get(imported?.operation);
-      return !before ? 'CREATED' : before.revision === revision ? 'UNCHANGED' : 'UPDATED';
+    const changeOf = (tool: Tool): ImportReport['tools'][0]['change'] => {
+      const before = earlier.toolOf(tool.imported?.operation ?? '');
+      return !before ? 'CREATED' : hasSameContent(before, tool) ? 'UNCHANGED' : 'UPDATED';
     };
-    const vanished = earlier
-      .filter(({ imported }) => !conversion.operations.includes(imported?.operation ?? ''))
-      .map(
-        ({ imported, name }) =>
-          `${imported?.operation} is no longer in the document. Its tool, "${name}", was kept.`,
-      );
     return {
       source,
-      tools: tools.map((tool) => ({ ...tool, change: changeOf(tool) })),
-      skipped,
-      warnings: [...conversion.warnings, ...vanished],
+      tools: (await this.usage.describe(tx, tools)).map((tool) => ({ ...tool, change: changeOf(tool) })),
+      conflicts,
+      skipped: [...conversion.skipped, ...skipped],
+      warnings: [
+        ...conversion.warnings,
+        ...warnOfSecrets(lackingSecrets),
+        ...warnOfVanished(earlier, conversion),
+      ],
     };
+  }
+
+  private async writeTools(
+    tx: Context,
+    conversion: Conversion,
+    importSource: string,
+    earlier: EarlierImports,
+    request: ImportRequest,
+  ): Promise<Pick<ImportReport, 'skipped' | 'conflicts'> & { tools: Tool[]; lackingSecrets: string[] }> {
+    const skipped: ImportReport['skipped'] = [];
+    const conflicts: ImportReport['conflicts'] = [];
+    const lackingSecrets: string[] = [];
+    const added: NewTool[] = [];
+    const updated: Tool[] = [];
+    for (const [index, converted] of conversion.tools.entries()) {
+      if (index % TOOLS_BETWEEN_YIELDS === 0) await yieldToCalls();
+      const { operation, origin } = converted;
+      const current = earlier.toolOf(operation);
+      if (current) refuseOvertaken(current, converted, request);
+      const { document, ...secrets } = earlier.fillSecrets(converted, request.bind !== undefined);
+      const merged = orReason(() =>
+        current
+          ? mergeTool(current, document, { ...request, ...secrets })
+          : createTool(document, request.credentialId),
+      );
+      if (typeof merged === 'string') {
+        skipped.push({ operation, reason: merged });
+        continue;
+      }
+      if (secrets.lostSecrets.size > 0) lackingSecrets.push(operation);
+      const draft = { ...merged.draft, imported: { operation, options: origin.options, base: merged.base } };
+      if (current) {
+        updated.push(await this.tools.update(tx, current, draft));
+        conflicts.push(
+          ...merged.conflicts.map((conflict) => ({ toolId: current.id, operation, ...conflict })),
+        );
+      } else added.push({ ...draft, importSource });
+    }
+    await this.checks.afterTools(tx, updated);
+    return {
+      tools: [...updated, ...(await this.tools.create(tx, added))],
+      skipped,
+      conflicts,
+      lackingSecrets,
+    };
+  }
+
+  private async findEarlier(ctx: Context, importSource: string): Promise<EarlierImports> {
+    return new EarlierImports(await this.tools.find(ctx, { importSource }));
   }
 }
 
 /** Gives the reason where the operation makes no valid tool. */
-function toDraft(
-  { operation, name, description, tags, ...request }: ImportedTool,
-  current: Tool<HttpDefinition> | undefined,
-  credentialId?: number,
-): ToolDraft | string {
-  // A value from `bind` replaces the one that the last import stored.
-  const isBound = (name: string): boolean =>
-    request.environment.some((bound) => bound.name === name && bound.source === 'TOOL');
-  const own = (current?.definition.environment ?? []).filter(({ name }) => !isBound(name));
-  const fromDocument = [...keysOf(request.headers), ...(current?.imported?.headerKeys ?? [])];
-  const input: ToolInput = {
-    ...request,
-    ...(current ? {} : { name, tags }),
-    // What a person wrote or set stays.
-    headers: [
-      ...request.headers,
-      ...(current?.definition.headers.filter(({ key }) => !fromDocument.includes(key.toLowerCase())) ?? []),
-    ],
-    arguments: request.arguments.map((argument) => ({
-      ...argument,
-      secret:
-        current?.definition.arguments.find((before) => before.name === argument.name)?.secret ??
-        argument.secret,
-    })),
-    description: current && current.description !== current.imported?.description ? undefined : description,
-    environment: [
-      ...own,
-      ...request.environment.filter((variable) => !own.some((kept) => kept.name === variable.name)),
-    ],
-    credentialId: current?.credentialId ?? credentialId,
-  };
+function orReason(merge: () => Merged): Merged | string {
   try {
-    return buildHttpTool(current, input, { schemasAreSound: true });
+    return merge();
   } catch (error) {
     if (error instanceof InvalidError) return error.message;
     throw error;
   }
 }
 
-function keysOf(headers: Header[]): string[] {
-  return headers.map(({ key }) => key.toLowerCase());
+/** The document is read outside the edit, so another import may have changed the options that it was read with. */
+function refuseOvertaken({ imported }: Tool, { origin }: ImportedTool, request: ImportRequest): void {
+  if (isSameJson(withEarlier(request, imported?.options ?? {}), withEarlier(request, origin.earlier ?? {})))
+    return;
+  const message = 'Another import changed the options of these tools meanwhile. Import again';
+  throw new DomainError('conflict', message, { reason: 'stale' });
+}
+
+function warnOfSecrets(operations: string[]): string[] {
+  if (operations.length === 0) return [];
+  const more =
+    operations.length > OPERATIONS_NAMED ? ` and ${operations.length - OPERATIONS_NAMED} more` : '';
+  return [
+    `A secret that was bound earlier is in no variable, so the parts of a request that hold it were not filled from the document. Give bind again (${operations.slice(0, OPERATIONS_NAMED).join(', ')}${more})`,
+  ];
+}
+
+function warnOfVanished({ tools }: EarlierImports, conversion: Conversion): string[] {
+  const operations = new Set(conversion.operations);
+  return tools
+    .filter(({ imported }) => !operations.has(imported?.operation ?? ''))
+    .map(
+      ({ imported, name }) =>
+        `${imported?.operation} is no longer in the document. Its tool, "${name}", was kept.`,
+    );
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import { AgentsService } from '../catalog/agents/agents.service.js';
+import { blameConnections } from '../catalog/connections/blame-connections.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
 import { checkWiring, findForeignStates, type Wiring } from '../catalog/connections/wiring.js';
@@ -10,6 +11,7 @@ import { SkillsService } from '../catalog/skills/skills.service.js';
 import { checkAttachment } from '../catalog/tools/attachment.js';
 import { demandsSecrecy } from '../catalog/tools/mark-secrets.js';
 import type { Tool } from '../catalog/tools/tool.js';
+import { groupBy } from '../common/group-by.js';
 import type { Issue } from '../common/issue.js';
 import { DependentsService, toDependents } from '../insights/dependents.service.js';
 import type { Context } from '../platform/auth/context.js';
@@ -48,13 +50,27 @@ export class WiringChecks {
 
   async afterSkill(tx: Context, { id, tools }: Skill): Promise<void> {
     const agents = await this.dependents.agentsOf(tx, await this.connections.findTo(tx, { skillIds: [id] }));
-    refuseBroken(await this.inspectAll(tx, agents, { entries: tools, skillId: id }));
+    refuseBroken(await this.inspectAll(tx, agents, { entries: tools, skillIds: [id] }));
   }
 
   async afterConnection(tx: Context, connection: Connection): Promise<void> {
     const skill = connection.skillId === null ? undefined : await this.skills.get(tx, connection.skillId);
-    const reach = { entries: skill?.tools ?? [connection], skillId: skill?.id };
+    const reach = { entries: skill?.tools ?? [connection], skillIds: skill && [skill.id] };
     refuseIfAny(await this.inspect(tx, connection.agentId, reach));
+  }
+
+  /** Checks each agent once, and returns what is wrong with each of the new connections, by its id. */
+  async inspectNew(tx: Context, connections: Connection[]): Promise<Map<number, Issue[]>> {
+    const issues = new Map<number, Issue[]>();
+    for (const [agentId, added] of groupBy(connections, (connection) => connection.agentId)) {
+      const skillIds = added.flatMap(({ skillId }) => skillId ?? []);
+      const inSkills = (await this.skills.findByIds(tx, skillIds)).flatMap(({ tools }) => tools);
+      const wiring = await this.wirings.getPart(tx, agentId, { entries: [...added, ...inSkills], skillIds });
+      await this.markSecrets(tx, wiring);
+      if (checkWiring(wiring).length === 0) continue;
+      for (const [id, own] of blameConnections(wiring, added)) issues.set(id, own);
+    }
+    return issues;
   }
 
   async afterConnecting(tx: Context, agentId: string, toolIds: number[]): Promise<void> {

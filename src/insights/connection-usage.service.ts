@@ -55,10 +55,12 @@ export class ConnectionUsageService {
     const targetOf = await this.targets(ctx, [...connections, ...skills.flatMap(({ tools }) => tools)]);
     const counts = await this.counts.count(ctx, { connectionIds: connections.map(({ id }) => id) });
     const usageOf = sumBy(counts, ({ connectionId }) => connectionId);
+    const agentsById = new Map(agents.map((agent) => [agent.id, agent]));
+    const skillsById = new Map(skills.map((skill) => [skill.id, skill]));
 
     return connections.flatMap((connection) => {
-      const agent = agents.find(({ id }) => id === connection.agentId);
-      const skill = skills.find(({ id }) => id === connection.skillId);
+      const agent = agentsById.get(connection.agentId);
+      const skill = skillsById.get(connection.skillId ?? 0);
       const target = skill ?? targetOf(connection);
       // Either end may have been deleted since the connection was read.
       if (!agent || !target) return [];

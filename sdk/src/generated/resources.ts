@@ -59,7 +59,7 @@ export class Resources {
     ): Promise<Schemas['ToolUsage']> =>
       this.transport.json('GET', '/public/v1/tools/{toolId}/usage', { path: { toolId }, query, ...options }),
 
-    /** Import an OpenAPI document. Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place. */
+    /** Import an OpenAPI document. Makes an ordinary tool of each operation, all or nothing. Importing again takes what the document changed, keeps what people changed, and reports where both did. */
     import: (body: Schemas['ImportTools'] = {}, options?: RequestOptions): Promise<Schemas['ImportReport']> =>
       this.transport.json('POST', '/public/v1/tools/import', { body, ...options }),
 
@@ -86,6 +86,10 @@ export class Resources {
     /** Render an unsaved tool. For editors: checks a tool as a save would and renders its request. Nothing is stored or sent. */
     preview: (body: Schemas['PreviewTool'], options?: RequestOptions): Promise<Schemas['Preview']> =>
       this.transport.json('POST', '/public/v1/tools/preview', { body, ...options }),
+
+    /** Update or delete many tools. Up to 10,000 tools, all or nothing. While an agent or skill uses one, deleting needs `force`. */
+    batch: (body: Schemas['ToolBatch'], options?: RequestOptions): Promise<Schemas['ToolBatchReport']> =>
+      this.transport.json('POST', '/public/v1/tools/batch', { body, ...options }),
   };
 
   readonly tags = {
@@ -388,6 +392,13 @@ export class Resources {
         path: { connectionId },
         ...options,
       }),
+
+    /** Create many connections. Up to 10,000, all or nothing. Each is checked as a single one is, and a refusal names its entry. */
+    batch: (
+      body: Schemas['ConnectionBatch'],
+      options?: RequestOptions,
+    ): Promise<Schemas['ConnectionBatchReport']> =>
+      this.transport.json('POST', '/public/v1/connections/batch', { body, ...options }),
   };
 
   readonly builtIns = {

@@ -162,7 +162,7 @@ export interface paths {
     put?: never;
     /**
      * Import an OpenAPI document
-     * @description Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place.
+     * @description Makes an ordinary tool of each operation, all or nothing. Importing again takes what the document changed, keeps what people changed, and reports where both did.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -919,6 +919,50 @@ export interface paths {
     get: operations['listBuiltIns'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/tools/batch': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Update or delete many tools
+     * @description Up to 10,000 tools, all or nothing. While an agent or skill uses one, deleting needs `force`.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['batchTools'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/connections/batch': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Create many connections
+     * @description Up to 10,000, all or nothing. Each is checked as a single one is, and a refusal names its entry.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['batchConnections'];
     delete?: never;
     options?: never;
     head?: never;
@@ -1755,6 +1799,20 @@ export interface components {
        */
       finishReason: 'REPLIED' | 'MAX_ITERATIONS' | 'EMPTY' | 'FILTERED' | 'CUT_OFF';
     };
+    Connect: {
+      /**
+       * Format: uuid
+       * @description The agent.
+       * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
+       */
+      agentId: string;
+      /**
+       * @description `BY_SEARCH` hides a tool until the model finds it.
+       * @default ALWAYS_ON
+       * @enum {string|null}
+       */
+      access?: 'ALWAYS_ON' | 'BY_SEARCH' | null;
+    };
     Connection: {
       /**
        * Format: uuid
@@ -1853,6 +1911,22 @@ export interface components {
        * @example 2030-01-31T09:00:00.000Z
        */
       updatedAt: string;
+    };
+    ConnectionBatch: {
+      /**
+       * @description The connections to create, for one agent or several.
+       * @example [
+       *       {
+       *         "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+       *         "toolId": 7
+       *       }
+       *     ]
+       */
+      connections: components['schemas']['CreateConnection'][];
+    };
+    ConnectionBatchReport: {
+      /** @description The new connections, in the order given. */
+      results: components['schemas']['Connection'][];
     };
     ConnectionPage: {
       /** @description One page. */
@@ -2701,6 +2775,38 @@ export interface components {
       /** @description What would lose it. */
       dependents: components['schemas']['Dependent'][];
     };
+    ImportConflict: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      toolId: number;
+      /**
+       * @description Its operation.
+       * @example GET /contacts/{contactId}
+       */
+      operation: string;
+      /**
+       * @description What differs, such as `url`, `body`, `query limit`, `argument id` or `schema of argument id`.
+       * @example header accept
+       */
+      part: string;
+      /**
+       * @description The part as the tool had it, with secrets masked. Null where it had none.
+       * @example text/csv
+       */
+      tool: string | null;
+      /**
+       * @description The part as the document has it. Null where it has none.
+       * @example application/json
+       */
+      document: string | null;
+      /**
+       * @description Whose side the tool has now.
+       * @enum {string}
+       */
+      kept: 'TOOL' | 'DOCUMENT';
+    };
     ImportReport: {
       /**
        * @description What a later import matches on.
@@ -2709,6 +2815,11 @@ export interface components {
       source: string;
       /** @description The tools. */
       tools: components['schemas']['ImportedTool'][];
+      /**
+       * @description What both a person and the document changed. One that keeps the tool's side is reported by each import.
+       * @example []
+       */
+      conflicts: components['schemas']['ImportConflict'][];
       /** @description The operations that were left out. */
       skipped: components['schemas']['Skipped'][];
       /**
@@ -2729,7 +2840,7 @@ export interface components {
       source?: string | null;
       /** @description In place of the document's servers. It may be a variable, such as `{BASE_URL}`. */
       baseUrl?: string | null;
-      /** @description The credential for the tools. */
+      /** @description The credential for the tools. Left out, each keeps its own. */
       credentialId?: number | null;
       /** @description Parameters, by name, that every operation takes from a variable or a value and not from the model. Left out, those of the last import hold. */
       bind?: {
@@ -2739,6 +2850,10 @@ export interface components {
       operations?: string[] | null;
       /** @description Only operations with one of these tags, and those of `operations`. */
       tags?: string[] | null;
+      /** @description In a conflict, take the document's side and not the tool's. */
+      overwrite?: boolean | null;
+      /** @description Connects the tools to an agent. Those that its model has already stay as they are. */
+      connect?: components['schemas']['Connect'] | null;
       /** @description Report what would happen, and change nothing. */
       dryRun?: boolean | null;
     };
@@ -4624,6 +4739,78 @@ export interface components {
        */
       updatedAt: string;
     };
+    ToolBatch: {
+      /**
+       * @description The tools. An id that is given twice counts once.
+       * @example [
+       *       7,
+       *       8
+       *     ]
+       */
+      ids: number[];
+      /**
+       * @description What to change in each tool. Give this or `delete`.
+       * @example {
+       *       "status": "PAUSED",
+       *       "addTags": [
+       *         "legacy"
+       *       ]
+       *     }
+       */
+      update?: components['schemas']['ToolBatchUpdate'] | null;
+      /** @description Delete the tools. Their runs stay in the log. */
+      delete?: boolean | null;
+      /** @description With `delete`: first detach them from the agents and skills that use them. */
+      force?: boolean | null;
+    };
+    ToolBatchEntry: {
+      /**
+       * @description The tool's id.
+       * @example 7
+       */
+      id: number;
+      /**
+       * @description Its name.
+       * @example Fetch contact
+       */
+      name: string;
+      /**
+       * @description What the batch did to it.
+       * @enum {string}
+       */
+      change: 'UPDATED' | 'UNCHANGED' | 'DELETED';
+    };
+    ToolBatchReport: {
+      /** @description Each tool once, in the order given. */
+      results: components['schemas']['ToolBatchEntry'][];
+    };
+    ToolBatchUpdate: {
+      /**
+       * @description Only an active tool is offered or executed.
+       * @example PAUSED
+       * @enum {string|null}
+       */
+      status?: 'ACTIVE' | 'PAUSED' | 'ARCHIVED' | null;
+      /**
+       * @description Added to each tool's own tags.
+       * @example [
+       *       "legacy"
+       *     ]
+       */
+      addTags?: string[] | null;
+      /** @description Taken out of each tool's own tags. */
+      removeTags?: string[] | null;
+      /** @description In place of each tool's own tags. */
+      tags?: string[] | null;
+      /** @description How often each may run in one session. */
+      repeatLimit?: number | null;
+      /** @description Whether the same arguments may run twice in one session. */
+      allowDuplicateCalls?: boolean | null;
+      /** @description The time for a call, waiting and retries included. */
+      timeoutMs?: number | null;
+      /** @description The length at which the text for a model is cut. */
+      maxResultChars?: number | null;
+    };
     ToolCalls: {
       /**
        * @description The provider whose shapes to use.
@@ -6430,6 +6617,7 @@ export interface operations {
            *           "change": "CREATED"
            *         }
            *       ],
+           *       "conflicts": [],
            *       "skipped": [
            *         {
            *           "operation": "POST /files",
@@ -9854,6 +10042,149 @@ export interface operations {
       400: components['responses']['bad_request'];
       401: components['responses']['unauthorized'];
       403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  batchTools: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "ids": [
+         *         7,
+         *         8
+         *       ],
+         *       "update": {
+         *         "status": "PAUSED",
+         *         "addTags": [
+         *           "legacy"
+         *         ]
+         *       }
+         *     }
+         */
+        'application/json': components['schemas']['ToolBatch'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": 7,
+           *           "name": "Fetch contact",
+           *           "change": "UPDATED"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['ToolBatchReport'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  batchConnections: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "connections": [
+         *         {
+         *           "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+         *           "toolId": 7
+         *         }
+         *       ]
+         *     }
+         */
+        'application/json': components['schemas']['ConnectionBatch'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "toolId": 7,
+           *           "builtIn": null,
+           *           "skillId": null,
+           *           "trigger": {
+           *             "type": "IN_STATE",
+           *             "when": "DURING_CONVERSATION"
+           *           },
+           *           "parameters": {
+           *             "contactId": {
+           *               "variable": "customerId"
+           *             }
+           *           },
+           *           "approval": null,
+           *           "access": "ALWAYS_ON",
+           *           "states": null,
+           *           "id": 3,
+           *           "name": "Fetch contact",
+           *           "status": "ACTIVE",
+           *           "agentName": "Support",
+           *           "usage": {
+           *             "runs": 42,
+           *             "errors": 1
+           *           },
+           *           "warnings": [],
+           *           "revision": 1,
+           *           "createdAt": "2030-01-31T09:00:00.000Z",
+           *           "updatedAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ]
+           *     }
+           */
+          'application/json': components['schemas']['ConnectionBatchReport'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };

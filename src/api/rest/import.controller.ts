@@ -18,7 +18,7 @@ export class ImportController {
     returns: ImportReportDto,
     summary: 'Import an OpenAPI document',
     description:
-      'Makes an ordinary tool of each operation, all or nothing. Importing again updates requests and arguments in place.',
+      'Makes an ordinary tool of each operation, all or nothing. Importing again takes what the document changed, keeps what people changed, and reports where both did.',
   })
   async import(@Caller() ctx: Context, @Body() body: ImportToolsDto): Promise<ImportReportDto> {
     return toImportReportDto(

@@ -1,10 +1,11 @@
 import type { Json } from '../../common/json.js';
 import { IMPORT_CHANGES, type ImportReport, type ImportRequest } from '../../editing/import.service.js';
+import { type Side, SIDES } from '../../editing/reimport/ledger.js';
 import type { Context } from '../../platform/auth/context.js';
 import { InvalidError } from '../../platform/errors/errors.js';
-import { AnyJson, Choice, Flag, Id, Name, Nested, Text } from '../http/fields.js';
+import { AnyJson, Choice, Flag, Id, Name, Nested, Text, Uuid } from '../http/fields.js';
 import { StoredOf } from '../http/mapped-types.js';
-import { ANY_LENGTH } from './common.dto.js';
+import { AN_AGENT_ID, ANY_LENGTH } from './common.dto.js';
 import { ToolDto, toToolDto } from './tools.dto.js';
 
 const optional = true;
@@ -13,6 +14,15 @@ class BindDto {
   @Name('The environment variable that fills the parameter.', { optional, example: 'TWILIO_SID' })
   environment?: string | null;
   @AnyJson('Or a fixed value.', { optional }) value?: Json;
+}
+
+class ConnectDto {
+  @Uuid('The agent.', { example: AN_AGENT_ID }) agentId!: string;
+  @Choice(['ALWAYS_ON', 'BY_SEARCH'], '`BY_SEARCH` hides a tool until the model finds it.', {
+    optional,
+    default: 'ALWAYS_ON',
+  })
+  access?: 'ALWAYS_ON' | 'BY_SEARCH' | null;
 }
 
 export class ImportToolsDto {
@@ -36,7 +46,8 @@ export class ImportToolsDto {
     max: 2000,
   })
   baseUrl?: string | null;
-  @Id('The credential for the tools.', { optional }) credentialId?: number | null;
+  @Id('The credential for the tools. Left out, each keeps its own.', { optional }) credentialId?:
+    number | null;
   @Nested(
     BindDto,
     'Parameters, by name, that every operation takes from a variable or a value and not from the model. Left out, those of the last import hold.',
@@ -55,6 +66,12 @@ export class ImportToolsDto {
     max: 256,
   })
   tags?: string[] | null;
+  @Flag("In a conflict, take the document's side and not the tool's.", { optional }) overwrite?:
+    boolean | null;
+  @Nested(ConnectDto, 'Connects the tools to an agent. Those that its model has already stay as they are.', {
+    optional,
+  })
+  connect?: ConnectDto | null;
   @Flag('Report what would happen, and change nothing.', { optional }) dryRun?: boolean | null;
 }
 
@@ -81,9 +98,35 @@ class SkippedDto {
   @Text('Why it did not become a tool.', { example: 'It needs a file upload' }) reason!: string;
 }
 
+class ImportConflictDto {
+  @Id("The tool's id.", { example: 7 }) toolId!: number;
+  @Text('Its operation.', { example: 'GET /contacts/{contactId}' }) operation!: string;
+  @Text('What differs, such as `url`, `body`, `query limit`, `argument id` or `schema of argument id`.', {
+    example: 'header accept',
+  })
+  part!: string;
+  @Text('The part as the tool had it, with secrets masked. Null where it had none.', {
+    nullable: true,
+    example: 'text/csv',
+  })
+  tool!: string | null;
+  @Text('The part as the document has it. Null where it has none.', {
+    nullable: true,
+    example: 'application/json',
+  })
+  document!: string | null;
+  @Choice(SIDES, 'Whose side the tool has now.') kept!: Side;
+}
+
 export class ImportReportDto {
   @Text('What a later import matches on.', { example: 'CRM API' }) source!: string;
   @Nested(ImportedToolDto, 'The tools.', { list: ANY_LENGTH }) tools!: ImportedToolDto[];
+  @Nested(
+    ImportConflictDto,
+    "What both a person and the document changed. One that keeps the tool's side is reported by each import.",
+    { list: ANY_LENGTH, example: [] },
+  )
+  conflicts!: ImportConflictDto[];
   @Nested(SkippedDto, 'The operations that were left out.', { list: ANY_LENGTH }) skipped!: SkippedDto[];
   @Text('Which credential to create, what was simplified, and which operations have vanished.', {
     list: ANY_LENGTH,

@@ -92,6 +92,25 @@ export class ConnectionsService {
     return rows.map((row) => this.open(row));
   }
 
+  /** At least those that join the same two ends as one of these. */
+  async findAlike(ctx: Context, entries: ConnectionFields[]): Promise<Connection[]> {
+    const agentId = Any([...new Set(entries.map((entry) => entry.agentId))]);
+    const rows = await this.table.find(ctx, [
+      { agentId, toolId: Any(entries.flatMap(({ toolId }) => toolId ?? [])) },
+      { agentId, toolId: IsNull() },
+    ]);
+    return rows.map((row) => this.open(row));
+  }
+
+  async insertAll(tx: Context, entries: ConnectionFields[]): Promise<Connection[]> {
+    const ids = await this.table.insert(
+      tx,
+      entries.map((fields) => this.seal(fields)),
+    );
+    await this.agents.noteRewired(tx, [...new Set(entries.map(({ agentId }) => agentId))]);
+    return (await this.table.findByIds(tx, ids)).map((row) => this.open(row));
+  }
+
   async save(tx: Context, current: Connection | undefined, input: ConnectionInput): Promise<Connection> {
     const fields = await this.build(tx, current, input);
     if (current && isSameJson(current, { ...current, ...fields })) return current;

@@ -11,10 +11,10 @@ import type { Connection } from './connection.js';
 import { ConnectionsService } from './connections.service.js';
 import { wire, type Wiring, type WiringRows } from './wiring.js';
 
-/** What an edit bears on: some tools and built-ins, and the skill that holds them, if one does. */
+/** What an edit bears on: some tools and built-ins, and the skills that hold them, if any do. */
 export interface Reach {
   entries: Pick<SkillTool, 'toolId' | 'builtIn'>[];
-  skillId?: number;
+  skillIds?: number[];
 }
 
 /** Reads agents together with what is connected to them. */
@@ -40,7 +40,7 @@ export class WiringsService {
   }
 
   /** The part of an agent's wiring that holds every way in which these entries reach it. Checking an edit needs no more. */
-  async getPart(ctx: Context, agentId: string, { entries, skillId = 0 }: Reach): Promise<Wiring> {
+  async getPart(ctx: Context, agentId: string, { entries, skillIds = [] }: Reach): Promise<Wiring> {
     const toolIds = entries.flatMap(({ toolId }) => toolId ?? []);
     const holders = await this.skills.findUsing(ctx, toolIds);
     const connections = await this.connections.findOf(ctx, agentId, [
@@ -48,7 +48,7 @@ export class WiringsService {
       // No index says which skills hold a built-in.
       entries.some(({ builtIn }) => builtIn)
         ? { toolId: IsNull() }
-        : { skillId: Any([skillId, ...holders.map(({ id }) => id)]) },
+        : { skillId: Any([...skillIds, ...holders.map(({ id }) => id)]) },
     ]);
     return wire({
       agent: await this.agents.get(ctx, agentId),

@@ -66,9 +66,13 @@ export type Definition = Definitions[ToolType];
 /** How a tool was imported, so that the next import can do the same and tell what a person changed. */
 export interface Imported {
   operation: string;
-  description: string;
-  headerKeys: string[];
-  options: { baseUrl?: string; bind?: Record<string, { environment: string } | { value: Json }> };
+  /** A bound secret is in the tool's variables, and never here. */
+  options: {
+    baseUrl?: string;
+    bind?: Record<string, { environment: string } | { value: Json } | { secret: true }>;
+  };
+  /** Digests of the parts that the last import wrote. A tool that release 0.1.0 imported has none. */
+  base?: string;
 }
 
 /** A tool before it is stored. */

@@ -19,6 +19,7 @@ import { DomainError, InvalidError } from '../../platform/errors/errors.js';
 import { Cipher, type Sealed } from '../../platform/secrets/cipher.js';
 import { BUILT_IN_NAMES } from './built-ins.js';
 import { stemOf, takeCallName, toCallName } from './call-name.js';
+import { readImported } from './read-imported.js';
 import { type Searchable, SearchIndex } from './search-index.js';
 import { type ToolFilter, toWhere } from './tool-filter.js';
 import { ToolEntity } from './tool.entity.js';
@@ -30,6 +31,12 @@ export interface NewTool extends ToolDraft {
   importSource?: string;
   imported?: Imported;
 }
+
+/** The settings that no definition or connection depends on, so that changing them needs no check. */
+export type PlainSettings = Pick<
+  Tool,
+  'status' | 'tags' | 'repeatLimit' | 'allowDuplicateCalls' | 'timeoutMs' | 'maxResultChars'
+>;
 
 export interface Tag {
   name: string;
@@ -123,13 +130,19 @@ export class ToolsService {
   async update(tx: Context, current: Tool, draft: NewTool): Promise<Tool> {
     const isKept = (draft.callName ?? current.callName) === current.callName;
     const [callName] = isKept ? [current.callName] : await this.nameAll(tx, [draft], current.callName);
-    if (callName === current.callName && isSameJson(contentOf(draft), contentOf(current))) return current;
+    const isSameImport = isSameJson(draft.imported ?? current.imported, current.imported);
+    if (callName === current.callName && isSameImport && hasSameContent(draft, current)) return current;
     const row = {
       ...this.seal(draft),
       callName,
       ...(draft.imported && { imported: this.cipher.seal(draft.imported) }),
     };
     return this.open(await this.table.save(tx, current.id, row));
+  }
+
+  setAll(tx: Context, ids: number[], settings: PlainSettings): Promise<void> {
+    const edit = { ...settings, revision: () => 'revision + 1', updatedAt: new Date() };
+    return this.table.update(tx, { id: Any(ids) }, edit);
   }
 
   /** Keeps the rows, so that an id is never another tool's in the log. */
@@ -162,13 +175,18 @@ export class ToolsService {
   }
 
   private open(row: ToolEntity): Tool {
-    const imported = row.imported ? this.cipher.open(row.imported) : null;
-    return { ...row, imported, definition: this.cipher.open(row.definition as Sealed<Definition>) };
+    const definition = this.cipher.open(row.definition as Sealed<Definition>);
+    const imported = row.imported ? readImported(this.cipher.open(row.imported), definition) : null;
+    return { ...row, imported, definition };
   }
 }
 
 export function toSearchable({ name, callName, description, tags }: Tool): Searchable {
   return { name: toCallName(name) === callName ? name : `${name} ${callName}`, description, tags };
+}
+
+export function hasSameContent(a: ToolDraft, b: ToolDraft): boolean {
+  return isSameJson(contentOf(a), contentOf(b));
 }
 
 function contentOf(draft: ToolDraft): ToolDraft {

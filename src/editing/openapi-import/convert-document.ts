@@ -1,4 +1,6 @@
+import { isSameJson, toText } from '../../common/json.js';
 import type { Inputs, RequestTemplate } from '../../templates/definition.js';
+import { findSecrets } from '../../templates/secret-places.js';
 import { type Api, readApi } from './api.js';
 import type { Context } from './context.js';
 import { type ConvertedOperation, convertOperation } from './convert-operation.js';
@@ -8,13 +10,32 @@ import { listOperations, type Operation, requireMatches, selectOperations } from
 import { checkOptions, type ConvertOptions } from './options.js';
 import { patternChecker } from './patterns.js';
 import { clip, oneLine } from './prose.js';
+import {
+  type Recall,
+  type Recalled,
+  recallNothing,
+  type Shaping,
+  withEarlier,
+  withoutRepeated,
+  withoutSecrets,
+} from './recall.js';
 import type { FetchText } from './references.js';
 import { NoServer } from './servers.js';
 import { asObject, asText, own } from './values.js';
 
 export { type ConvertOptions, DocumentError, type FetchText };
 
-export type ImportedTool = RequestTemplate & Inputs & Labels;
+/** The options behind one tool. */
+export interface Origin {
+  /** Those that hold for its next import, with no secret. */
+  options: Shaping;
+  /** Those of its last import, if it had one. */
+  earlier?: Shaping;
+  /** The request without the options that were given this time, where they make a difference. */
+  former?: RequestTemplate & Inputs;
+}
+
+export type ImportedTool = RequestTemplate & Inputs & Labels & { origin: Origin };
 
 export interface Conversion {
   title: string;
@@ -36,14 +57,16 @@ export async function convertDocument(
   text: string,
   options: ConvertOptions,
   fetchText: FetchText,
+  recall: Recall = recallNothing,
 ): Promise<Conversion> {
   checkOptions(options);
   const api = readApi(text, options.url, fetchText);
   const all = await listOperations(api);
-  const converter = new Converter(api, options, labeller(all));
+  const title = clip(oneLine(asText(asObject(api.root.info).title)), MAX_TITLE_CHARS) || 'Untitled API';
+  const converter = new Converter(api, options, await recall(title), labeller(all));
   for (const operation of selectOperations(all, options.operations, options.tags))
     await converter.add(operation);
-  return { ...converter.finish(), operations: all.map(({ key }) => key) };
+  return { ...converter.finish(), title, operations: all.map(({ key }) => key) };
 }
 
 class Converter {
@@ -53,11 +76,13 @@ class Converter {
   /** Each warning once, with the operations that it concerns. */
   private readonly warnings = new Map<string, string[]>();
   private readonly usedBindings = new Set<string>();
+  private readonly secretBindings = new Set<string>();
   private readonly isUsablePattern: (pattern: string) => boolean;
 
   constructor(
     private readonly api: Api,
     private readonly options: ConvertOptions,
+    private readonly recalled: Recalled,
     private readonly labelsOf: (operation: Operation) => Labels,
   ) {
     this.isUsablePattern = patternChecker(api.effort);
@@ -65,11 +90,15 @@ class Converter {
 
   async add(operation: Operation): Promise<void> {
     const warnings = new Set<string>();
-    const convert = (): ConvertedOperation =>
-      convertOperation(this.api, operation, this.options, this.context(warnings));
+    const earlier = own(this.recalled.byOperation, operation.key);
+    const options = withEarlier(this.options, earlier ?? this.recalled.forNew);
     try {
-      const { template, advice } = await this.api.references.withFiles(convert);
-      this.tools.push({ ...this.labelsOf(operation), ...template });
+      const spentBefore = this.api.effort.spent;
+      const { template, advice } = await this.convert(operation, options, warnings, this.usedBindings);
+      this.markTypedSecrets(template, options);
+      const former =
+        earlier && (await this.convertFormer(operation, earlier, this.api.effort.spent - spentBefore));
+      this.tools.push({ ...this.labelsOf(operation), ...template, origin: { options, earlier, former } });
       for (const line of advice) this.advice.add(line);
       for (const warning of warnings) this.record(warning, operation.key);
     } catch (error) {
@@ -78,7 +107,7 @@ class Converter {
     }
   }
 
-  finish(): Omit<Conversion, 'operations'> {
+  finish(): Omit<Conversion, 'title' | 'operations'> {
     const noServer = this.skipped.find(({ error }) => error instanceof NoServer);
     if (noServer && this.tools.length === 0) {
       throw new DocumentError(noServer.error.message, { pointer: this.api.isSwagger ? '/host' : '/servers' });
@@ -88,11 +117,48 @@ class Converter {
       ([warning, operations]) => `${warning} (${summarise(operations)})`,
     );
     return {
-      title: clip(oneLine(asText(asObject(this.api.root.info).title)), MAX_TITLE_CHARS) || 'Untitled API',
-      tools: this.tools,
+      tools: this.tools.map(({ origin, ...tool }) => ({
+        ...tool,
+        origin: { ...origin, options: withoutSecrets(origin.options, this.secretBindings) },
+      })),
       skipped: this.skipped.map(({ operation, error }) => ({ operation, reason: error.message })),
       warnings: [...this.advice, ...warnings],
     };
+  }
+
+  private convert(
+    operation: Operation,
+    options: Shaping,
+    warnings = new Set<string>(),
+    used = new Set<string>(),
+  ): Promise<ConvertedOperation> {
+    const context = this.context(options, warnings, used);
+    return this.api.references.withFiles(() => convertOperation(this.api, operation, options, context));
+  }
+
+  private async convertFormer(
+    operation: Operation,
+    earlier: Shaping,
+    steps: number,
+  ): Promise<Origin['former']> {
+    const options = withoutRepeated(earlier, this.options);
+    if (isSameJson(options, withEarlier(this.options, earlier))) return undefined;
+    // A document that could be imported once must not be too complex to import again.
+    this.api.effort.refund(steps);
+    try {
+      return (await this.convert(operation, options)).template;
+    } catch (error) {
+      if (error instanceof Unsupported) return undefined;
+      throw error;
+    }
+  }
+
+  /** A bound value is also a secret by where it lands, as in a cookie. */
+  private markTypedSecrets(template: RequestTemplate & Inputs, { bind }: Shaping): void {
+    const literals = bind ? findSecrets(template).literals : [];
+    for (const [name, binding] of Object.entries(bind ?? {}))
+      if ('value' in binding && literals.some((literal) => toText(binding.value).includes(literal)))
+        this.secretBindings.add(name);
   }
 
   private record(warning: string, operation: string): void {
@@ -101,16 +167,17 @@ class Converter {
     this.warnings.set(warning, operations);
   }
 
-  private context(warnings: Set<string>): Context {
+  private context({ bind = {} }: Shaping, warnings: Set<string>, used: Set<string>): Context {
     return {
       shapes: this.api.shapes,
       effort: this.api.effort,
       warn: (warning) => warnings.add(warning),
       binding: (name) => {
-        const binding = own(this.options.bind ?? {}, name);
-        if (binding) this.usedBindings.add(name);
+        const binding = own(bind, name);
+        if (binding) used.add(name);
         return binding;
       },
+      markSecret: (name) => this.secretBindings.add(name),
       isUsablePattern: (pattern) => {
         const usable = this.isUsablePattern(pattern);
         if (!usable) warnings.add(`The pattern ${clip(pattern, 80)} cannot run on RE2, so it is not checked`);

@@ -38,7 +38,7 @@ export function convertOperation(
   const security = new Security(api, operation.definition);
   const inputs = new ToolInputs(context, variableNames(options));
   const parameters = new ParameterWriter(endpoint.parameters, security, inputs, context);
-  const base = options.baseUrl?.trim() ?? documentBase(api, endpoint, context);
+  const base = options.baseUrl?.trim() ?? documentBase(api, endpoint, inputs, context);
   for (const name of placeholdersIn(base)) inputs.variable(name);
 
   // In this order, so that a name stays with the path, and a body field of the same name gives way.
@@ -73,13 +73,18 @@ function variableNames({ baseUrl = '', bind = {} }: ConvertOptions): string[] {
   return [...placeholdersIn(baseUrl), ...bound];
 }
 
-function documentBase(api: Api, { servers }: Endpoint, context: Context): string {
+function documentBase(api: Api, { servers }: Endpoint, inputs: ToolInputs, context: Context): string {
   api.effort.spend(servers.length);
+  const filled = new Map<string, string>();
   return serverUrl(servers, api.url, (variable) => {
     const binding = context.binding(variable);
-    return (
-      binding && toSimpleText('value' in binding ? binding : { placeholder: `{${binding.environment}}` })
-    );
+    if (!binding) return undefined;
+    if ('environment' in binding) return `{${binding.environment}}`;
+    // Several servers may share a variable, which must not become several of the tool's.
+    const text =
+      filled.get(variable) ?? toSimpleText(inputs.bound({ place: 'server', name: variable }, binding));
+    filled.set(variable, text);
+    return text;
   });
 }
 

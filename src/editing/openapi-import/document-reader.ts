@@ -10,6 +10,7 @@ import { Egress } from '../../platform/egress/egress.js';
 import { InvalidError } from '../../platform/errors/errors.js';
 import type { Conversion, ConvertOptions } from './convert-document.js';
 import type { ConversionTask, default as convert, Fetched } from './convert.worker.js';
+import type { Recall } from './recall.js';
 
 const TIMEOUT_SECONDS = 60;
 const MAX_DOWNLOAD_BYTES = 25 * 1024 * 1024;
@@ -32,13 +33,18 @@ export class DocumentReader {
   constructor(private readonly egress: Egress) {}
 
   /** Reads `document`, or else the one at `options.url`. */
-  read(ctx: Context, document: string | undefined, options: ConvertOptions): Promise<Conversion> {
+  read(
+    ctx: Context,
+    document: string | undefined,
+    options: ConvertOptions,
+    recall: Recall,
+  ): Promise<Conversion> {
     const field = document === undefined ? 'url' : 'document';
     return this.turns.run(ctx.account.id, async () => {
       const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
       const fetchText = this.fetcher(ctx, signal);
       const text = document ?? (await fetchText(options.url ?? '').catch(refuseDownload));
-      const result = await this.convert(text, options, fetchText, signal).catch((error: unknown) => {
+      const result = await this.convert(text, options, fetchText, recall, signal).catch((error: unknown) => {
         if (signal.aborted) return { error: `The document was not read within ${TIMEOUT_SECONDS} seconds` };
         if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY')
           return { error: 'The document needs too much memory to read' };
@@ -53,18 +59,34 @@ export class DocumentReader {
     text: string,
     options: ConvertOptions,
     fetchText: (url: string) => Promise<string>,
+    recall: Recall,
     signal: AbortSignal,
   ): ReturnType<typeof convert> {
     const { port1, port2: port } = new MessageChannel();
     const answer = (fetched: Fetched): void => port1.postMessage(fetched);
-    port1.on('message', (url: string) => {
-      fetchText(url).then(
-        (fetched) => answer({ url, text: fetched }),
-        (error: unknown) => answer({ url, error: messageOf(error) }),
-      );
+    const failure = new AbortController();
+    port1.on('message', (asked: string | { title: string }) => {
+      if (typeof asked === 'string') {
+        fetchText(asked).then(
+          (fetched) => answer({ url: asked, text: fetched }),
+          (error: unknown) => answer({ url: asked, error: messageOf(error) }),
+        );
+      } else {
+        recall(asked.title).then(
+          (recalled) => port1.postMessage(stringifyJson(recalled)),
+          (error: unknown) => failure.abort(error),
+        );
+      }
     });
     const task = { text, options: stringifyJson(options), port };
-    return this.pool.run(task, { signal, transferList: [port] as never }).finally(() => port1.close());
+    return this.pool
+      .run(task, { signal: AbortSignal.any([signal, failure.signal]), transferList: [port] as never })
+      .catch((error: unknown) => {
+        // A database that could not be read is the cause, and not the abort that it led to.
+        failure.signal.throwIfAborted();
+        throw error;
+      })
+      .finally(() => port1.close());
   }
 
   private fetcher({ account }: Context, signal: AbortSignal): (url: string) => Promise<string> {

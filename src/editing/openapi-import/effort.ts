@@ -6,6 +6,14 @@ const MAX_STEPS = 10_000_000;
 export class Effort {
   private steps = 0;
 
+  get spent(): number {
+    return this.steps;
+  }
+
+  refund(steps: number): void {
+    this.steps -= steps;
+  }
+
   spend(steps: number): void {
     this.steps += steps;
     if (this.steps > MAX_STEPS) {

@@ -46,6 +46,6 @@ function bindingProblem(binding: Binding): string | undefined {
   if ('environment' in binding) {
     return VARIABLE_NAME.test(binding.environment) ? undefined : 'needs a variable name such as ACCOUNT_ID';
   }
-  const [placeholder] = placeholdersIn(toText(binding.value));
+  const [placeholder] = 'value' in binding ? placeholdersIn(toText(binding.value)) : [];
   return placeholder && `holds {${placeholder}}, which would be read as a placeholder. Use "environment"`;
 }

@@ -1,7 +1,9 @@
-import type { Json } from '../../common/json.js';
+import { type Json, toText } from '../../common/json.js';
+import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import type { Inputs, Variable } from '../../templates/definition.js';
 import { isSecretName } from '../../templates/secret-names.js';
-import type { Context } from './context.js';
+import { hideTyped, MASK, visitHeader } from '../../templates/secret-places.js';
+import type { Binding, Context } from './context.js';
 import { Unsupported } from './errors.js';
 import { fitArguments, type Draft } from './fit-arguments.js';
 
@@ -39,14 +41,22 @@ export class ToolInputs {
     this.context.effort.spend(20);
     const binding = this.context.binding(field.name);
     if (!binding) return { placeholder: this.argument(field) };
-    if ('value' in binding)
-      return field.secret && typeof binding.value === 'string'
-        ? this.ownSecret(field, binding.value)
-        : binding;
-    return { placeholder: this.variable(binding.environment, field.secret), isVariable: true };
+    return this.bound(field, binding);
+  }
+
+  bound(field: Pick<Field, 'place' | 'name' | 'secret'>, binding: Binding): Filling {
+    if ('environment' in binding)
+      return { placeholder: this.variable(binding.environment, field.secret), isVariable: true };
+    if ('secret' in binding) return this.ownSecret(field, undefined);
+    const { value } = binding;
+    if (!field.secret && !wouldBeMasked(field, value)) return binding;
+    this.context.markSecret(field.name);
+    // A variable is always text, so any other value stays in the template.
+    return typeof value === 'string' ? this.ownSecret(field, value) : binding;
   }
 
   variable(name: string, secret = false): string {
+    if (this.variables.get(name)?.source === 'TOOL') return `{${name}}`;
     secret ||= isSecretName(name) || Boolean(this.variables.get(name)?.secret);
     this.variables.set(name, { name, source: 'AGENT', secret });
     return `{${name}}`;
@@ -57,7 +67,7 @@ export class ToolInputs {
   }
 
   /** Typed into the template, a key under a name such as `appid` would be readable. */
-  private ownSecret(field: Field, value: string): Filling {
+  private ownSecret(field: Pick<Field, 'place' | 'name'>, value: string | undefined): Filling {
     const name = this.takeName(field);
     this.variables.set(name, { name, source: 'TOOL', value, secret: true });
     return { placeholder: `{${name}}`, isVariable: true };
@@ -79,6 +89,13 @@ export class ToolInputs {
     this.taken.add(name);
     return name;
   }
+}
+
+/** Whether the value would count as a typed secret in its place. */
+function wouldBeMasked({ place, name }: Pick<Field, 'place' | 'name'>, value: Json): boolean {
+  const pair = `${name}=${toText(value)}`;
+  if (place === 'cookie') return visitHeader({ key: 'Cookie', value: pair }, () => MASK) !== pair;
+  return secretsWithin({ [name]: value }).length > 0 || hideTyped(pair) !== pair;
 }
 
 /** `page[size]` gives `page_size`, and `DateSent<` gives `DateSent_lt`, which keeps its meaning. */
