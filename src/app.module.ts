@@ -9,6 +9,7 @@ import { AgentsController } from './api/rest/agents.controller.js';
 import { ApiKeysController } from './api/rest/api-keys.controller.js';
 import { ChangesController } from './api/rest/changes.controller.js';
 import { ConfigController } from './api/rest/config.controller.js';
+import { BatchesController } from './api/rest/batches.controller.js';
 import { ConnectionsController } from './api/rest/connections.controller.js';
 import { CredentialsController } from './api/rest/credentials.controller.js';
 import { ImportController } from './api/rest/import.controller.js';
@@ -43,6 +44,7 @@ import { Cipher } from './platform/secrets/cipher.js';
     ConnectionsController,
     ChangesController,
     ConfigController,
+    BatchesController,
     SessionsController,
     McpController,
     ApiKeysController,

@@ -10,11 +10,25 @@ import { useUpstream } from './support/upstream.js';
 const install = useInstallations();
 const upstream = useUpstream();
 
-async function everythingIn({ tools, agents, skills, connections, credentials, sessions, logs }: Toolyard) {
+async function everythingIn({
+  tools,
+  agents,
+  skills,
+  connections,
+  credentials,
+  sessions,
+  logs,
+  changes,
+}: Toolyard) {
   const lists = await Promise.all(
     [tools, agents, skills, connections, credentials, sessions].map((resource) => resource.list()),
   );
-  return [lists, await (await logs.export()).text()];
+  const history = await changes.list().all();
+  return [
+    lists,
+    await Promise.all(history.map(({ id }) => changes.get(id))),
+    await (await logs.export()).text(),
+  ];
 }
 
 async function backUp(installation: Installation, environment = {}): Promise<string> {

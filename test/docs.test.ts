@@ -8,9 +8,11 @@ import { describeWithPython } from './sandbox/python.js';
 import { eventually } from './support/eventually.js';
 import { findFreePort } from './support/private-postgres.js';
 import { ADMIN_KEY, MAIN, useInstallations } from './support/service.js';
+import { useUpstream } from './support/upstream.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const install = useInstallations();
+const upstream = useUpstream();
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 
 /** A page's tested blocks, as shell. */
@@ -80,6 +82,43 @@ describeWithPython('the manual', () => {
     // The one failure is the refund that is refused on purpose.
     expect(stdout.match(/"status": ?"ERROR"/g)).toHaveLength(1);
   });
+});
+
+it('has a recipe that takes a catalogue from staging to production', async () => {
+  const [staging, production] = await Promise.all(
+    [0, 1].map(async () => (await install()).start({ TOOLYARD_EGRESS_ALLOW: '127.0.0.1' })),
+  );
+  const shop = upstream.endpoint();
+  const { key } = await production!.client().apiKeys.create({ name: 'CI', role: 'EDITOR' });
+  const env = {
+    ...{ PATH: process.env.PATH, TOOLYARD_URL: staging!.url, TOOLYARD_API_KEY: ADMIN_KEY },
+    ...{
+      SHOP_URL: 'https://staging.example.com',
+      SHOP_TOKEN: 'for-staging',
+      PRODUCTION_URL: production!.url,
+      PRODUCTION_KEY: key,
+    },
+    ...{ PRODUCTION_SHOP_URL: upstream.origin, PRODUCTION_SHOP_TOKEN: 'for-production' },
+  };
+  const script = commandsOf('docs/change-control.md').join('').replaceAll('npx toolyard', `node ${MAIN}`);
+  const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
+    cwd: staging!.installation.dir,
+    env,
+  });
+  expect(stdout).toMatch(/Files changed: 1[^]*Plan: 4 to create[^]*Applied: 4 created[^]*No changes/);
+
+  const [tool] = await production!.client().tools.list().all();
+  expect(tool).toMatchObject({
+    description: 'Look up one contact.',
+    environment: [{ value: upstream.origin }],
+  });
+  await production!
+    .client()
+    .tools.update(tool!.id, { url: tool!.url!.replace('}', `}${new URL(shop.url).pathname}`) });
+  await production!.client().tools.execute(tool!.id, { arguments: { id: '42' } });
+  expect(shop.requests).toMatchObject([
+    { path: '/contacts/42', headers: { authorization: 'Bearer for-production' } },
+  ]);
 });
 
 it('links only to files and headings that exist', () => {

@@ -130,6 +130,8 @@ describe.each(RELEASES)('from release %s', (commit) => {
           ])),
           ...(await Promise.all(runs.map(({ id }) => viewer.logs.get(id)))),
           await (await viewer.logs.export()).text(),
+          await viewer.config.get(),
+          await Promise.all((await viewer.changes.list().all()).map(({ id }) => viewer.changes.get(id))),
         ]);
         expect([runs.length, seen.match(new RegExp(`.{30}${EXPOSED}..`, 'g'))]).toEqual([2, null]);
         expect(seen).toMatch(/"value":"eu-west-1".*"value":"pk-readable"/);
@@ -141,6 +143,29 @@ describe.each(RELEASES)('from release %s', (commit) => {
           stored.refunded,
         );
         expect(stored.shop.requests).toHaveLength(length);
+      });
+
+      it('has a first entry for each resource, so that the first edit can be taken back', async () => {
+        const { id, timeoutMs } = await client.tools.get(stored.refunded.toolId!);
+        await client.tools.update(id, { timeoutMs: timeoutMs + 1 });
+        const [edit, first] = await client.changes.list({ resourceType: 'TOOL', resourceId: `${id}` }).all();
+        await client.changes.revert(edit!.id);
+        expect(await client.tools.get(id)).toMatchObject({ timeoutMs });
+        await expect(client.changes.revert(first!.id)).rejects.toMatchObject({
+          details: { reason: 'irreversible' },
+        });
+
+        const firsts = (await client.changes.list().all()).filter(({ by }) => by === 'Toolyard');
+        expect([...new Set(firsts.map(({ resourceType }) => resourceType))].sort().join()).toBe(
+          'AGENT,CONNECTION,CREDENTIAL,KEY,MODULE,SKILL,TOOL',
+        );
+      });
+
+      it('exports a catalogue that applies as no change', async () => {
+        expect(await client.config.apply({ config: await client.config.get() })).toMatchObject({
+          changes: [],
+          missingSecrets: [],
+        });
       });
 
       it('takes edits, imports and new resources', async () => {
