@@ -73,12 +73,14 @@ describe.each(SEEDS)('the catalogue of seed %d', (seed) => {
     await target.client.config.apply({ config: await source.client.config.get() });
     const editor = new Generator(seed + 2000, source.client, 1000);
     for (let count = 0; count < EDITS; count++) await editor.edit();
-    const [wanted, start] = [await source.client.config.get(), await target.client.config.get()];
+    const [wanted, start] = [await source.client.config.get(), await readAccount(target.client)];
 
     const { changeId } = await target.client.config.apply({ config: wanted, prune: true });
     expect(await target.client.config.get()).toEqual(wanted);
     await target.client.changes.revert(changeId!, { batch: true });
-    expect(await target.client.config.get()).toEqual(start);
+    const end = await readAccount(target.client);
+    setSecretsAside(start, end);
+    expect(end).toEqual(start);
   });
 });
 
