@@ -8,6 +8,7 @@ import { describeInBrowser } from './browser.js';
 import { builderChecks } from './builder.js';
 import { keptWork } from './kept-work.js';
 import { logJourneys } from './logs.js';
+import { manyAtOnce } from './many-at-once.js';
 import { playgroundJourneys } from './playground.js';
 import { pythonJourneys } from './python.js';
 import { screenChecks } from './screens.js';
@@ -22,6 +23,7 @@ describeInBrowser('the console', (newVisit) => {
   accessJourneys(newVisit, upstream);
   pythonJourneys(newVisit);
   toolJourneys(newVisit, upstream);
+  manyAtOnce(newVisit);
   agentJourneys(newVisit, upstream);
   playgroundJourneys(newVisit, upstream);
   logJourneys(newVisit, upstream);

@@ -65,11 +65,12 @@ export function SaveBar({ draft, refused = 'Not saved.', children }: Omit<Props,
 export function DialogForm({
   draft,
   submit,
+  blocked,
   onCancel,
   children,
-}: Props & { onCancel: () => void }): ReactNode {
+}: Props & { blocked?: string | false; onCancel: () => void }): ReactNode {
   return (
-    <form noValidate onSubmit={onSubmit(draft.save)}>
+    <form noValidate onSubmit={onSubmit(() => !blocked && draft.save())}>
       <Stack>
         {/* A save closes the dialog, so nothing that is typed during one could stay. */}
         <Editable isLocked={draft.isSaving}>{children}</Editable>
@@ -79,7 +80,7 @@ export function DialogForm({
           <Button variant="default" onClick={onCancel}>
             Cancel
           </Button>
-          <Action type="submit" loading={draft.isSaving} blocked={whyNotSave(draft)}>
+          <Action type="submit" loading={draft.isSaving} blocked={blocked || whyNotSave(draft)}>
             {submit}
           </Action>
         </Group>

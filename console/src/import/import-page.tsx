@@ -1,10 +1,12 @@
-import { Button, FileButton, Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
+import { Button, FileButton, Group, NativeSelect, Select, Textarea, TextInput } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
+import { useAgents } from '../api/catalogue';
+import { AccessSelect } from '../connections/trigger-fields';
 import { CredentialSelect } from '../forms/credential-select';
-import { at, type Field, text } from '../forms/field';
-import { labelled } from '../forms/options';
+import { at, bind, type Field, text } from '../forms/field';
+import { byName, labelled } from '../forms/options';
 import { Editable, PageForm } from '../forms/page-form';
 import { named, Rows } from '../forms/rows';
 import { useUndo } from '../forms/undo';
@@ -19,9 +21,18 @@ interface ImportDraft {
   baseUrl: string;
   credentialId: number | null;
   bind: { name: string; from: string; value: string }[];
+  connect: { agentId: string | null; access: 'ALWAYS_ON' | 'BY_SEARCH' };
 }
 
-const BLANK: ImportDraft = { document: '', url: '', source: '', baseUrl: '', credentialId: null, bind: [] };
+const BLANK: ImportDraft = {
+  document: '',
+  url: '',
+  source: '',
+  baseUrl: '',
+  credentialId: null,
+  bind: [],
+  connect: { agentId: null, access: 'ALWAYS_ON' },
+};
 const BIND_FROM = labelled({ environment: 'From a variable', value: 'A fixed value' });
 // A textarea with megabytes in it stalls on every key press.
 const MAX_EDITABLE_CHARS = 300_000;
@@ -32,7 +43,8 @@ function toRequest({
   source,
   baseUrl,
   credentialId,
-  bind,
+  bind: bound,
+  connect: { agentId, access },
 }: ImportDraft): Schemas['ImportTools'] {
   return {
     document: document.trim() ? document : undefined,
@@ -40,7 +52,12 @@ function toRequest({
     source: source || undefined,
     baseUrl: baseUrl || undefined,
     credentialId,
-    bind: Object.fromEntries(bind.map(({ name, from, value }) => [name, { [from]: value }])),
+    // An empty `bind` would undo the bindings of the last import.
+    bind:
+      bound.length > 0
+        ? Object.fromEntries(bound.map(({ name, from, value }) => [name, { [from]: value }]))
+        : undefined,
+    connect: agentId ? { agentId, access } : undefined,
   };
 }
 
@@ -62,7 +79,7 @@ export function ImportPage(): ReactNode {
     <Page
       title="Import from OpenAPI"
       parent={{ to: '/tools', label: 'Tools' }}
-      hint="Each operation becomes an ordinary HTTP tool. Importing again updates those tools in place."
+      hint="Each operation becomes an ordinary HTTP tool. Importing again updates those tools, and keeps what people changed in them."
     >
       {preview ? (
         <ImportPreview
@@ -78,6 +95,7 @@ export function ImportPage(): ReactNode {
           <Editable isLocked={draft.isSaving}>
             <DocumentFields draft={draft} />
             <OptionFields draft={draft} />
+            <ConnectFields connect={at(draft, 'connect')} />
           </Editable>
         </PageForm>
       )}
@@ -142,9 +160,32 @@ function DocumentFields({ draft }: { draft: Field<ImportDraft> }): ReactNode {
   );
 }
 
+function ConnectFields({ connect }: { connect: Field<ImportDraft['connect']> }): ReactNode {
+  const agents = byName(useAgents().data);
+  return (
+    <Section title="Connect" hint="Gives an agent the tools that its model does not have yet.">
+      <div className="field-row">
+        <Select
+          label="Agent"
+          placeholder="None"
+          searchable
+          clearable
+          nothingFoundMessage="No such agent"
+          data={agents}
+          {...bind<'agentId', string | null>(connect, 'agentId', null)}
+        />
+        {connect.value.agentId && <AccessSelect field={connect} isSkill={false} />}
+      </div>
+    </Section>
+  );
+}
+
 function OptionFields({ draft }: { draft: Field<ImportDraft> }): ReactNode {
   return (
-    <Section title="Options">
+    <Section
+      title="Options"
+      hint="Where you leave one empty, tools that were imported before keep what they have."
+    >
       <div className="field-row">
         <TextInput
           label="Base URL"

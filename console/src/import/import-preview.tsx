@@ -13,6 +13,7 @@ import { Failure, Warnings } from '../ui/notices';
 import { Section } from '../ui/page';
 import { Paged } from '../ui/paged';
 import { matchesSearch } from '../ui/search';
+import { ImportConflicts } from './import-conflicts';
 
 type Imported = Schemas['ImportedTool'];
 
@@ -37,19 +38,37 @@ interface Props {
   onBack: () => void;
 }
 
-export function ImportPreview({ preview, request, leftOut, onLeaveOut, onBack }: Props): ReactNode {
+export function ImportPreview({ preview: keeping, request, leftOut, onLeaveOut, onBack }: Props): ReactNode {
   const navigate = useNavigate();
+  const [overwrite, setOverwrite] = useState(false);
+  // Overwriting changes more than who wins a conflict, so it has a preview of its own.
+  const overwriting = useWrite(
+    (client) => client.tools.import({ ...request, overwrite: true, dryRun: true }),
+    {
+      onError: () => setOverwrite(false),
+    },
+  );
+  const preview = (overwrite && overwriting.data) || keeping;
+  const chooseOverwrite = (isOn: boolean): void => {
+    if (!isOn || overwriting.data || overwriting.isPending || overwriting.run()) setOverwrite(isOn);
+  };
   const chosen = preview.tools
     .map(({ operation }) => operation)
     .filter((operation) => !leftOut.has(operation));
   const operations = chosen.length < preview.tools.length ? chosen : undefined;
-  const importing = useWrite((client) => client.tools.import({ ...request, operations }), {
+  const importing = useWrite((client) => client.tools.import({ ...request, operations, overwrite }), {
     notice: `Imported ${count(chosen.length, 'tool')}`,
     onSuccess: () => leaveBehind(() => navigate('/tools')),
   });
   return (
     <>
       <Warnings warnings={preview.warnings} />
+      <ImportConflicts
+        conflicts={preview.conflicts.filter(({ operation }) => !leftOut.has(operation))}
+        overwrite={overwrite}
+        isBusy={overwriting.isPending}
+        onOverwrite={chooseOverwrite}
+      />
       <Section title={preview.source} hint="Nothing has been imported yet. Choose the operations to keep.">
         <Operations tools={preview.tools} leftOut={leftOut} onLeaveOut={onLeaveOut} />
       </Section>
@@ -65,13 +84,13 @@ export function ImportPreview({ preview, request, leftOut, onLeaveOut, onBack }:
         </Section>
       )}
       <Stack className="save-bar" gap="xs">
-        <Failure error={importing.error} />
+        <Failure error={importing.error ?? overwriting.error} />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onBack}>
             Back
           </Button>
           <Action
-            loading={importing.isPending}
+            loading={importing.isPending || overwriting.isPending}
             blocked={chosen.length === 0 && 'Choose at least one operation.'}
             onClick={() => importing.run()}
           >

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Box, Checkbox, Group, Text } from '@mantine/core';
 import { IconBrandPython, IconFileImport, IconPlus, IconTool } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
@@ -15,13 +15,11 @@ import { NameCell, Names } from '../ui/links';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { type Selection, useSelection } from '../ui/use-selection';
 import { TOOL_STATUSES, TOOL_TYPES } from './labels';
+import { SelectionBar } from './selection-bar';
 
 const COLUMNS: Column<Schemas['Tool']>[] = [
-  {
-    title: 'Tool',
-    cell: ({ id, name, description }) => <NameCell to={`/tools/${id}`} name={name} hint={description} />,
-  },
   {
     title: 'Type',
     isMinor: true,
@@ -38,6 +36,24 @@ const COLUMNS: Column<Schemas['Tool']>[] = [
   { title: 'Runs, 3 days', align: 'right', cell: ({ usage }) => usage.runs.toLocaleString() },
   { title: 'Errors', align: 'right', cell: ({ usage }) => <ErrorCount errors={usage.errors} /> },
 ];
+
+function nameColumn(selection: Selection<Schemas['Tool']>): Column<Schemas['Tool']> {
+  return {
+    title: 'Tool',
+    cell: (tool) => (
+      <Group wrap="nowrap" gap="sm">
+        <Checkbox
+          aria-label={`Select ${tool.name}`}
+          checked={selection.has(tool)}
+          onChange={({ target }) => selection.set([tool], target.checked)}
+        />
+        <Box miw={0}>
+          <NameCell to={`/tools/${tool.id}`} name={tool.name} hint={tool.description} />
+        </Box>
+      </Group>
+    ),
+  };
+}
 
 function useToolFilters(): Filter[] {
   const tags = useTags().data ?? [];
@@ -88,6 +104,7 @@ export function ToolsPage(): ReactNode {
 }
 
 function ToolList({ rows, isFiltered }: { rows: Schemas['Tool'][]; isFiltered: boolean }): ReactNode {
+  const selection = useSelection(rows);
   if (rows.length === 0 && isFiltered) return <NoMatches noun="tools" />;
   if (rows.length === 0) {
     return (
@@ -98,9 +115,13 @@ function ToolList({ rows, isFiltered }: { rows: Schemas['Tool'][]; isFiltered: b
       />
     );
   }
+  const columns = [nameColumn(selection), ...COLUMNS];
   return (
-    <Paged rows={rows} noun="tool">
-      {(page) => <DataTable label="Tools" rows={page} columns={COLUMNS} rowKey={({ id }) => id} />}
-    </Paged>
+    <>
+      <SelectionBar listed={rows} selection={selection} />
+      <Paged rows={rows} noun="tool">
+        {(page) => <DataTable label="Tools" rows={page} columns={columns} rowKey={({ id }) => id} />}
+      </Paged>
+    </>
   );
 }

@@ -3,6 +3,7 @@ import type { Schemas } from '@toolyard/sdk';
 
 const LABELS = new Map(
   Object.entries({
+    addTags: 'tags to add',
     agentId: 'agent',
     agentIds: 'agents',
     allowDuplicateCalls: 'choice to allow the same arguments twice',
@@ -34,6 +35,7 @@ const LABELS = new Map(
     previousName: 'stored name',
     queryParams: 'query parameters',
     refreshToken: 'refresh token',
+    removeTags: 'tags to remove',
     renamedStates: 'states',
     renamedTransitions: 'transitions',
     repeatLimit: 'number of runs per session',
