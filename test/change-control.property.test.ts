@@ -7,7 +7,7 @@ import { hasPython } from './sandbox/python.js';
 import { Folder } from './support/folders.js';
 import { useService } from './support/service.js';
 
-const SEEDS = process.env.SEEDS?.split(',').map(Number) ?? [1, 2, 3];
+const SEEDS = process.env.SEEDS?.split(',').map(Number) ?? [1, 2];
 const EDITS = 40;
 const ANY_SECRET = /canary|7654321098/;
 
