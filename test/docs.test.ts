@@ -121,6 +121,24 @@ it('has a recipe that takes a catalogue from staging to production', async () =>
   ]);
 });
 
+it('has recipes that save with no warning', async () => {
+  const { client } = await (await (await install()).start()).newTenant();
+  const recipes = [...read('docs/recipes.md').matchAll(/```json\n([^]*?)```/g)].map(([, json]) =>
+    JSON.parse(json!),
+  );
+  expect(recipes).toHaveLength(3);
+  for (const recipe of recipes)
+    expect(await client.tools.create({ name: 'Recipe', url: upstream.origin, ...recipe })).toMatchObject({
+      warnings: [],
+    });
+  const [graphql] = await client.tools.list().all();
+  const { request } = await client.tools.test(graphql!.id, {
+    values: { text: 'a"', state: 'OPEN' },
+    dryRun: true,
+  });
+  expect(JSON.parse(request!.body!).query).toBe('{ issues(text: "a\\"", state: OPEN, ) { nodes {id} } }');
+});
+
 it('links only to files and headings that exist', () => {
   const pages = [
     'README.md',

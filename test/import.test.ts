@@ -61,6 +61,7 @@ it('makes tools that an agent finds by search and calls correctly', async () => 
   expect(report).toMatchObject({
     tools: [{ change: 'CREATED' }, { change: 'CREATED' }],
     skipped: [{ operation: 'POST /files', reason: expect.stringContaining('upload') }],
+    warnings: [],
   });
 
   const connections = report.tools.map(({ id }) => ({ toolId: id, access: 'BY_SEARCH' as const }));

@@ -23,6 +23,8 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 120_000,
     return503OnClosing: false,
+    // Clients join a base and a path with a slash too many.
+    routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
     genReqId: () => `req_${processTag}${(++requests).toString(36)}`,
     frameworkErrors: sendError,
     // No Express-style middleware is used, and its support would cost every request.

@@ -93,6 +93,9 @@ export class ImportService {
     );
     if (connect) await this.connections.connectMissing(tx, connect.agentId, tools, connect.access);
 
+    const needless = new Set(
+      tools.every(({ credentialId }) => credentialId !== null) ? conversion.credentialAdvice : [],
+    );
     const changeOf = (tool: Tool): ImportReport['tools'][0]['change'] => {
       const before = earlier.toolOf(tool.imported?.operation ?? '');
       return !before ? 'CREATED' : hasSameContent(before, tool) ? 'UNCHANGED' : 'UPDATED';
@@ -103,7 +106,7 @@ export class ImportService {
       conflicts,
       skipped: [...conversion.skipped, ...skipped],
       warnings: [
-        ...conversion.warnings,
+        ...conversion.warnings.filter((warning) => !needless.has(warning)),
         ...warnOfSecrets(lackingSecrets),
         ...warnOfVanished(earlier, conversion),
       ],

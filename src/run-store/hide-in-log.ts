@@ -38,7 +38,7 @@ function hideFound(
   const hide = <T extends Json | undefined>(value: T): T =>
     value === undefined ? value : hideNamed(value, { onFound: (secret) => found.push(secret) });
 
-  const { input, request, output, error, stdout, responseHeaders } = detail;
+  const { input, request, output, error, stdout, responseHeaders, headers, partialErrors } = detail;
   const result = hide(output);
   const isResultMasked = found.length > known.length;
   const hidden = {
@@ -50,6 +50,8 @@ function hideFound(
     traceback: hide(error?.traceback),
     stdout: hide(stdout),
     responseHeaders: hide(responseHeaders),
+    headers: hide(headers),
+    partialErrors: hide(partialErrors),
   };
   if (found.length === 0) return detail;
 

@@ -14,6 +14,8 @@ export interface RunDetail {
   httpStatus?: number;
   finalUrl?: string;
   responseHeaders?: Record<string, string>;
+  headers?: Record<string, string>;
+  partialErrors?: string[];
   attempts?: number;
   truncated?: boolean;
   masked?: boolean;

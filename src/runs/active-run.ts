@@ -84,7 +84,7 @@ export class ActiveRun implements Limits {
   describe(asked: Asked, outcome: Outcome, result: Result, failure?: RunFailure): { run: Run; row: RunRow } {
     const { masker } = this;
     const { httpStatus, truncated = false, attempts = 0, contentLength = 0, setOff } = outcome;
-    const { output, isBinary } = result;
+    const { output, isBinary, partialErrors } = result;
     const { hits } = masker;
     const error = failure && this.describeError(failure, outcome.delivery);
     const events = outcome.events && masker.json(outcome.events);
@@ -94,6 +94,7 @@ export class ActiveRun implements Limits {
 
     const { input, request } = asked;
     const responseHeaders = outcome.responseHeaders && this.maskHeaders(outcome.responseHeaders);
+    const headers = outcome.headers && this.maskHeaders(outcome.headers);
     const finalUrl = outcome.finalUrl && hideNamed(masker.text(outcome.finalUrl));
     const detail = writeDetail({
       input,
@@ -104,6 +105,8 @@ export class ActiveRun implements Limits {
       httpStatus,
       finalUrl,
       responseHeaders,
+      headers,
+      partialErrors,
       attempts,
       truncated,
       masked: masked || result.logged !== undefined,
@@ -127,6 +130,8 @@ export class ActiveRun implements Limits {
       request,
       httpStatus,
       responseHeaders,
+      headers,
+      partialErrors,
       finalUrl,
       contentLength,
       output,

@@ -20,6 +20,9 @@ export interface Run {
   request?: Json;
   httpStatus?: number;
   responseHeaders?: Record<string, string>;
+  /** Those of them that the caller and the model get. */
+  headers?: Record<string, string>;
+  partialErrors?: string[];
   finalUrl?: string;
   contentLength: number;
   output: Output;
@@ -100,6 +103,8 @@ export function fromLog(logged: LoggedRun): Run {
     logged;
   return {
     ...{ id, toolId, toolName, trigger, status, request, httpStatus, responseHeaders, finalUrl, error },
+    headers: logged.headers,
+    partialErrors: logged.partialErrors,
     startedAt: logged.startedAt.toISOString(),
     durationMs: logged.durationMs ?? 0,
     contentLength: 0,

@@ -221,10 +221,19 @@ export class Runs implements OnApplicationShutdown {
     const { error, delivery, result: raw } = outcome;
     const failure =
       error === undefined ? undefined : active.toFailure(signal.aborted ? signal.reason : error, delivery);
-    const filter = failure ? undefined : request.tool.responseFilter;
+    const reading = {
+      ...outcome.errorRules,
+      responseFilter: request.tool.responseFilter,
+      hasFailed: failure !== undefined,
+    };
     try {
-      const result = raw ? await this.results.read(ctx.account.id, raw, masker, filter) : NO_RESULT;
-      return active.describe(asked, outcome, result, failure);
+      const result = raw ? await this.results.read(ctx.account.id, raw, masker, reading) : NO_RESULT;
+      return active.describe(
+        asked,
+        outcome,
+        result,
+        result.problem ? new RunFailure('http_error', result.problem) : failure,
+      );
     } catch (unreadable) {
       // The call has been made, so it gets its row even if its result cannot be masked or written out.
       return active.describe(asked, outcome, NO_RESULT, active.toFailure(unreadable, delivery));

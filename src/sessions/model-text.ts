@@ -6,19 +6,37 @@ const WAITS =
   "This call is waiting for a person's approval, and nothing has been done yet. Do not repeat it. " +
   'Say that it waits. Later, call check_run with this ticket to learn the outcome.';
 
+const MAX_NOTE_CHARS = 10_000;
+
 /** A run as a model reads it: compact, never empty, and honest about what is missing or unknown. */
 export function toModelText(run: Run, maxChars: number): string {
   const { error, httpStatus, ticket } = run;
   if (ticket) return `${WAITS}\n${JSON.stringify({ ticket })}`;
   const body = describeOutput(run, maxChars);
-  if (!error)
-    return body || `The call succeeded${httpStatus ? ` (HTTP ${httpStatus})` : ''} and returned no content.`;
+  const notes = describeNotes(run);
+  if (!error) {
+    const text =
+      body || `The call succeeded${httpStatus ? ` (HTTP ${httpStatus})` : ''} and returned no content.`;
+    return [text, ...notes].join('\n');
+  }
 
   const lines = [`Error (${error.code}): ${cutText(error.message, 10_000)}`];
   if (error.delivery === 'UNKNOWN') {
     lines.push('The outcome is unknown: the action may have taken place. Check before you try it again.');
   }
-  return [...lines, body].filter(Boolean).join('\n');
+  return [...lines, body, ...notes].filter(Boolean).join('\n');
+}
+
+/** These come after the output, so that neither a filter nor a cut loses them. */
+function describeNotes({ headers, partialErrors }: Run): string[] {
+  const notes = [
+    partialErrors && `The result is incomplete. GraphQL errors: ${partialErrors.join('; ')}`,
+    headers &&
+      `Headers: ${Object.entries(headers)
+        .map(([name, value]) => `${name}: ${value}`)
+        .join('\n')}`,
+  ];
+  return notes.flatMap((note) => (note ? `[${cutText(note, MAX_NOTE_CHARS).toWellFormed()}]` : []));
 }
 
 function describeOutput(

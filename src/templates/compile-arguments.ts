@@ -12,7 +12,7 @@ import {
 } from '../common/json.js';
 import type { Argument } from './definition.js';
 import { compileSchema } from './json-schema.js';
-import { hasType, mendValue, typeOf, typesOf } from './mend-value.js';
+import { hasType, meansNothing, mendValue, typeOf, typesOf } from './mend-value.js';
 import { WITHHELD } from './withheld.js';
 
 export interface CheckedArguments {
@@ -39,17 +39,27 @@ export function schemaOf({ dataType, schema = {} }: Argument): JsonObject {
 
 /** Reads arguments as a model hands them over: an object, JSON text, or nothing. A string back is the problem. */
 export function readArguments(input: Json | undefined): JsonObject | string {
-  let value = input ?? {};
+  let value: Json = input ?? {};
   try {
-    if (typeof value === 'string') value = value.trim() === '' ? {} : (parseJson(value) ?? {});
+    // Some models encode their arguments twice.
+    for (let layer = 0; layer < 2 && typeof value === 'string'; layer++) value = readLayer(value, layer);
   } catch {
     return 'The arguments are not valid JSON, and may have been cut off. Send them again as one complete JSON object';
   }
+  if (Array.isArray(value) && value.length === 0) return {};
   if (isDeeperThan(value, MAX_JSON_DEPTH))
     return `The arguments are nested deeper than ${MAX_JSON_DEPTH} levels`;
   return isJsonObject(value)
     ? value
     : `The arguments must be a JSON object, not ${withArticle(typeOf(value))}`;
+}
+
+function readLayer(written: string, layer: number): Json {
+  const text = written.trim();
+  if (meansNothing(text, { type: 'object' })) return {};
+  const isFenced = text.length > 6 && text.startsWith('```') && text.endsWith('```');
+  const json = isFenced ? text.slice(3, -3).replace(/^json/i, '') : text;
+  return layer === 0 ? parseJson(json) : (tryParseJson(json) ?? written);
 }
 
 export function compileArguments(declared: Argument[]): CompiledArguments {
@@ -122,7 +132,10 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
     refuse('defaultValue', `The default of "${name}"${problem}`);
 
   return (given) => {
-    if (given !== undefined && (given !== null || takesNull)) return checkValue(given);
+    const checked = given !== undefined && (given !== null || takesNull) ? checkValue(given) : undefined;
+    // Empty text that its schema refuses, such as a date's, is a field left blank.
+    const isBlank = (): boolean => given === '' || meansNothing(given ?? null, schema);
+    if (checked && (checked.problems.length === 0 || required || !isBlank())) return checked;
     return fallback ?? { problems: required ? [' is required'] : [] };
   };
 }

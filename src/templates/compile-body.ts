@@ -1,3 +1,4 @@
+import { compileGraphql } from './compile-graphql.js';
 import { compileJson } from './compile-json.js';
 import { compileEncoded, compileParameters, type Pair, toQueryString } from './compile-parameters.js';
 import { compileXml } from './compile-xml.js';
@@ -49,6 +50,8 @@ function compileText(body: string, mediaType: string, scope: Scope): Render<stri
   if (isJsonType(mediaType)) return compileJson(body.replace(/^\ufeff/, ''), scope);
   if (JSON_LINES.test(mediaType)) return compileJsonLines(body, scope);
   if (/[/+]xml$/.test(mediaType)) return compileXml(body, scope);
+  const query = mediaType === 'application/graphql' && compileGraphql(body, scope);
+  if (query) return query;
   const parts = scope.parse(body);
   if (mediaType !== FORM) return (values) => join(parts, values);
   const render = compileParameters(compileEncoded(parts, ['body'], scope), scope);

@@ -37,6 +37,8 @@ function compileNode(node: JsonNode, scope: Scope): RenderJson {
       };
     case 'string':
       return compileString(node.parts, scope);
+    case 'graphql':
+      return (values) => JSON.stringify(node.render(values));
     case 'container': {
       const members = node.members.map((member) => compileMember(member, scope));
       const keys = node.members.flatMap(({ key }) => (key ? [key.parts] : []));

@@ -1,5 +1,6 @@
 import type { Issue } from '../common/issue.js';
 import { isJsonObject, type Json, toText } from '../common/json.js';
+import { compileGraphql } from './compile-graphql.js';
 import type { Parameter } from './definition.js';
 import { cut, isPlaceholder, join, type Part, type Render, sourceOf, split, wholeOf } from './parts.js';
 import type { Scope } from './scope.js';
@@ -12,6 +13,8 @@ type Encode = (text: string) => string;
 interface Encoded extends Pick<Parameter, 'style' | 'explode'> {
   key: string;
   parts: Part[] | undefined;
+  /** In place of `parts`, for a GraphQL query. */
+  query?: Render<string>;
 }
 
 /** Escapes only what cannot stand in a URL, so the rest stays as written. */
@@ -56,7 +59,8 @@ export function compileParameters(
     const pairs: Pair[] = [];
     for (const entry of entries) {
       const whole = entry.parts && wholeOf(entry.parts);
-      if (!entry.parts) pairs.push([entry.key]);
+      if (entry.query) pairs.push([entry.key, encode(entry.query(values))]);
+      else if (!entry.parts) pairs.push([entry.key]);
       else if (!whole) pairs.push([entry.key, join(entry.parts, values, (value) => encode(toText(value)))]);
       else {
         for (const pair of serialize(entry, values.get(whole.name) ?? null, encode)) {
@@ -70,6 +74,8 @@ export function compileParameters(
 }
 
 function encodeEntry({ key, value, style, explode }: Parameter, scope: Scope, encode: Encode): Encoded {
+  const query = key === 'query' && compileGraphql(value, scope);
+  if (query) return { key, parts: undefined, query };
   const parts = scope.parse(value);
   scope.requireWhole(parts);
   return {

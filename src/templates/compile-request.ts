@@ -23,6 +23,7 @@ export interface CompiledRequest {
   used: ReadonlySet<string>;
   /** Undeclared names that fail every call. */
   unfilled: string[];
+  isGraphql: boolean;
   /** Takes well-formed text only. The request must not be sent while there are issues. */
   render(values: ReadonlyMap<string, Json>): { request: RenderedRequest; issues: Issue[] };
 }
@@ -51,6 +52,7 @@ export function compileRequest(template: RequestTemplate & Inputs, hasCredential
     warnings: [...scope.warnings],
     used: scope.used,
     unfilled: [...scope.unfilled],
+    isGraphql: scope.isGraphql,
     render(byName) {
       const values = new Values(byName);
       const body = renderBody(values);

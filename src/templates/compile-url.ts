@@ -16,7 +16,7 @@ export interface CompiledUrl {
 }
 
 export function compileUrl(url: string, queryParams: Parameter[], scope: Scope): CompiledUrl {
-  const [withoutFragment] = cut(scope.parse(url.trim()), '#');
+  const [withoutFragment] = cut(scope.parse(url.trim(), { isUrl: true }), '#');
   const [location, query] = cut(withoutFragment, '?');
   const scheme = /^https?:\/\//i.exec(sourceOf(location))?.[0];
   const [host, path] = cut(scheme ? (cut(location, '://')[1] ?? []) : location, '/');
@@ -106,12 +106,24 @@ function compileSegment(segment: Part[]): Render<string> {
   const parts = segment.map((part, index) =>
     isPlaceholder(part) ? part : escapeUrlText(part, index < segment.length - 1),
   );
-  const placeholder = parts.find(isPlaceholder);
+  const placeholders = parts.filter(isPlaceholder);
+  const spanning = placeholders.find(({ spansSegments }) => spansSegments);
+  const [first] = placeholders;
   return (values) => {
-    const text = join(parts, values, (value) => toList(value, encodeURIComponent));
-    if (placeholder && NOT_A_SEGMENT.test(text)) {
-      values.refuse(placeholder.name, 'fills a segment of the URL path, so it cannot be empty, "." or ".."');
-    }
+    const text = join(parts, values, (value, _, part) =>
+      toList(value, part.spansSegments ? encodeSegments : encodeURIComponent),
+    );
+    if (spanning && text.split('/').some((each) => NOT_A_SEGMENT.test(each)))
+      values.refuse(
+        spanning.name,
+        'fills segments of the URL path, so none can be empty, "." or "..". Leave out a slash at either end',
+      );
+    else if (first && NOT_A_SEGMENT.test(text))
+      values.refuse(first.name, 'fills a segment of the URL path, so it cannot be empty, "." or ".."');
     return text;
   };
+}
+
+function encodeSegments(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
 }

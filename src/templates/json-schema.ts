@@ -1,4 +1,3 @@
-import formats from 'ajv-formats';
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
@@ -6,6 +5,7 @@ import { messageOf } from '../common/errors.js';
 import { type Json, type JsonObject, stringifyJson, withDoubles } from '../common/json.js';
 import { StandIns } from '../common/stand-ins.js';
 import { withinMs } from '../common/time-limit.js';
+import { FORMATS } from './formats.js';
 
 /** Gives what is wrong with a value: each problem with its JSON pointer, in words that a model can act on. */
 export type Validator = (value: Json) => { pointer: string; message: string }[];
@@ -13,7 +13,6 @@ export type Validator = (value: Json) => { pointer: string; message: string }[];
 const MAX_SCHEMA_CHARS = 65_536;
 const MAX_CHECK_MS = 100;
 const MAX_PROBLEMS = 20;
-const ENFORCED_FORMATS = ['date', 'date-time', 'email', 'uuid', 'uri', 'ipv4', 'ipv6'] as const;
 // Keywords whose cost can grow faster than the value does.
 const COSTLY = /"(\$ref|\$dynamicRef|uniqueItems)":/;
 const SHORT_VALUE_CHARS = 256;
@@ -73,10 +72,10 @@ function build(schema: JsonObject): ValidateFunction {
     meta: false,
     validateSchema: false,
     logger: false,
+    formats: FORMATS,
     multipleOfPrecision: 9,
     code: { regExp, optimize: false },
   });
-  formats.default(ajv, { mode: 'full', formats: [...ENFORCED_FORMATS] });
   return ajv.compile(schema);
 }
 

@@ -7,6 +7,8 @@ import {
   tryParseJson,
 } from '../common/json.js';
 
+const NOTHING = /^(?:null|none|nil|undefined)?$/i;
+
 export function typeOf(value: Json): string {
   if (value === null) return 'null';
   if (value instanceof ExactNumber) return 'number';
@@ -44,6 +46,13 @@ export function mendValue(value: Json, schema: Json | undefined): Json {
   return mended;
 }
 
+/** Whether a model has written "nothing" as text, for a value that cannot be such text. */
+export function meansNothing(value: Json, schema: JsonObject): boolean {
+  if (typeof value !== 'string' || !NOTHING.test(value.trim())) return false;
+  const choices = schema.enum;
+  return !hasType(value, typesOf(schema)) || (Array.isArray(choices) && !choices.includes(value));
+}
+
 function convert(value: Json, types: string[]): Json {
   if (typeOf(value) === 'number' && types.includes('string'))
     return (value as number | ExactNumber).toString();
@@ -57,7 +66,9 @@ function mendMembers(value: JsonObject, { properties, required }: JsonObject): J
   const members = Object.entries(value).flatMap(([name, item]): [string, Json][] => {
     const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
     const isOptional = !(Array.isArray(required) && required.includes(name));
-    if (item === null && isOptional && isJsonObject(schema) && !hasType(null, typesOf(schema))) return [];
+    const isOmitted =
+      isJsonObject(schema) && (item === null ? !hasType(null, typesOf(schema)) : meansNothing(item, schema));
+    if (isOptional && isOmitted) return [];
     return [[name, mendValue(item, schema)]];
   });
   return Object.fromEntries(members);

@@ -1,10 +1,12 @@
-import type { Part } from './parts.js';
+import { compileGraphql } from './compile-graphql.js';
+import type { Part, Render } from './parts.js';
 import type { Scope } from './scope.js';
 
 export type JsonNode =
   | { kind: 'literal'; text: string }
   | { kind: 'bare'; name: string }
   | { kind: 'string'; parts: Part[] }
+  | { kind: 'graphql'; render: Render<string> }
   | { kind: 'container'; open: string; members: Member[]; close: string };
 
 /** An object's member or an array's item, with the spacing around it, so the body is sent as written. */
@@ -43,7 +45,10 @@ export class JsonTemplateParser {
   private member(hasKey: boolean, depth: number): Member {
     const before = this.take(SPACE) ?? '';
     const key = hasKey ? this.key() : undefined;
-    const value = this.value(depth);
+    // Several GraphQL requests may go as one list.
+    const isQuery =
+      key?.parts[0] === 'query' && key.parts.length === 1 && depth === (/^\s*\[/.test(this.source) ? 2 : 1);
+    const value = (isQuery && this.graphql()) || this.value(depth);
     return { before, key, value, after: this.take(SPACE) ?? '' };
   }
 
@@ -59,6 +64,16 @@ export class JsonTemplateParser {
     if (next === '"') return { kind: 'string', parts: this.string() };
     if (next === '{' || next === '[') return this.container(next, depth + 1);
     return { kind: 'literal', text: this.take(LITERAL) ?? this.fail('expected a value') };
+  }
+
+  private graphql(): JsonNode | undefined {
+    const start = this.at;
+    const isString = this.skip('"') && this.take(STRING_CONTENT) !== undefined && this.skip('"');
+    const render =
+      isString && compileGraphql(JSON.parse(this.source.slice(start, this.at)) as string, this.scope);
+    if (render) return { kind: 'graphql', render };
+    this.at = start;
+    return undefined;
   }
 
   private bare(): JsonNode | undefined {

@@ -3,6 +3,8 @@ import type { Values } from './values.js';
 
 export interface Placeholder {
   name: string;
+  /** Written `{+name}`: in a URL's path, its slashes stay. */
+  spansSegments?: boolean;
 }
 
 /** Template text, cut into literal runs and declared placeholders. */
@@ -49,14 +51,14 @@ export function split(parts: Part[], separator: string): Part[][] {
 export function join(
   parts: Part[],
   values: Values,
-  encode: (value: Json, name: string) => string = toText,
+  encode: (value: Json, name: string, part: Placeholder) => string = toText,
 ): string {
   let text = '';
   for (const part of parts) {
     if (!isPlaceholder(part)) text += part;
     else {
       const value = values.get(part.name) ?? null;
-      if (value !== null) text += encode(value, part.name);
+      if (value !== null) text += encode(value, part.name, part);
     }
   }
   return text;

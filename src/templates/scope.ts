@@ -13,6 +13,8 @@ export class Scope {
   readonly used = new Set<string>();
   /** Undeclared names in places where sending them as text can only be a mistake. */
   readonly unfilled = new Set<string>();
+  /** Whether the template holds a GraphQL query, whose reply reports errors in its own way. */
+  isGraphql = false;
   private readonly arguments: Map<string, Argument>;
   private readonly variables: Set<string>;
 
@@ -29,13 +31,16 @@ export class Scope {
     return parts.filter(isPlaceholder).flatMap(({ name }) => this.arguments.get(name) ?? []);
   }
 
-  parse(text: string): Part[] {
+  /** `{+name}` is a placeholder only in a URL. */
+  parse(text: string, { isUrl = false } = {}): Part[] {
     const parts: Part[] = [];
     let from = 0;
-    for (const { 0: braced, 1: name = '', index } of text.matchAll(BRACED)) {
+    for (const { 0: braced, 1: written = '', index } of text.matchAll(BRACED)) {
+      const spansSegments = isUrl && written.startsWith('+') && !this.declares(written);
+      const name = spansSegments ? written.slice(1) : written;
       const end = index + braced.length;
       if (!this.claims(name, text[index - 1] === '{' && text[end] === '}')) continue;
-      parts.push(text.slice(from, index), { name });
+      parts.push(text.slice(from, index), spansSegments ? { name, spansSegments } : { name });
       from = end;
     }
     return [...parts, text.slice(from)].filter(Boolean);
@@ -65,7 +70,7 @@ export class Scope {
 
   /** Notes every undeclared `{name}` in `parts`, and says whether there was one. */
   requireAll(parts: Part[]): boolean {
-    const names = [...sourceOf(parts).matchAll(/(?<!\{)\{([A-Za-z_][\w.-]*)\}/g)]
+    const names = [...sourceOf(parts).matchAll(/(?<!\{)\{\+?([A-Za-z_][\w.-]*)\}/g)]
       .map(([, name = '']) => name)
       .filter((name) => !this.declares(name));
     for (const name of names) this.unfilled.add(name);

@@ -54,12 +54,22 @@ export interface Limits {
 /** What a call gave back, before it is parsed, filtered and masked. */
 export type RawResult = { body: Body } | { value: Json; truncated?: boolean };
 
+/** How a reply says in its body that the call failed, and what to keep of such a body. */
+export interface ErrorRules {
+  errorWhen?: string;
+  errorFilter?: string;
+  isGraphql?: boolean;
+}
+
 /** What came of a call. Nothing in it is masked yet. */
 export interface Outcome {
   delivery: Delivery;
   /** A `RunFailure`, or whatever else was thrown. */
   error?: unknown;
   result?: RawResult;
+  errorRules?: ErrorRules;
+  /** The reply's headers that the caller and the model get. */
+  headers?: Record<string, string>;
   /** The other side turned every attempt away, so nothing took effect. */
   wasDeclined?: boolean;
   attempts?: number;

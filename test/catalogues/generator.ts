@@ -175,6 +175,9 @@ export class Generator {
       body: isForm ? null : `{\n  "note": "{note}",\r\n  "password": "${this.secret()}"\n}`,
       form: isForm ? [{ key: 'client_secret', value: this.secret() }] : null,
       retries: this.next(4),
+      errorWhen: this.pick([null, 'ok == `false`']),
+      errorFilter: 'error.message',
+      exposeHeaders: ['X-Total-Count'],
       arguments: [
         { name: 'order', dataType: 'STRING', description: this.text(), defaultValue: this.text() },
         {

@@ -39,6 +39,10 @@ export function RunError({ error }: { error: Schemas['RunError'] | null }): Reac
   );
 }
 
+export function PartialErrors({ errors }: { errors?: string[] }): ReactNode {
+  return errors && <CodeBlock label="GraphQL errors beside the data" value={errors.join('\n')} />;
+}
+
 function headerLines(headers: unknown): string[] {
   return Object.entries(headers ?? {}).flatMap(([name, value]) =>
     [value].flat().map((one) => `${name}: ${toText(one)}`),
@@ -88,6 +92,7 @@ export function RunData({ run }: { run: Schemas['LogDetail'] }): ReactNode {
     <>
       <RunInput run={run} />
       <RunError error={run.error} />
+      <PartialErrors errors={run.partialErrors} />
       {(run.output !== null || run.status === 'SUCCESS') && <CodeBlock label="Output" value={run.output} />}
       {run.stdout && <CodeBlock label="Printed" value={run.stdout} />}
     </>

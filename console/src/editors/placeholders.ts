@@ -1,5 +1,5 @@
-/** `{name}`, but not `{{name}}`, `{ name }` or a JSON object. */
-export const PLACEHOLDER = /(?<!\{(?=\{[^{}]*\}\}))\{([^{}"'\s](?:[^{}"'\n]*[^{}"'\s])?)\}/g;
+/** `{name}` or `{+name}`, but not `{{name}}`, `{ name }` or a JSON object. */
+export const PLACEHOLDER = /(?<!\{(?=\{[^{}]*\}\}))\{\+?([^{}"'\s+](?:[^{}"'\n]*[^{}"'\s])?)\}/g;
 
 export function findPlaceholders(templates: string[]): string[] {
   return [

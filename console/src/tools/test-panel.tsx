@@ -4,7 +4,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useWrite } from '../api/hooks';
 import { ArgumentsForm } from '../calls/arguments-form';
-import { ReplyHeaders, RunError } from '../calls/outcome';
+import { PartialErrors, ReplyHeaders, RunError } from '../calls/outcome';
 import { errorOf, issuesUnder } from '../forms/field';
 import { memberOf } from '../forms/is-same';
 import { Editable, whyNotSave } from '../forms/page-form';
@@ -109,6 +109,7 @@ function TestResult({ result, isRequest }: { result: Schemas['TestResult']; isRe
         <TextLink to={`/logs/${runId}`}>View run</TextLink>
       </Group>
       <RunError error={error} />
+      <PartialErrors errors={result.partialErrors} />
       {(data !== null || !error) && <CodeBlock label="Output" value={data} />}
       <ReplyHeaders headers={headers} />
     </Stack>

@@ -27,7 +27,17 @@ export type ToolSettings = Pick<
 type ToolFields = ToolSettings &
   Pick<
     Tool,
-    'type' | 'method' | 'url' | 'headers' | 'queryParams' | 'credentialId' | 'arguments' | 'retries'
+    | 'type'
+    | 'method'
+    | 'url'
+    | 'headers'
+    | 'queryParams'
+    | 'credentialId'
+    | 'arguments'
+    | 'retries'
+    | 'errorWhen'
+    | 'errorFilter'
+    | 'exposeHeaders'
   >;
 
 export const BODY_KINDS = ['None', 'Template', 'Form'] as const;
@@ -65,6 +75,9 @@ const NEW_FIELDS: ToolFields = {
   credentialId: null,
   arguments: [],
   retries: 0,
+  errorWhen: null,
+  errorFilter: null,
+  exposeHeaders: [],
 };
 
 export const NEW_HTTP_TOOL: ToolDraft = { ...NEW_FIELDS, bodyKind: 'None', body: '', form: [] };
@@ -90,6 +103,8 @@ export function toToolBody({ bodyKind, body, form, ...fields }: ToolDraft): Sche
     arguments: fields.arguments.map((argument) =>
       storedOf(argument) ? withPreviousName(argument) : { defaultValue: null, ...argument },
     ),
+    errorWhen: fields.errorWhen || null,
+    errorFilter: fields.errorFilter || null,
     body: (bodyKind === 'Template' && body) || null,
     form: bodyKind === 'Form' ? form : null,
   };
@@ -115,7 +130,9 @@ export function undeclaredNames(tool: ToolDraft): string[] {
 export function renamePlaceholders(tool: ToolDraft, from: string, to: string): ToolDraft {
   if (declaredNames(tool).filter((name) => name === from || name === to).length > 1) return tool;
   const rename = (template: string): string =>
-    template.replace(PLACEHOLDER, (whole, name) => (name === from ? `{${to}}` : whole));
+    template.replace(PLACEHOLDER, (whole, name) =>
+      name === from ? `${whole.slice(0, -from.length - 1)}${to}}` : whole,
+    );
   const renameAll = <Row extends { value: string }>(rows: Row[]): Row[] =>
     rows.map((row) => ({ ...row, value: rename(row.value) }));
   return {

@@ -10,6 +10,7 @@ import { useDraft } from '../forms/use-draft';
 import { Variables } from '../forms/variables';
 import { Page, Section } from '../ui/page';
 import { ArgumentFields } from './argument-fields';
+import { ReplyFields } from './reply-fields';
 import { RequestFields } from './request-fields';
 import { RequestPreview } from './request-preview';
 import { AboutFields, LimitFields, SafeguardFields } from './settings-fields';
@@ -74,6 +75,7 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
         </Section>
         <Section title="Limits">
           <LimitFields tool={tool} retries={isRequest ? tool : undefined} />
+          {isRequest && <ReplyFields tool={tool} />}
         </Section>
       </PageForm>
       <Stack>

@@ -2754,7 +2754,7 @@ export interface components {
        */
       tags?: string[] | null;
       /**
-       * @description Required for an HTTP tool.
+       * @description For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.
        * @example GET
        * @enum {string|null}
        */
@@ -2780,6 +2780,15 @@ export interface components {
       body?: string | null;
       /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
       form?: components['schemas']['Parameter'][] | null;
+      /** @description A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body. */
+      errorWhen?: string | null;
+      /** @description A JMESPath expression applied to an error's JSON body. */
+      errorFilter?: string | null;
+      /**
+       * @description Further headers of the reply to give the caller and the model, in the run's `headers`.
+       * @example []
+       */
+      exposeHeaders?: string[] | null;
       /** @description The credential that signs the request. */
       credentialId?: number | null;
       /** @description For a Python tool: its module. */
@@ -3527,7 +3536,7 @@ export interface components {
        */
       tags: string[];
       /**
-       * @description Required for an HTTP tool.
+       * @description For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.
        * @example GET
        * @enum {string|null}
        */
@@ -3553,6 +3562,15 @@ export interface components {
       body: string | null;
       /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
       form: components['schemas']['Parameter'][] | null;
+      /** @description A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body. */
+      errorWhen: string | null;
+      /** @description A JMESPath expression applied to an error's JSON body. */
+      errorFilter: string | null;
+      /**
+       * @description Further headers of the reply to give the caller and the model, in the run's `headers`.
+       * @example []
+       */
+      exposeHeaders: string[];
       /** @description The credential that signs the request. */
       credentialId: number | null;
       /** @description For a Python tool: its module. */
@@ -3912,6 +3930,12 @@ export interface components {
       responseHeaders: {
         [key: string]: string;
       } | null;
+      /** @description The reply's `Location` after a 201 or 202, the `next` of its `Link`, its `Retry-After`, and those of `exposeHeaders`, by lower-case name. Absent if it has none. */
+      headers?: {
+        [key: string]: string;
+      };
+      /** @description The errors that a GraphQL reply gave beside its data. */
+      partialErrors?: string[];
       /**
        * @description How many times the request was tried.
        * @example 1
@@ -4343,7 +4367,7 @@ export interface components {
        */
       tags?: string[] | null;
       /**
-       * @description Required for an HTTP tool.
+       * @description For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.
        * @example GET
        * @enum {string|null}
        */
@@ -4369,6 +4393,15 @@ export interface components {
       body?: string | null;
       /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
       form?: components['schemas']['Parameter'][] | null;
+      /** @description A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body. */
+      errorWhen?: string | null;
+      /** @description A JMESPath expression applied to an error's JSON body. */
+      errorFilter?: string | null;
+      /**
+       * @description Further headers of the reply to give the caller and the model, in the run's `headers`.
+       * @example []
+       */
+      exposeHeaders?: string[] | null;
       /** @description The credential that signs the request. */
       credentialId?: number | null;
       /** @description For a Python tool: its module. */
@@ -4817,6 +4850,12 @@ export interface components {
        *     }
        */
       output: unknown;
+      /** @description The reply's `Location` after a 201 or 202, the `next` of its `Link`, its `Retry-After`, and those of `exposeHeaders`, by lower-case name. Absent if it has none. */
+      headers?: {
+        [key: string]: string;
+      };
+      /** @description The errors that a GraphQL reply gave beside its data. */
+      partialErrors?: string[];
       /** @description Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB. */
       truncated: boolean;
       /** @description Whether a secret was masked in the result. */
@@ -5399,6 +5438,8 @@ export interface components {
        *     }
        */
       data: unknown;
+      /** @description The errors that a GraphQL reply gave beside its data. */
+      partialErrors?: string[];
       /**
        * @description In milliseconds.
        * @example 41.2
@@ -5477,7 +5518,7 @@ export interface components {
        */
       tags: string[];
       /**
-       * @description Required for an HTTP tool.
+       * @description For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.
        * @example GET
        * @enum {string|null}
        */
@@ -5503,6 +5544,15 @@ export interface components {
       body: string | null;
       /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
       form: components['schemas']['Parameter'][] | null;
+      /** @description A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body. */
+      errorWhen: string | null;
+      /** @description A JMESPath expression applied to an error's JSON body. */
+      errorFilter: string | null;
+      /**
+       * @description Further headers of the reply to give the caller and the model, in the run's `headers`.
+       * @example []
+       */
+      exposeHeaders: string[];
       /** @description The credential that signs the request. */
       credentialId: number | null;
       /** @description For a Python tool: its module. */
@@ -5720,7 +5770,7 @@ export interface components {
        */
       tags?: string[] | null;
       /**
-       * @description Required for an HTTP tool.
+       * @description For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.
        * @example GET
        * @enum {string|null}
        */
@@ -5746,6 +5796,15 @@ export interface components {
       body?: string | null;
       /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
       form?: components['schemas']['Parameter'][] | null;
+      /** @description A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body. */
+      errorWhen?: string | null;
+      /** @description A JMESPath expression applied to an error's JSON body. */
+      errorFilter?: string | null;
+      /**
+       * @description Further headers of the reply to give the caller and the model, in the run's `headers`.
+       * @example []
+       */
+      exposeHeaders?: string[] | null;
       /** @description For a Python tool: its function. */
       function?: string | null;
       /** @description For a Python tool: the file, where several define the function. */
@@ -6268,7 +6327,7 @@ export interface components {
        */
       tags?: string[] | null;
       /**
-       * @description Required for an HTTP tool.
+       * @description For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.
        * @example GET
        * @enum {string|null}
        */
@@ -6294,6 +6353,15 @@ export interface components {
       body?: string | null;
       /** @description Instead of `body`: fields sent form-encoded, or as multipart if `Content-Type` says so. */
       form?: components['schemas']['Parameter'][] | null;
+      /** @description A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body. */
+      errorWhen?: string | null;
+      /** @description A JMESPath expression applied to an error's JSON body. */
+      errorFilter?: string | null;
+      /**
+       * @description Further headers of the reply to give the caller and the model, in the run's `headers`.
+       * @example []
+       */
+      exposeHeaders?: string[] | null;
       /** @description The credential that signs the request. */
       credentialId?: number | null;
       /** @description For a Python tool: its module. */
@@ -6827,6 +6895,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,
@@ -6911,6 +6982,7 @@ export interface operations {
          *           "value": "Bearer {apiKey}"
          *         }
          *       ],
+         *       "exposeHeaders": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -6964,6 +7036,9 @@ export interface operations {
            *       ],
            *       "body": null,
            *       "form": null,
+           *       "errorWhen": null,
+           *       "errorFilter": null,
+           *       "exposeHeaders": [],
            *       "credentialId": null,
            *       "moduleId": null,
            *       "function": null,
@@ -7067,6 +7142,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,
@@ -7165,6 +7243,9 @@ export interface operations {
            *       ],
            *       "body": null,
            *       "form": null,
+           *       "errorWhen": null,
+           *       "errorFilter": null,
+           *       "exposeHeaders": [],
            *       "credentialId": null,
            *       "moduleId": null,
            *       "function": null,
@@ -7252,6 +7333,7 @@ export interface operations {
          *           "value": "Bearer {apiKey}"
          *         }
          *       ],
+         *       "exposeHeaders": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7305,6 +7387,9 @@ export interface operations {
            *       ],
            *       "body": null,
            *       "form": null,
+           *       "errorWhen": null,
+           *       "errorFilter": null,
+           *       "exposeHeaders": [],
            *       "credentialId": null,
            *       "moduleId": null,
            *       "function": null,
@@ -7592,6 +7677,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,
@@ -7852,6 +7940,7 @@ export interface operations {
          *             "value": "Bearer {apiKey}"
          *           }
          *         ],
+         *         "exposeHeaders": [],
          *         "arguments": [
          *           {
          *             "name": "contactId",
@@ -8980,6 +9069,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,
@@ -9226,6 +9318,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,
@@ -9361,6 +9456,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,
@@ -9515,6 +9613,9 @@ export interface operations {
            *           ],
            *           "body": null,
            *           "form": null,
+           *           "errorWhen": null,
+           *           "errorFilter": null,
+           *           "exposeHeaders": [],
            *           "credentialId": null,
            *           "moduleId": null,
            *           "function": null,

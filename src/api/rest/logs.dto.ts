@@ -11,7 +11,7 @@ import {
 } from '../../run-store/run-states.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';
-import { FINAL_URL, RunErrorDto, SentRequestDto, WaitDto } from './runs.dto.js';
+import { FINAL_URL, PartialErrors, RunErrorDto, RunHeaders, SentRequestDto, WaitDto } from './runs.dto.js';
 
 const optional = true;
 const nullable = true;
@@ -90,6 +90,8 @@ class LoggedRunDto extends LogEntryDto {
     string,
     string
   > | null;
+  @RunHeaders() headers?: Record<string, string>;
+  @PartialErrors() partialErrors?: string[];
   @Int('How many times the request was tried.', { example: 1 }) attempts!: number;
   @Flag('Whether the result was cut at 10 MiB.') truncated!: boolean;
   @Flag('Whether a secret was masked in the result.') masked!: boolean;

@@ -23,6 +23,13 @@ const nullable = true;
 const omittable = true;
 
 export const FINAL_URL = 'Where the request ended, masked. Present only if it was redirected.';
+export const RunHeaders = (): PropertyDecorator =>
+  Text(
+    "The reply's `Location` after a 201 or 202, the `next` of its `Link`, its `Retry-After`, and those of `exposeHeaders`, by lower-case name. Absent if it has none.",
+    { omittable, map: true },
+  );
+export const PartialErrors = (): PropertyDecorator =>
+  Text('The errors that a GraphQL reply gave beside its data.', { omittable, list: ANY_LENGTH });
 const ENVIRONMENT = 'Values for the variables whose source is `AGENT`.';
 
 export class RunErrorDto {
@@ -66,6 +73,8 @@ export class RunDto {
     { example: { name: 'Ada' } },
   )
   output!: Output;
+  @RunHeaders() headers?: Record<string, string>;
+  @PartialErrors() partialErrors?: string[];
   @Flag("Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB.")
   truncated!: boolean;
   @Flag('Whether a secret was masked in the result.') masked!: boolean;
@@ -113,6 +122,8 @@ export function toRunDto(run: Run): RunDto {
     truncated,
     masked,
     error,
+    headers: run.headers,
+    partialErrors: run.partialErrors,
     approval: run.approval,
     events,
     stack,
@@ -155,6 +166,7 @@ export class TestResultDto {
   headers!: Record<string, string>;
   @AnyJson("The reply's body, filtered and masked, or a Python tool's output.", { example: { name: 'Ada' } })
   data!: Output;
+  @PartialErrors() partialErrors?: string[];
   @Decimal('In milliseconds.', { example: 41.2 }) duration!: number;
   @Int("The body's size in bytes, after decompression.", { example: 14 }) contentLength!: number;
   @Nested(SentRequestDto, 'The rendered request, masked. Null for a Python tool.', { nullable })
@@ -185,6 +197,7 @@ export function toTestResultDto(run: Run): TestResultDto {
     status,
     headers: responseHeaders,
     data: output,
+    partialErrors: run.partialErrors,
     duration: durationMs,
     contentLength,
     request,

@@ -73,10 +73,9 @@ export class CreateToolDto {
   status?: ToolStatus | null;
   @Name('Created by use.', { optional, list: 50, max: 100, example: ['crm'] }) tags?: string[] | null;
 
-  @Choice(METHODS, 'Required for an HTTP tool.', {
+  @Choice(METHODS, 'For an HTTP tool. By default `POST` if it has a body or a form, and otherwise `GET`.', {
     optional,
     nullable,
-    requiredIf: requiredFor('method'),
     example: 'GET',
   })
   method?: Method | null;
@@ -104,6 +103,19 @@ export class CreateToolDto {
     { optional, nullable, list: 1000 },
   )
   form?: ParameterDto[] | null;
+  @Text(
+    'A JMESPath condition on a 2xx JSON reply. Where it is truthy, the run is an `http_error` that keeps the body.',
+    { optional, nullable, max: 4000 },
+  )
+  errorWhen?: string | null;
+  @Text("A JMESPath expression applied to an error's JSON body.", { optional, nullable, max: 4000 })
+  errorFilter?: string | null;
+  @Name("Further headers of the reply to give the caller and the model, in the run's `headers`.", {
+    optional,
+    list: 20,
+    example: [],
+  })
+  exposeHeaders?: string[] | null;
   @Id('The credential that signs the request.', { optional, nullable }) credentialId?: number | null;
 
   @Id('For a Python tool: its module.', { optional, nullable }) moduleId?: number | null;

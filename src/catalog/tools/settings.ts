@@ -24,18 +24,18 @@ export function checkSettings(
   declared: Argument[],
 ): Issue[] {
   return [
-    ...checkResponseFilter(responseFilter),
+    ...checkExpression('responseFilter', responseFilter),
     ...checkApproval(approval, declared),
     ...checkOnce(once, declared),
   ];
 }
 
-function checkResponseFilter(expression: string | null): Issue[] {
+export function checkExpression(field: string, expression?: string | null): Issue[] {
   try {
     if (expression) checkFilter(expression);
     return [];
   } catch (error) {
-    const message = `responseFilter is not valid JMESPath: ${messageOf(error)}`;
-    return [{ path: ['responseFilter'], message, code: 'invalid_value' }];
+    const message = `${field} is not valid JMESPath: ${messageOf(error)}`;
+    return [{ path: [field], message, code: 'invalid_value' }];
   }
 }

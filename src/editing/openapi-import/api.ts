@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { Effort } from './effort.js';
 import { DocumentError } from './errors.js';
+import { explainText } from './explain-text.js';
 import { parseText } from './parse-text.js';
 import { References, type FetchText } from './references.js';
 import { Shapes } from './shapes.js';
@@ -17,6 +18,25 @@ export interface Api {
 }
 
 export function readApi(text: string, url: string | undefined, fetchText: FetchText): Api {
+  let root: JsonObject;
+  try {
+    root = readRoot(text);
+  } catch (error) {
+    throw (error instanceof DocumentError && explainText(text)) || error;
+  }
+  const effort = new Effort();
+  const references = new References(root, url, fetchText, effort);
+  return {
+    root,
+    url,
+    isSwagger: root.openapi === undefined,
+    references,
+    effort,
+    shapes: new Shapes(references, effort),
+  };
+}
+
+function readRoot(text: string): JsonObject {
   const root = parseText(text);
   if (!isJsonObject(root) || (root.openapi ?? root.swagger) === undefined) {
     throw new DocumentError('This is not an OpenAPI document: it has no "openapi" or "swagger" field', {
@@ -33,7 +53,5 @@ export function readApi(text: string, url: string | undefined, fetchText: FetchT
   if (!isJsonObject(root.paths)) {
     throw new DocumentError('The document has no "paths" object, so no operations', { pointer: '/paths' });
   }
-  const effort = new Effort();
-  const references = new References(root, url, fetchText, effort);
-  return { root, url, isSwagger, references, effort, shapes: new Shapes(references, effort) };
+  return root;
 }

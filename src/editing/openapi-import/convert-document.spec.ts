@@ -49,7 +49,7 @@ paths:
   it.each([
     ['{\n  "openapi": "3.0.0"\n  "paths": {}\n}', { line: 3, column: 3 }],
     ['openapi: 3.0.0\npaths: &p\n  /x: *p', { line: 3, column: 7 }],
-    ['<html></html>', { pointer: '' }],
+    ['plain text', { pointer: '' }],
     ['', { pointer: '' }],
     ['swagger: "1.2"', { pointer: '/swagger' }],
     ['openapi: 3.1.0\npaths: []', { pointer: '/paths' }],

@@ -44,6 +44,8 @@ export interface Conversion {
   tools: ImportedTool[];
   skipped: { operation: string; reason: string }[];
   warnings: string[];
+  /** Those of the warnings that say which credential to create. */
+  credentialAdvice: string[];
 }
 
 const MAX_TITLE_CHARS = 256;
@@ -72,7 +74,7 @@ export async function convertDocument(
 class Converter {
   private readonly tools: ImportedTool[] = [];
   private readonly skipped: { operation: string; error: Unsupported }[] = [];
-  private readonly advice = new Set<string>();
+  private readonly advice = new Map<string, boolean>();
   /** Each warning once, with the operations that it concerns. */
   private readonly warnings = new Map<string, string[]>();
   private readonly usedBindings = new Set<string>();
@@ -99,7 +101,7 @@ class Converter {
       const former =
         earlier && (await this.convertFormer(operation, earlier, this.api.effort.spent - spentBefore));
       this.tools.push({ ...this.labelsOf(operation), ...template, origin: { options, earlier, former } });
-      for (const line of advice) this.advice.add(line);
+      for (const { text, isCredential } of advice) this.advice.set(text, isCredential);
       for (const warning of warnings) this.record(warning, operation.key);
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
@@ -122,7 +124,8 @@ class Converter {
         origin: { ...origin, options: withoutSecrets(origin.options, this.secretBindings) },
       })),
       skipped: this.skipped.map(({ operation, error }) => ({ operation, reason: error.message })),
-      warnings: [...this.advice, ...warnings],
+      warnings: [...this.advice.keys(), ...warnings],
+      credentialAdvice: [...this.advice].flatMap(([line, isCredential]) => (isCredential ? line : [])),
     };
   }
 

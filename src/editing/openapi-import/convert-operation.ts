@@ -1,6 +1,7 @@
 import { stringifyJson } from '../../common/json.js';
 import { compileRequest } from '../../templates/compile-request.js';
 import { METHODS, type Inputs, type RequestTemplate } from '../../templates/definition.js';
+import { chooseAccept } from './accept.js';
 import type { Api } from './api.js';
 import { BodyWriter } from './body.js';
 import type { Context } from './context.js';
@@ -9,7 +10,7 @@ import { Unsupported } from './errors.js';
 import type { Operation } from './operations.js';
 import { placeholdersIn, type ConvertOptions } from './options.js';
 import { ParameterWriter } from './parameters.js';
-import { Security } from './security.js';
+import { type Advice, Security } from './security.js';
 import { toSimpleText } from './serialization.js';
 import { originOf, serverUrl } from './servers.js';
 import { ToolInputs } from './tool-inputs.js';
@@ -20,7 +21,7 @@ const UNSTORABLE = /(?<!\\)\\u(?:0000|d[89a-f])/;
 export interface ConvertedOperation {
   template: RequestTemplate & Inputs;
   /** The credentials that would sign it in. */
-  advice: string[];
+  advice: Advice[];
 }
 
 /** Throws `Unsupported` where the operation cannot become a tool. */
@@ -48,9 +49,9 @@ export function convertOperation(
   const content =
     endpoint.requestBody && new BodyWriter(endpoint.requestBody, security, inputs, context).write();
   if (content) headers.push({ key: 'Content-Type', value: content.contentType });
-  if (offersJsonAmongOthers(endpoint) && !context.binding('Accept')) {
-    headers.push({ key: 'Accept', value: 'application/json' });
-  }
+  const accept = !context.binding('Accept') && chooseAccept(endpoint, context);
+  if (accept && !headers.some(({ key }) => /^accept$/i.test(key)))
+    headers.push({ key: 'Accept', value: accept });
 
   const [body, form] = [content?.body ?? null, content?.form ?? null];
   const template = { method, url, headers, queryParams, body, form, ...inputs.finish() };
@@ -93,8 +94,4 @@ function joinUrl(base: string, path: string): string {
   const [, start = '', query] = /^([^?#]*)(?:\?([^#]*))?/.exec(base) ?? [];
   const url = start.replace(/\/$/, '') + path;
   return query ? `${url}${path.includes('?') ? '&' : '?'}${query}` : url;
-}
-
-function offersJsonAmongOthers({ produces }: Endpoint): boolean {
-  return produces.includes('application/json') && produces.some((type) => type !== 'application/json');
 }

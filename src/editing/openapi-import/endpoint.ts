@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import type { Api } from './api.js';
+import { Unsupported } from './errors.js';
 import type { Operation } from './operations.js';
 import { swaggerBody, swaggerServers, upgradeParameter } from './swagger.js';
 import { asList, asObject, asText, asTexts } from './values.js';
@@ -31,9 +32,9 @@ export function readEndpoint(api: Api, { pathItem, definition }: Operation): End
     // Half-converted documents still put `type` on the parameter itself.
     parameters: parameters.map((parameter) => (parameter.type ? upgradeParameter(parameter) : parameter)),
     requestBody: definition.requestBody ? references.resolve(definition.requestBody) : undefined,
-    produces: Object.entries(asObject(definition.responses))
-      .filter(([status]) => status.startsWith('2'))
-      .flatMap(([, response]) => Object.keys(asObject(asObject(response).content))),
+    produces: successesOf(api, asObject(definition.responses)).flatMap(({ content }) =>
+      Object.keys(asObject(content)),
+    ),
   };
 }
 
@@ -46,4 +47,18 @@ function mergeParameters({ references, effort }: Api, written: Json[]): JsonObje
     merged.set(`${asText(parameter.in)} ${parameter.in === 'header' ? name.toLowerCase() : name}`, parameter);
   }
   return [...merged.values()];
+}
+
+/** A reply that is described in another file, or nowhere, is not worth a download or a skipped operation. */
+function successesOf({ references }: Api, responses: JsonObject): JsonObject[] {
+  const successes = Object.keys(responses).filter((status) => status.startsWith('2'));
+  return (successes.length > 0 ? successes : ['default']).flatMap((status): JsonObject[] => {
+    const response = asObject(responses[status]);
+    try {
+      return [asText(response.$ref).startsWith('#') ? references.resolve(response) : response];
+    } catch (error) {
+      if (error instanceof Unsupported) return [];
+      throw error;
+    }
+  });
 }

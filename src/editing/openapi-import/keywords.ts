@@ -23,6 +23,9 @@ const BOUNDS = [
 const MAX_VALUE_DEPTH = 5;
 
 export function typesOf(schema: JsonObject): string[] | undefined {
+  // Kubernetes takes a port's number or its name, and tells them apart by type.
+  if (schema.format === 'int-or-string' || schema['x-kubernetes-int-or-string'] === true)
+    return ['integer', 'string'];
   const written = asList(schema.type).includes(null)
     ? [...asTexts(schema.type), 'null']
     : asTexts(schema.type);

@@ -1,6 +1,7 @@
-import type { JsonObject } from '../../common/json.js';
+import { isJsonObject, type JsonObject, toText } from '../../common/json.js';
 import { HEADER_NAME, SET_BY_TRANSPORT } from '../../templates/compile-headers.js';
 import type { Header, Parameter } from '../../templates/definition.js';
+import { isSecretPlace } from '../../templates/secret-names.js';
 import type { Context } from './context.js';
 import { Unsupported } from './errors.js';
 import { toPathText } from './path-styles.js';
@@ -21,6 +22,10 @@ const PLACES = ['path', 'query', 'header', 'cookie'];
 // OpenAPI says to ignore the first two as parameters. The others belong to the HTTP client.
 const NOT_A_PARAMETER = /^(?:accept|content-type|accept-encoding|host)$/i;
 
+// How documents write a path parameter that spans segments: `{+name}`, `{name+}`, `{*name}` or `{name=**}`.
+const GREEDY_MARK = /^[+*]|(?:\+|=\*\*)$/;
+const SPANS_SEGMENTS = ['x-multi-segment', 'allowReserved', 'x-ms-skip-url-encoding'];
+
 /** Writes an operation's parameters into the path, query and headers of a template. */
 export class ParameterWriter {
   private readonly parameters: JsonObject[];
@@ -40,8 +45,11 @@ export class ParameterWriter {
   path(written: string): string {
     const unused = new Map(this.in('path').map((parameter) => [asText(parameter.name), parameter]));
     const filled = new Map<string, string>();
-    const path = written.replace(/#.*/s, '').replace(/\{([^{}]+)\}/g, (_, name: string) => {
-      const text = filled.get(name) ?? this.pathValue(unused.get(name) ?? this.takeFromQuery(name));
+    const path = written.replace(/#.*/s, '').replace(/\{([^{}]+)\}/g, (_, braced: string) => {
+      const name = unused.has(braced) ? braced : braced.replace(GREEDY_MARK, '');
+      const text =
+        filled.get(name) ??
+        this.pathValue(unused.get(name) ?? this.takeFromQuery(name), GREEDY_MARK.test(braced));
       filled.set(name, text);
       unused.delete(name);
       return text;
@@ -54,6 +62,8 @@ export class ParameterWriter {
   query(): Parameter[] {
     return this.in('query').flatMap((parameter) => {
       const field = this.field(parameter);
+      const fixed = this.fixedValue(parameter);
+      if (fixed !== undefined) return { key: field.name, value: fixed };
       if (isJson(parameter)) return toJsonEntries(field, this.inputs);
       const style = parameter.style ?? (isOnly(field.shape, 'array') ? undefined : 'form');
       return toEntries(field, { ...parameter, ...(style && { style }) }, this.inputs);
@@ -63,7 +73,7 @@ export class ParameterWriter {
   headers(): Header[] {
     const headers = this.in('header').map((parameter) => ({
       key: asText(parameter.name),
-      value: this.text(parameter),
+      value: this.fixedValue(parameter) ?? this.text(parameter),
     }));
     const cookies = this.in('cookie').map((parameter) => {
       const name = asText(parameter.name);
@@ -111,9 +121,28 @@ export class ParameterWriter {
     return { schema: { type: 'string' }, ...parameter, name, in: 'path' };
   }
 
-  private pathValue(parameter: JsonObject): string {
+  private pathValue(parameter: JsonObject, isGreedy: boolean): string {
     if (isJson(parameter)) return this.text(parameter, encodeURIComponent);
-    return toPathText(this.field(parameter), parameter, this.inputs, this.context);
+    const text = toPathText(this.field(parameter), parameter, this.inputs, this.context);
+    if (!isGreedy && !SPANS_SEGMENTS.some((mark) => isTrue(parameter[mark]))) return text;
+    return text.replaceAll('{', '{+').replaceAll('%2F', '/');
+  }
+
+  /** What a required parameter must be anyway, such as an API's version, is not asked of the model. */
+  private fixedValue(parameter: JsonObject): string | undefined {
+    const { name, required, secret, shape } = this.field(parameter);
+    if (!required || secret || isJson(parameter) || this.context.binding(name)) return undefined;
+    const [only, ...others] = shape.values ?? [];
+    const fixed =
+      only !== undefined && others.length === 0
+        ? only
+        : parameter.in === 'header'
+          ? shape.fallback
+          : undefined;
+    // A default under a secret's name is a sample, and no key of the user's.
+    const isUsable =
+      fixed !== undefined && !isJsonObject(fixed) && !Array.isArray(fixed) && !isSecretPlace(name);
+    return isUsable && !/[{}\p{Cc}]/u.test(toText(fixed)) ? toText(fixed) : undefined;
   }
 
   private text(parameter: JsonObject, encode?: (text: string) => string): string {

@@ -6,6 +6,12 @@ import { asList, asObject, asText, own } from './values.js';
 const TOKEN_NAME = /^(?:access_|auth_|oauth_)?token$/i;
 const TOKEN_DESCRIPTION = /^(?!.*(?:revo[kc]|introspect))(?:\S+ ){0,3}(?:auth\w*|access|oauth|bearer) token/i;
 
+export interface Advice {
+  text: string;
+  /** It says which credential to create, so it is of no use once the tools have one. */
+  isCredential: boolean;
+}
+
 /** The ways to sign in to one operation, as credentials. */
 export class Security {
   /** Any one will do. Each lists schemes that are needed together. */
@@ -48,17 +54,21 @@ export class Security {
   }
 
   /** What the user has to create, leaving out the keys that `bind` supplies. */
-  advice(origin: string, isBound: (name: string) => boolean): string[] {
+  advice(origin: string, isBound: (name: string) => boolean): Advice[] {
     return this.alternatives.flatMap((together) => {
       const open = together.filter(({ scheme }) => scheme.type !== 'apiKey' || !isBound(asText(scheme.name)));
-      const advice = open.map(
-        ({ name, scheme }) => `Security scheme "${name}": ${this.credential(scheme, origin)}`,
-      );
+      const advice = open.map(({ name, scheme }) => ({
+        text: `Security scheme "${name}": ${this.credential(scheme, origin)}`,
+        isCredential: true,
+      }));
       if (open.length < 2) return advice;
       const names = open.map(({ name }) => `"${name}"`).join(' and ');
       return [
         ...advice,
-        `Schemes ${names} are needed together. A tool has one credential, so bind the other keys`,
+        {
+          text: `Schemes ${names} are needed together. A tool has one credential, so bind the other keys`,
+          isCredential: false,
+        },
       ];
     });
   }

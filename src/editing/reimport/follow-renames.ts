@@ -2,7 +2,7 @@ import type { Base } from './base.js';
 import { argumentPart, piecesOf, type Request, textsOf } from './parts.js';
 
 // A placeholder, with the JSON member's name or the path segment that stands before it.
-const SLOT = /("[^"{}]{1,256}"\s{0,80}:\s{0,80}"?|\/[^/{}]{1,256}\/)?\{([^{}"']+)\}/g;
+const SLOT = /("[^"{}]{1,256}"\s{0,80}:\s{0,80}"?|\/[^/{}]{1,256}\/)?\{\+?([^{}"'+][^{}"']*)\}/g;
 
 /**
  * Finds the arguments that a person renamed, as the tool's name by the document's. No rename is on record, so one

@@ -20,7 +20,7 @@ export type Parts<Value = unknown> = Map<string, Part<Value>>;
 export const ARGUMENT_FIELDS = ['dataType', 'description', 'required', 'defaultValue', 'schema'] as const;
 
 const LISTS = { headers: 'header', queryParams: 'query', form: 'form' } as const;
-const BRACED = /\{([^{}"']+)\}/g;
+const BRACED = /\{\+?([^{}"'+][^{}"']*)\}/g;
 
 export const argumentPart = (name: string): string => `argument ${name}`;
 export const fieldPart = (name: string, field: string): string => `${field} of argument ${name}`;
@@ -113,7 +113,10 @@ export function namesIn(pieces: Iterable<Piece | undefined>): Set<string> {
 }
 
 export function renameIn(text: string, newNames: ReadonlyMap<string, string>): string {
-  return text.replace(BRACED, (_, name: string) => `{${newNames.get(name) ?? name}}`);
+  return text.replace(
+    BRACED,
+    (braced, name: string) => `${braced.slice(0, -name.length - 1)}${newNames.get(name) ?? name}}`,
+  );
 }
 
 /** The request with some of its arguments, and their placeholders, under other names. */

@@ -31,12 +31,20 @@ export function textOf(reply: Body): string {
   return legacyHookDecode(reply.body, charsetOf(reply) ?? 'utf-8');
 }
 
-/** JSON as a value, and other text as a string. Large JSON stays text, unless it is wanted `parsed`. */
-export function valueOf(reply: Body, { parsed = false } = {}): Json | JsonText {
+/** JSON as a value, and other text as a string. Large JSON stays text. */
+export function valueOf(reply: Body): Json | JsonText {
   const text = textOf(reply);
   const type = mediaTypeOf(reply);
   const isJson = type === '' ? /^\s*[{[]/.test(text) : isJsonType(type);
-  if (!isJson || reply.truncated) return text;
+  return isJson && !reply.truncated ? readJson(text, false) : text;
+}
+
+/** For a filter or a rule: the reply as JSON whatever its `Content-Type` says, or else as text. */
+export function parseAnyType(reply: Body): Json {
+  return readJson(textOf(reply), true) as Json;
+}
+
+function readJson(text: string, parsed: boolean): Json | JsonText {
   const wellFormed = text.replace(SURROGATE_ESCAPES, (escape) => (escape.length === 6 ? '\\ufffd' : escape));
   try {
     if (text.length <= MAX_DEPTH) return parseJson(wellFormed);

@@ -9,6 +9,9 @@ import { exchange, type ExchangeOptions, type OutboundRequest, type Reply } from
 import { tolerateContinue } from './interim-replies.js';
 import { followRedirect, MAX_REDIRECTS } from './redirects.js';
 
+// Node's own 16 KiB is less than some servers' cookies and policies take.
+const MAX_HEADER_BYTES = 128 * 1024;
+
 const startTls = buildConnector({});
 
 /** The one HTTP client for URLs that users give. */
@@ -46,7 +49,12 @@ export class Egress {
     let agent = this.agents.get(allowList.key);
     if (!agent) {
       // The caller's signal is the only clock.
-      agent = new Agent({ connect: guardedConnector(allowList), headersTimeout: 0, bodyTimeout: 0 });
+      agent = new Agent({
+        connect: guardedConnector(allowList),
+        headersTimeout: 0,
+        bodyTimeout: 0,
+        maxHeaderSize: MAX_HEADER_BYTES,
+      });
       this.agents.set(allowList.key, agent);
     }
     return agent;

@@ -7,7 +7,7 @@ import { Limiter } from '../../common/limiter.js';
 import { LARGE_CHARS } from '../../platform/egress/decode-reply.js';
 import type { Masker } from '../../platform/secrets/masker.js';
 import type { RawResult } from '../../tool-kinds/executor.js';
-import { type Output, readResult, type Result } from './read-result.js';
+import { type Output, type Reading, readResult, type Result } from './read-result.js';
 import type { ResultMessage, ResultTask } from './result.worker.js';
 
 const THREADS = availableParallelism() > 2 ? 3 : 2;
@@ -29,20 +29,13 @@ export class ResultReader {
     resourceLimits: { maxOldGenerationSizeMb: 1024, stackSizeMb: 8 },
   });
 
-  read(
-    accountId: number,
-    raw: RawResult,
-    masker: Masker,
-    expression?: string | null,
-  ): Result | Promise<Result> {
-    const filterFor = (maxMs: number): ResultTask['filter'] =>
-      expression ? { expression, maxMs } : undefined;
+  read(accountId: number, raw: RawResult, masker: Masker, reading: Reading): Result | Promise<Result> {
     try {
-      if (!isLarge(raw)) return readResult(raw, masker, filterFor(QUICK_FILTER_MS));
+      if (!isLarge(raw)) return readResult(raw, masker, reading, QUICK_FILTER_MS);
     } catch (error) {
       if (!(error instanceof FilterTimeoutError)) throw error;
     }
-    const task = { raw: toMessage(raw), secrets: masker.state, filter: filterFor(MAX_FILTER_MS) };
+    const task = { raw: toMessage(raw), secrets: masker.state, reading, maxMs: MAX_FILTER_MS };
     // A large body has its memory to itself, so it can be moved and need not be copied.
     const transferList = 'body' in raw && isLarge(raw) ? [raw.body.body.buffer] : [];
     return this.turns
@@ -60,8 +53,15 @@ function toMessage(raw: RawResult): ResultTask['raw'] {
   return 'body' in raw ? raw : { json: stringifyJson(raw.value), truncated: raw.truncated };
 }
 
-function fromMessage({ isBinary, masked, logged, ...message }: ResultMessage): Result {
+function fromMessage({
+  isBinary,
+  masked,
+  logged,
+  problem,
+  partialErrors,
+  ...message
+}: ResultMessage): Result {
   const read = (json: string): Output => (json.length > LARGE_CHARS ? new JsonText(json) : parseJson(json));
   const output = 'plain' in message ? message.plain : read(message.json);
-  return { isBinary, masked, output, logged: logged && read(logged) };
+  return { isBinary, masked, problem, partialErrors, output, logged: logged && read(logged) };
 }

@@ -3,25 +3,32 @@ import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Body } from '../../platform/egress/decode-reply.js';
 import { Masker, type MaskerState } from '../../platform/secrets/masker.js';
 import type { RawResult } from '../../tool-kinds/executor.js';
-import { type Filter, readResult, type Result, withhold } from './read-result.js';
+import { NO_RESULT, type Reading, readResult, type Result, withhold } from './read-result.js';
 
 // Exact numbers do not survive a copy between threads, so JSON crosses as text, both ways.
 export interface ResultTask {
   raw: { body: Omit<Body, 'body'> & { body: Uint8Array } } | { json: string; truncated?: boolean };
   secrets: MaskerState;
-  filter?: Filter;
+  reading: Reading;
+  maxMs: number;
 }
 
 export type ResultMessage = Omit<Result, 'output' | 'logged'> & { logged?: string } & (
     { json: string } | { plain: string | Record<string, string> }
   );
 
-export default function run({ raw, secrets, filter }: ResultTask): ResultMessage {
+export default function run({ raw, secrets, reading, maxMs }: ResultTask): ResultMessage {
   try {
-    return toMessage(readResult(fromMessage(raw), Masker.from(secrets), filter));
+    return toMessage(readResult(fromMessage(raw), Masker.from(secrets), reading, maxMs));
   } catch (error) {
-    if (error instanceof FilterTimeoutError) return toMessage(withhold('took too long'));
-    throw error;
+    if (!(error instanceof FilterTimeoutError)) throw error;
+    // Calling it a success might hide the very failure that the condition looks for.
+    if (reading.errorWhen && !reading.hasFailed)
+      return toMessage({
+        ...NO_RESULT,
+        problem: 'The reply took too long to judge, so the call may have succeeded or failed',
+      });
+    return toMessage(withhold('took too long', reading.hasFailed));
   }
 }
 
@@ -31,8 +38,8 @@ function fromMessage(raw: ResultTask['raw']): RawResult {
   return { body: { ...raw.body, body: Buffer.from(buffer, byteOffset, length) } };
 }
 
-function toMessage({ output, logged, isBinary, masked }: Result): ResultMessage {
-  const flags = { isBinary, masked, logged: logged === undefined ? undefined : stringifyJson(logged) };
+function toMessage({ output, logged, ...rest }: Result): ResultMessage {
+  const flags = { ...rest, logged: logged === undefined ? undefined : stringifyJson(logged) };
   const isPlain = typeof output === 'string' || (flags.isBinary && isJsonObject(output));
   return isPlain ? { ...flags, plain: output as string } : { ...flags, json: stringifyJson(output) };
 }

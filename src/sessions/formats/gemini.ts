@@ -1,4 +1,4 @@
-import { ExactNumber, isJsonObject, type JsonObject, toText } from '../../common/json.js';
+import { ExactNumber, isJsonObject, type JsonObject, stringifyJson, toText } from '../../common/json.js';
 import { mapSubschemas } from '../../conversations/portable-schema.js';
 import { type Format, toCall } from './format.js';
 
@@ -8,7 +8,7 @@ export const gemini: Format = {
     const functionDeclarations = tools.map(({ name, description, parameters }): JsonObject => {
       const hasArguments = Object.keys(parameters.properties).length > 0;
       return hasArguments
-        ? { name, description, parametersJsonSchema: withLongIdsAsText(parameters) }
+        ? { name, description, parametersJsonSchema: withoutEmptyChoices(withLongIdsAsText(parameters)) }
         : { name, description };
     });
     return tools.length > 0 ? [{ functionDeclarations }] : [];
@@ -43,5 +43,18 @@ function withLongIdsAsText(schema: JsonObject): JsonObject {
       .filter((part) => typeof part === 'string')
       .join(' '),
     ...(Array.isArray(choices) ? { enum: choices.map(toText) } : { pattern: '^-?[0-9]+$' }),
+  };
+}
+
+/** Gemini refuses a whole request for an `enum` that holds empty text, so those choices are told in words. */
+function withoutEmptyChoices(schema: JsonObject): JsonObject {
+  const mapped = mapSubschemas(schema, withoutEmptyChoices);
+  const { enum: listed, const: only, ...rest } = mapped;
+  const choices = Array.isArray(listed) ? listed : [only];
+  if (!choices.includes('')) return mapped;
+  const told = `One of ${choices.map((choice) => stringifyJson(choice)).join(', ')}.`;
+  return {
+    ...rest,
+    description: typeof rest.description === 'string' ? `${rest.description} ${told}` : told,
   };
 }

@@ -31,9 +31,17 @@ export class RunChecker {
         'invalid_arguments',
         'No call has this ticket. Give it exactly as the call returned it',
       );
-    const { toolName, status, error, output = null } = run;
+    const { toolName, status, error, output = null, headers, partialErrors } = run;
     const doubt = error?.delivery === 'UNKNOWN' ? `. ${IN_DOUBT}` : '';
     const message = error ? `${error.message}${doubt}` : (MEANINGS[status] ?? '');
-    return { tool: toolName, status, errorCode: error?.code ?? null, message, output };
+    return {
+      tool: toolName,
+      status,
+      errorCode: error?.code ?? null,
+      message,
+      output,
+      ...(headers && { headers }),
+      ...(partialErrors && { partialErrors }),
+    };
   }
 }

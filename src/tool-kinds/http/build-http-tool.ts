@@ -12,6 +12,7 @@ import type { Inputs, Parameter, RequestTemplate } from '../../templates/definit
 import { findSecrets } from '../../templates/secret-places.js';
 import { fieldsBeyond, refuseFields } from '../kind-fields.js';
 import type { HttpDefinition, ParameterInput } from './http-kind.js';
+import { checkReplyRules, mergeReplyRules } from './reply-rules.js';
 
 export const EMPTY_REQUEST: RequestTemplate = {
   method: 'GET',
@@ -22,7 +23,12 @@ export const EMPTY_REQUEST: RequestTemplate = {
   form: null,
 };
 
-const FOREIGN_FIELDS = fieldsBeyond(Object.keys(EMPTY_REQUEST) as (keyof RequestTemplate)[]);
+const FOREIGN_FIELDS = fieldsBeyond([
+  ...(Object.keys(EMPTY_REQUEST) as (keyof RequestTemplate)[]),
+  'errorWhen',
+  'errorFilter',
+  'exposeHeaders',
+]);
 
 /**
  * Applies a write to an HTTP tool, or makes a new one, and throws every reason to refuse it.
@@ -41,6 +47,9 @@ export function buildHttpTool(
     queryParams: input.queryParams && input.queryParams.map(toParameter),
     form: input.form && input.form.map(toParameter),
   });
+  const isMethodUnsaid = input.method === null || !(input.method ?? before);
+  if (isMethodUnsaid && (template.body || template.form?.length)) template.method = 'POST';
+  const rules = mergeReplyRules(before, input);
   const inputs: Inputs = {
     arguments: mergeArguments(input.arguments, before),
     environment: mergeEnvironment(input.environment, before?.environment),
@@ -48,6 +57,7 @@ export function buildHttpTool(
   const unmarked: HttpDefinition = {
     type: 'API_CALL',
     ...template,
+    ...rules,
     ...inputs,
     secretArguments: [],
     warnings: [],
@@ -56,9 +66,7 @@ export function buildHttpTool(
   const request = compileRequest(definition, settings.credentialId !== null);
   refuseIfAny([
     ...refuseFields(input, FOREIGN_FIELDS, 'an API_CALL tool'),
-    ...(input.method === null
-      ? [{ path: ['method'], message: 'method cannot be null', code: 'required' }]
-      : []),
+    ...checkReplyRules(rules),
     ...checkSettings(settings, inputs.arguments),
     ...findSharedNames(inputs),
     ...(schemasAreSound ? [] : compileArguments(inputs.arguments).issues),

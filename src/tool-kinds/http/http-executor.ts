@@ -20,12 +20,14 @@ import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
+import { pickHeaders } from './reply-rules.js';
 import { Sender } from './sender.js';
 
 interface HttpPlan extends Plan {
   outbound: OutboundRequest;
   credential?: Credential;
   deadline: number;
+  isGraphql: boolean;
 }
 
 @Injectable()
@@ -39,13 +41,20 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
   async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
     const { tool, credentials } = call.request;
     const deadline = performance.now() + tool.timeoutMs;
-    const { outbound, shown } = renderCall(call);
+    const { outbound, shown, isGraphql } = renderCall(call);
     const id = tool.credentialId;
     const credential =
       id === null ? undefined : await this.getCredential(call.ctx, credentials?.[id] ?? id, outbound);
     if (credential) call.masker.add(secretsOf(credential.signIn));
     const hasSideEffects = !isRead(outbound.method);
-    return { hasSideEffects, shown: showRequest(shown, credential), outbound, credential, deadline };
+    return {
+      hasSideEffects,
+      shown: showRequest(shown, credential),
+      outbound,
+      credential,
+      deadline,
+      isGraphql,
+    };
   }
 
   /** Of a credential only the id counts, so that its secret can be rotated while a run waits. */
@@ -55,7 +64,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
 
   async perform(
     call: Call<HttpDefinition>,
-    { outbound, credential, deadline }: HttpPlan,
+    { outbound, credential, deadline, isGraphql }: HttpPlan,
     limits: Limits,
   ): Promise<Outcome> {
     const sender = new Sender(this.egress, call, limits, deadline);
@@ -64,10 +73,13 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
         ? this.sendSigned(call, credential, outbound, sender, limits)
         : sender.send(outbound));
       const problem = findProblem(outbound, reply);
+      const { errorWhen, errorFilter, exposeHeaders } = call.request.tool.definition;
       return {
         delivery: sender.delivery,
         error: problem === undefined ? undefined : new RunFailure('http_error', problem),
         result: { body: reply },
+        errorRules: { errorWhen, errorFilter, isGraphql },
+        headers: pickHeaders(reply, exposeHeaders),
         wasDeclined: sender.wasDeclined,
         attempts: sender.attempts,
         httpStatus: reply.status,

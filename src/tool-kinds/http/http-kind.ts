@@ -12,8 +12,9 @@ import { WITHHELD } from '../../templates/withheld.js';
 import type { ToolKind } from '../tool-kind.js';
 import { buildHttpTool, EMPTY_REQUEST } from './build-http-tool.js';
 import { HttpExecutor } from './http-executor.js';
+import { mergeReplyRules, type ReplyRules } from './reply-rules.js';
 
-export interface HttpDefinition extends CommonDefinition, RequestTemplate {
+export interface HttpDefinition extends CommonDefinition, RequestTemplate, ReplyRules {
   type: 'API_CALL';
 }
 
@@ -26,17 +27,21 @@ declare module '../../catalog/tools/tool.js' {
   interface KindFields extends Pick<RequestTemplate, 'method' | 'url' | 'headers' | 'body'> {
     queryParams: ParameterInput[];
     form: ParameterInput[] | null;
+    errorWhen: string | null;
+    errorFilter: string | null;
+    exposeHeaders: string[];
   }
 }
 
 /** A templated HTTP request. */
 export const httpKind: ToolKind<HttpDefinition> = {
-  required: ['name', 'method', 'url'],
+  required: ['name', 'url'],
   show(definition, mayEdit) {
     const { method, url, headers, queryParams, body, form } = mayEdit
       ? definition
       : findSecrets(definition).hidden;
-    return { method, url, headers, queryParams, body, form };
+    const { errorWhen = null, errorFilter = null, exposeHeaders = [] } = definition;
+    return { method, url, headers, queryParams, body, form, errorWhen, errorFilter, exposeHeaders };
   },
   secretPlaces: (definition) => findSecrets(definition).names,
   impactOf({ method }) {
@@ -51,7 +56,13 @@ export const httpKind: ToolKind<HttpDefinition> = {
   unbuild({ description, definition }) {
     const { arguments: declared, environment } = definition;
     const template = applyChanges(EMPTY_REQUEST, definition, {});
-    return { description: description || undefined, ...template, arguments: declared, environment };
+    return {
+      description: description || undefined,
+      ...template,
+      ...mergeReplyRules(definition, {}),
+      arguments: declared,
+      environment,
+    };
   },
   withholdTyped(input) {
     const inputs = { arguments: [], environment: [], ...input };

@@ -48,6 +48,7 @@ function compile(definition: HttpDefinition): Compiled {
 export function renderCall(call: Call<HttpDefinition>): {
   outbound: OutboundRequest;
   shown: RenderedRequest;
+  isGraphql: boolean;
 } {
   const { definition } = call.request.tool;
   const template = compiled.get(definition) ?? compile(definition);
@@ -72,6 +73,7 @@ export function renderCall(call: Call<HttpDefinition>): {
   for (const name of hidden) all.set(name, MASK);
   const hasSecrets = hidden.length > 0 || template.literals.length > 0;
   return {
+    isGraphql: template.request.isGraphql,
     outbound: toOutbound(request, definition),
     shown: hasSecrets ? template.shown.render(all).request : request,
   };

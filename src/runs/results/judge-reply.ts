@@ -1,0 +1,53 @@
+import { applyFilter, FilterTimeoutError } from '../../catalog/tools/response-filter.js';
+import { isJsonObject, type Json, type JsonObject, toText } from '../../common/json.js';
+import { cutText } from '../../common/text.js';
+import { Masker } from '../../platform/secrets/masker.js';
+import type { ErrorRules } from '../../tool-kinds/executor.js';
+
+export interface Verdict {
+  /** Why a reply with a successful status is a failure. */
+  problem?: string;
+  /** What a GraphQL reply lists under `errors`, beside the data that it did give. */
+  partialErrors?: string[];
+}
+
+const MAX_ERRORS = 10;
+const MAX_ERROR_CHARS = 500;
+
+/** Reads what a 2xx reply says of its own outcome. The texts are not masked yet. */
+export function judgeReply(reply: Json, { errorWhen, isGraphql }: ErrorRules, maxMs: number): Verdict {
+  const errors = isGraphql && isJsonObject(reply) && Array.isArray(reply.errors) ? reply.errors : [];
+  const messages = errors.slice(0, MAX_ERRORS).map(describeError);
+  if (errors.length > MAX_ERRORS) messages.push(`and ${errors.length - MAX_ERRORS} more`);
+  if (errors.length > 0 && ((reply as JsonObject).data ?? null) === null)
+    return { problem: `GraphQL error: ${messages.join('; ')}` };
+  if (errorWhen && holds(errorWhen, reply, maxMs)) return { problem: 'The reply says that the call failed' };
+  return errors.length > 0 ? { partialErrors: messages } : {};
+}
+
+/** Cuts a verdict's texts short. That comes after masking, since half a secret would not be found. */
+export function maskVerdict({ problem, partialErrors }: Verdict, masker: Masker): Verdict {
+  const show = (text: string, maxChars: number): string => cutText(masker.text(text), maxChars);
+  return {
+    problem: problem && show(problem, MAX_ERRORS * MAX_ERROR_CHARS),
+    partialErrors: partialErrors?.map((text) => show(text, MAX_ERROR_CHARS)),
+  };
+}
+
+function describeError(error: Json): string {
+  if (!isJsonObject(error) || typeof error.message !== 'string') return toText(error);
+  return Array.isArray(error.path)
+    ? `${error.message} (at ${error.path.map(toText).join('.')})`
+    : error.message;
+}
+
+/** A condition that does not fit a reply, such as the `length` of a field that it lacks, has not found an error in it. */
+function holds(condition: string, reply: Json, maxMs: number): boolean {
+  try {
+    // JMESPath's own truthiness, in which an empty list is false and zero is true.
+    return applyFilter(`!(${condition})`, reply, maxMs) === false;
+  } catch (error) {
+    if (error instanceof FilterTimeoutError) throw error;
+    return false;
+  }
+}
