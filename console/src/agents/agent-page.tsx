@@ -42,6 +42,7 @@ export function AgentPage(): ReactNode {
               'Instructions and model': `${base}/model`,
               Workflow: `${base}/workflow`,
               'Name and environment': `${base}/settings`,
+              History: `${base}/history`,
             }}
           />
           <Outlet key={agentId} context={agent} />

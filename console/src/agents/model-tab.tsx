@@ -10,6 +10,7 @@ import { PageForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
 import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
+import { LackingSecrets } from '../ui/withheld';
 
 type Setting = Schemas['AgentSetting'];
 
@@ -64,6 +65,7 @@ function ModelForm({ agentId, setting }: { agentId: string; setting: Setting }):
   const llm = at(draft, 'llm');
   return (
     <PageForm draft={draft}>
+      <LackingSecrets fields={{ baseUrl: toBody(draft.value).llm?.baseUrl }} />
       <Section title="Instructions" hint="The start of the prompt. Active skills add theirs after it.">
         <Textarea
           aria-label="Instructions"

@@ -3,6 +3,7 @@ import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { useModule } from '../api/catalogue';
+import { WithHistoryTab } from '../changes/history-views';
 import { at } from '../forms/field';
 import { SaveBar, whyNotSave } from '../forms/page-form';
 import { useUndo } from '../forms/undo';
@@ -66,69 +67,77 @@ function Builder({ stored }: { stored?: Schemas['Module'] }): ReactNode {
   const alerts = <AlertsPanel analysis={analysis} lost={lost} build={stored?.build} onShow={show} />;
   return (
     <Page title={stored?.name ?? 'New Python module'} parent={{ to: '/modules', label: 'Modules' }}>
-      <Stepper size="xs" active={index} onStepClick={go} className="builder-steps">
-        <Stepper.Step label="Code" />
-        <Stepper.Step label="Functions" />
-        <Stepper.Step label="Review" />
-        <Stepper.Step
-          label="Connect"
-          description="Optional"
-          disabled={!stored}
-          allowStepSelect={Boolean(stored)}
-        />
-      </Stepper>
-      <Refusal needs="edit" />
-      {step === 'connect' && stored ? (
-        <>
-          {(stored.build.status !== 'READY' || stored.alerts.length > 0) && alerts}
-          <ConnectStep module={stored} />
-        </>
-      ) : (
-        <div className="with-aside">
-          <Stack>
-            {step === 'code' && (
-              <CodeStep files={files} undo={undo} alerts={analysis.alerts} place={place} onPlace={setPlace} />
-            )}
-            {step === 'functions' && <FunctionsStep tools={at(draft, 'tools')} analysis={analysis} />}
-            {step === 'review' && <ReviewStep draft={draft} />}
-          </Stack>
-          <Stack>
-            {alerts}
-            {step === 'functions' && <ModuleFields module={draft} moduleId={stored?.id} onShow={show} />}
-          </Stack>
-        </div>
-      )}
-      {breakage && (
-        <Confirm
-          title="This would break other modules"
-          confirm="Save anyway"
-          onConfirm={breakage.proceed}
-          onCancel={breakage.cancel}
-        >
-          <Text>They import this one, and their tools may fail from the next call.</Text>
-          <Warnings warnings={breakage.warnings} />
-        </Confirm>
-      )}
-      <Failure error={checkError} />
-      <SaveBar draft={draft}>
-        {index > 0 && (
-          <Button variant="default" onClick={() => go(index - 1)}>
-            Back
-          </Button>
+      <WithHistoryTab type="MODULE" id={stored?.id}>
+        <Stepper size="xs" active={index} onStepClick={go} className="builder-steps">
+          <Stepper.Step label="Code" />
+          <Stepper.Step label="Functions" />
+          <Stepper.Step label="Review" />
+          <Stepper.Step
+            label="Connect"
+            description="Optional"
+            disabled={!stored}
+            allowStepSelect={Boolean(stored)}
+          />
+        </Stepper>
+        <Refusal needs="edit" />
+        {step === 'connect' && stored ? (
+          <>
+            {(stored.build.status !== 'READY' || stored.alerts.length > 0) && alerts}
+            <ConnectStep module={stored} />
+          </>
+        ) : (
+          <div className="with-aside">
+            <Stack>
+              {step === 'code' && (
+                <CodeStep
+                  files={files}
+                  undo={undo}
+                  alerts={analysis.alerts}
+                  place={place}
+                  onPlace={setPlace}
+                />
+              )}
+              {step === 'functions' && <FunctionsStep tools={at(draft, 'tools')} analysis={analysis} />}
+              {step === 'review' && <ReviewStep draft={draft} />}
+            </Stack>
+            <Stack>
+              {alerts}
+              {step === 'functions' && <ModuleFields module={draft} moduleId={stored?.id} onShow={show} />}
+            </Stack>
+          </div>
         )}
-        {(step === 'review' || (stored && draft.isDirty)) && (
-          <Action
-            variant={step === 'review' ? 'filled' : 'default'}
-            loading={isSaving}
-            blocked={blocked}
-            onClick={saveWithCare}
+        {breakage && (
+          <Confirm
+            title="This would break other modules"
+            confirm="Save anyway"
+            onConfirm={breakage.proceed}
+            onCancel={breakage.cancel}
           >
-            Save module
-          </Action>
+            <Text>They import this one, and their tools may fail from the next call.</Text>
+            <Warnings warnings={breakage.warnings} />
+          </Confirm>
         )}
-        {index < 2 && <Button onClick={() => go(index + 1)}>Next</Button>}
-        {step === 'connect' && <Button onClick={() => void navigate('/tools')}>Done</Button>}
-      </SaveBar>
+        <Failure error={checkError} />
+        <SaveBar draft={draft}>
+          {index > 0 && (
+            <Button variant="default" onClick={() => go(index - 1)}>
+              Back
+            </Button>
+          )}
+          {(step === 'review' || (stored && draft.isDirty)) && (
+            <Action
+              variant={step === 'review' ? 'filled' : 'default'}
+              loading={isSaving}
+              blocked={blocked}
+              onClick={saveWithCare}
+            >
+              Save module
+            </Action>
+          )}
+          {index < 2 && <Button onClick={() => go(index + 1)}>Next</Button>}
+          {step === 'connect' && <Button onClick={() => void navigate('/tools')}>Done</Button>}
+        </SaveBar>
+      </WithHistoryTab>
     </Page>
   );
 }

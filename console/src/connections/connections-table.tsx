@@ -3,6 +3,7 @@ import { IconPlugConnected } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { describeApproval } from '../approvals/rule-fields';
+import { HistoryButton } from '../changes/history-views';
 import { Action, RowAction } from '../ui/action';
 import { describeUsage } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
@@ -43,14 +44,18 @@ function describeStates(row: ConnectionRow): string {
   return states ? [...new Set(states)].join(', ') || 'None' : 'All';
 }
 
+function describeValue({ value, hasValue }: Schemas['Binding']): string {
+  if (hasValue === false) return 'a secret that is missing';
+  return hasValue ? 'a secret' : toText(value, 0);
+}
+
 function Parameters({ row }: { row: ConnectionRow }): ReactNode {
   const bound = Object.entries(row.parameters);
   if (bound.length === 0)
     return <Text c="dimmed">{triggersOf(row).length > 0 ? 'None fixed' : 'Set in the skill'}</Text>;
   return bound.map(([name, { variable, value, hasValue }]) => (
     <Text key={name} lineClamp={2} className="user-text">
-      <code>{name}</code>{' '}
-      {variable ? `from variable ${variable}` : `= ${hasValue ? 'a secret' : toText(value, 0)}`}
+      <code>{name}</code> {variable ? `from variable ${variable}` : `= ${describeValue({ value, hasValue })}`}
     </Text>
   ));
 }
@@ -58,7 +63,7 @@ function Parameters({ row }: { row: ConnectionRow }): ReactNode {
 function RowActions({ row }: { row: ConnectionRow }): ReactNode {
   const title = `${row.name} ${row.triggers ? 'skill ' : ''}from ${row.agentName}`;
   return (
-    <Group gap={6} justify="flex-end" wrap="nowrap">
+    <Group gap={6} justify="flex-end">
       <Dialog
         title={`${row.name} on ${row.agentName}`}
         opener={(open) => (
@@ -69,6 +74,7 @@ function RowActions({ row }: { row: ConnectionRow }): ReactNode {
       >
         {(close) => <ConnectionForm given={row} close={close} />}
       </Dialog>
+      <HistoryButton type="CONNECTION" id={row.id} name={`${row.name} on ${row.agentName}`} />
       <Remove
         verb="Disconnect"
         name={title}

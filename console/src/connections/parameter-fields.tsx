@@ -98,10 +98,12 @@ function FixedValue({ argument: { dataType, hasValue: isSecret }, field }: Param
   const { value, hasValue } = field.value ?? {};
   // Kept while typing, since "1." or "[1, " would not come back the same from its value.
   const [typed, setTyped] = useState<string>();
+  // An apply or a revert may have left it without its secret. An empty input then leaves it so.
+  const [wasMissing] = useState(hasValue === false && value === undefined);
   const shown = typed ?? (value === undefined ? undefined : toText(value, 0));
   const change = (text?: string | null): void => {
     setTyped(text ?? undefined);
-    if (!text) return field.set(hasValue ? { hasValue } : { value: '' });
+    if (!text) return field.set(hasValue || wasMissing ? { hasValue } : { value: '' });
     field.set({
       hasValue: hasValue ?? (isSecret === undefined ? undefined : false),
       value: dataType === 'STRING' ? text : (tryJson(text) ?? text),
@@ -109,11 +111,12 @@ function FixedValue({ argument: { dataType, hasValue: isSecret }, field }: Param
   };
   const input = { ...named('Value'), onBlur: () => setTyped(undefined) };
   // A read gives `hasValue`, true or false, for exactly the secret arguments. Another argument's value may hold a secret too.
-  if (isSecret !== undefined || hasValue)
+  if (isSecret !== undefined || typeof hasValue === 'boolean')
     return (
       <SecretInput
         {...input}
         isStored={hasValue}
+        {...(wasMissing && { placeholder: 'Missing. Type the secret' })}
         field={{ value: shown, issues: [], saves: field.saves, set: change }}
       />
     );

@@ -84,13 +84,24 @@ export async function send<T, Saved extends Identified, Body extends object>(
     } catch (error) {
       if (!editing || !sent.stored || detailsOf(error).reason !== 'stale' || merges === MAX_MERGES)
         throw error;
-      const stored = await editing.read(client, sent.stored);
-      const { base } = startFrom(stored, editing.toDraft(stored), sent.base);
-      put(settle({ ...latest.current, rival: { stored, base, chosen: {} } }));
+      const base = await mergeStored(client, editing, latest, put);
       if (latest.current.rival) throw new ClashError();
       announceMerge(Object.keys(changesOf(options.toBody(sent.base, sent.base), options.toBody(base, base))));
     }
   }
+}
+
+/** Reads the resource again, and moves the edits onto it or leaves their clashes to be decided. Returns what it read. */
+export async function mergeStored<T, Saved, Body>(
+  client: Toolyard,
+  editing: Editing<T, Saved, Body>,
+  latest: { current: Versions<T, Saved> },
+  put: (versions: Versions<T, Saved>) => void,
+): Promise<T> {
+  const stored = await editing.read(client, latest.current.stored as Saved);
+  const { base } = startFrom(stored, editing.toDraft(stored), latest.current.base);
+  put(settle({ ...latest.current, rival: { stored, base, chosen: {} } }));
+  return base;
 }
 
 /** Space around a name cannot be seen, so it is never meant. */

@@ -1,10 +1,13 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import { detailsOf, useWrite } from '../api/hooks';
+import { useAuth } from '../auth/auth';
+import { useCatchUp } from './catch-up';
 import {
   ClashError,
   firstVersions,
   type Identified,
   isNewer,
+  mergeStored,
   send,
   type Source,
   toBodies,
@@ -81,6 +84,9 @@ export function useDraft<T, Saved extends object, Body extends object>(
     if (isNewer(editing, versions))
       setVersions(startFrom(editing.stored, editing.toDraft(editing.stored), versions.base));
   }
+
+  const { client } = useAuth();
+  useCatchUp(isDirty, async () => editing && versions.stored && mergeStored(client, editing, latest, put));
 
   const forget = useKeeping(nameOf(versions.stored), isDirty ? versions : undefined);
   const discard = (): void => {

@@ -82,7 +82,7 @@ function Heading({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Links({ run: { id, toolId, sessionId, status, holdsKey } }: { run: Run }): ReactNode {
+function Links({ run: { id, toolId, toolChangeId, sessionId, status, holdsKey } }: { run: Run }): ReactNode {
   const cancel = useWrite((client) => client.logs.cancel(id));
   const small = { variant: 'default', size: 'xs' };
   return (
@@ -91,6 +91,11 @@ function Links({ run: { id, toolId, sessionId, status, holdsKey } }: { run: Run 
         {toolId && (
           <Action {...small} needs="read" to={`/tools/${toolId}`}>
             Open tool
+          </Action>
+        )}
+        {toolChangeId && (
+          <Action {...small} needs="read" to={`/activity/${toolChangeId}/after`}>
+            Tool as it was
           </Action>
         )}
         {sessionId && (

@@ -1,9 +1,10 @@
-import { Badge, Text } from '@mantine/core';
+import { Badge, Group, Text } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useRead } from '../api/hooks';
 import { useAuth, useRefusal } from '../auth/auth';
+import { HistoryButton } from '../changes/history-views';
 import { Action, RowAction } from '../ui/action';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
@@ -31,16 +32,20 @@ const COLUMNS: Column<Schemas['Account']>[] = [
     hideTitle: true,
     align: 'right',
     cell: (account) => (
-      <Dialog
-        title={account.name}
-        opener={(open) => (
-          <RowAction aria-label={`Edit ${account.name}`} onClick={open}>
-            Edit
-          </RowAction>
-        )}
-      >
-        {(close) => <AccountForm stored={account} close={close} />}
-      </Dialog>
+      <Group gap={6} justify="flex-end">
+        {' '}
+        <Dialog
+          title={account.name}
+          opener={(open) => (
+            <RowAction aria-label={`Edit ${account.name}`} onClick={open}>
+              Edit
+            </RowAction>
+          )}
+        >
+          {(close) => <AccountForm stored={account} close={close} />}
+        </Dialog>
+        <HistoryButton type="ACCOUNT" id={account.id} name={account.name} />
+      </Group>
     ),
   },
 ];

@@ -6,6 +6,8 @@ import { labelled } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
 import { SecretInput } from '../forms/secret-input';
 import { useDraft } from '../forms/use-draft';
+import { Warnings } from '../ui/notices';
+import { LackingSecrets } from '../ui/withheld';
 
 type CredentialDraft = Schemas['CreateCredential'];
 type Type = CredentialDraft['type'];
@@ -29,6 +31,9 @@ const NEW_CREDENTIAL: CredentialDraft = {
   in: 'HEADER',
   clientAuthentication: 'BASIC',
 };
+
+const SECRET_MISSING =
+  'An apply or a revert left this credential without a secret. Whatever uses it fails until you give it here.';
 
 /** The draft keeps what was typed for every type. Only the chosen type's fields are sent. */
 function toBody({ name, type, origins, ...signIn }: CredentialDraft): CredentialDraft {
@@ -67,6 +72,8 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
   });
   return (
     <DialogForm draft={draft} submit="Save credential" onCancel={close}>
+      <Warnings warnings={stored?.hasValue === false ? [SECRET_MISSING] : []} />
+      <LackingSecrets fields={{ tokenUrl: draft.value.tokenUrl }} />
       <div className="field-row">
         <TextInput label="Name" withAsterisk data-autofocus {...text(draft, 'name')} />
         <NativeSelect
@@ -81,7 +88,7 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
         label="Origins"
         withAsterisk
         placeholder="https://api.example.com"
-        description="The only places it is sent to. To change them later, give the secret again."
+        description="The only places it is sent to. To add one later, give the secret again."
         {...list(draft, 'origins')}
       />
       <SignInFields draft={draft} stored={stored} />
@@ -94,7 +101,12 @@ function SignInFields({
   stored,
 }: { draft: Field<CredentialDraft> } & Pick<Props, 'stored'>): ReactNode {
   const secret = (label: string, key: 'token' | 'value' | 'password' | 'clientSecret'): ReactNode => (
-    <SecretInput label={label} field={at(draft, key)} isStored={stored?.hasValue} />
+    <SecretInput
+      label={label}
+      field={at(draft, key)}
+      isStored={stored?.hasValue}
+      placeholder={stored && 'Type the secret'}
+    />
   );
   switch (draft.value.type) {
     case 'BEARER':

@@ -3,7 +3,9 @@ import { IconPlus } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useCredentials } from '../api/catalogue';
+import { HistoryButton } from '../changes/history-views';
 import { Action, RowAction } from '../ui/action';
+import { Status } from '../ui/badges';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
@@ -15,9 +17,9 @@ import { CREDENTIAL_TYPES, CredentialForm } from './credential-form';
 const COLUMNS: Column<Schemas['Credential']>[] = [
   {
     title: 'Name',
-    cell: ({ name }) => (
-      <Text fw={500} className="user-text">
-        {name}
+    cell: ({ name, hasValue }) => (
+      <Text component="div" fw={500} className="user-text">
+        {name} {!hasValue && <Status status="FAILED" label="Secret missing" />}
       </Text>
     ),
   },
@@ -42,6 +44,7 @@ const COLUMNS: Column<Schemas['Credential']>[] = [
         >
           {(close) => <CredentialForm stored={credential} close={close} />}
         </Dialog>
+        <HistoryButton type="CREDENTIAL" id={credential.id} name={credential.name} />
         <Remove
           name={credential.name}
           consequence="Its secret is erased. No tool or model may still use it."

@@ -1,10 +1,11 @@
-import { Badge, NativeSelect, Select, Text, TextInput } from '@mantine/core';
+import { Badge, Group, NativeSelect, Select, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
 import { useAgents } from '../api/catalogue';
 import { useRead } from '../api/hooks';
 import { useAuth, useRefusal } from '../auth/auth';
+import { HistoryButton } from '../changes/history-views';
 import { bind, text } from '../forms/field';
 import { byName, spelled } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
@@ -87,13 +88,16 @@ function KeyList(): ReactNode {
       hideTitle: true,
       align: 'right',
       cell: ({ id, name, role }) => (
-        <Remove
-          verb="Revoke"
-          name={name}
-          blocked={id === own && 'You are signed in with this key.'}
-          consequence={`It stops working at once, for good. ${name === LOCAL_KEY ? LOCAL_KEY_LOSS : LOSSES[role]}`}
-          remove={(client) => client.apiKeys.delete(id)}
-        />
+        <Group gap={6} justify="flex-end">
+          <HistoryButton type="KEY" id={id} name={name} />
+          <Remove
+            verb="Revoke"
+            name={name}
+            blocked={id === own && 'You are signed in with this key.'}
+            consequence={`It stops working at once, for good. ${name === LOCAL_KEY ? LOCAL_KEY_LOSS : LOSSES[role]}`}
+            remove={(client) => client.apiKeys.delete(id)}
+          />
+        </Group>
       ),
     },
   ];

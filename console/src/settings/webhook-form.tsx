@@ -7,6 +7,7 @@ import { byName, type Option } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
 import { pickLike } from '../forms/pick-like';
 import { useDraft } from '../forms/use-draft';
+import { LackingSecrets } from '../ui/withheld';
 import { IssuedKey } from './issued-key';
 
 type Webhook = Schemas['Webhook'] & { secret?: string };
@@ -48,6 +49,7 @@ export function WebhookForm({ stored, close }: { stored?: Webhook; close: () => 
   if (issued) return <IssuedKey label="Its signing secret" value={issued} onDone={close} />;
   return (
     <DialogForm draft={draft} submit={stored ? 'Save webhook' : 'Create webhook'} onCancel={close}>
+      <LackingSecrets fields={draft.value} />
       <TextInput
         label="URL"
         withAsterisk

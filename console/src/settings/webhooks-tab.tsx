@@ -4,6 +4,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useRead } from '../api/hooks';
 import { useRefusal } from '../auth/auth';
+import { HistoryButton } from '../changes/history-views';
 import { Action, RowAction } from '../ui/action';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
@@ -53,6 +54,7 @@ function RowActions({ webhook }: { webhook: Webhook }): ReactNode {
       <Dialog title={name} opener={opener('Edit')}>
         {(close) => <WebhookForm stored={webhook} close={close} />}
       </Dialog>
+      <HistoryButton type="WEBHOOK" id={webhook.id} name={name} />
       <Remove
         name={name}
         consequence="Its secret is erased, and its pending deliveries are never sent."

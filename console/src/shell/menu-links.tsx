@@ -2,6 +2,7 @@ import { Badge, Box, NavLink, Text } from '@mantine/core';
 import {
   IconBook2,
   IconBrandPython,
+  IconHistory,
   IconListDetails,
   IconPlayerPlay,
   IconPuzzle,
@@ -31,7 +32,10 @@ const SECTIONS = {
     APPROVALS,
     { to: '/logs', label: 'Logs', Icon: IconListDetails },
   ],
-  Account: [{ to: '/settings', label: 'Settings', Icon: IconSettings }],
+  Account: [
+    { to: '/activity', label: 'Activity', Icon: IconHistory },
+    { to: '/settings', label: 'Settings', Icon: IconSettings },
+  ],
 };
 
 export function MenuLinks({ onNavigate }: { onNavigate: () => void }): ReactNode {

@@ -29,6 +29,7 @@ const pages: RouteObject[] = [
   page('tools/:toolId', () => import('../tools/tool-page'), 'ToolPage', [
     page('', () => import('../tools/tool-page'), 'ToolOverviewTab'),
     page('settings', () => import('../tools/tool-editor'), 'ToolSettingsTab'),
+    page('history', () => import('../changes/history-views'), 'ToolHistoryTab'),
   ]),
   page('modules', () => import('../modules/modules-page'), 'ModulesPage'),
   page('modules/new', () => import('../builder/builder-page'), 'NewModulePage'),
@@ -43,6 +44,7 @@ const pages: RouteObject[] = [
     page('model', () => import('../agents/model-tab'), 'ModelTab'),
     page('workflow', () => import('../agents/workflow-tab'), 'WorkflowTab'),
     page('settings', () => import('../agents/settings-tab'), 'SettingsTab'),
+    page('history', () => import('../changes/history-views'), 'AgentHistoryTab'),
   ]),
   page('playground', () => import('../playground/start-page'), 'StartPage'),
   page('playground/:sessionId', () => import('../playground/session-page'), 'PlaygroundPage'),
@@ -53,6 +55,8 @@ const pages: RouteObject[] = [
   ]),
   page('approvals/:runId', () => import('../approvals/approvals-page'), 'ApprovalPage'),
   page('logs/:runId?', () => import('../logs/logs-page'), 'LogsPage'),
+  page('activity/:changeId?', () => import('../changes/activity-page'), 'ActivityPage'),
+  page('activity/:changeId/after', () => import('../changes/change-detail'), 'VersionPage'),
   page('settings', () => import('../settings/settings-page'), 'SettingsPage', [
     page('', () => import('../settings/keys-tab'), 'KeysTab'),
     page('credentials', () => import('../settings/credentials-tab'), 'CredentialsTab'),

@@ -3,6 +3,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { useRead } from '../api/hooks';
+import { WithHistoryTab } from '../changes/history-views';
 import { at, list, text } from '../forms/field';
 import { PageForm } from '../forms/page-form';
 import { useDraft } from '../forms/use-draft';
@@ -53,37 +54,39 @@ function SkillEditor({ stored }: { stored?: Schemas['Skill'] }): ReactNode {
   );
   return (
     <Page title={stored?.name ?? 'New skill'} parent={{ to: '/skills', label: 'Skills' }} actions={remove}>
-      <Warnings warnings={stored?.warnings} />
-      <PageForm draft={draft} submit={stored ? undefined : 'Create skill'}>
-        <Section title="About">
-          <div className="field-row">
-            <TextInput
-              label="Name"
-              withAsterisk
-              description="Letters, digits and underscores."
-              {...text(draft, 'name')}
+      <WithHistoryTab type="SKILL" id={stored?.id}>
+        <Warnings warnings={stored?.warnings} />
+        <PageForm draft={draft} submit={stored ? undefined : 'Create skill'}>
+          <Section title="About">
+            <div className="field-row">
+              <TextInput
+                label="Name"
+                withAsterisk
+                description="Letters, digits and underscores."
+                {...text(draft, 'name')}
+              />
+              <TagsInput label="Tags" placeholder="Add a tag" {...list(draft, 'tags')} />
+            </div>
+            <Textarea
+              label="Description"
+              autosize
+              description="When to use it. The model sees this before it opens the skill."
+              {...text(draft, 'description')}
             />
-            <TagsInput label="Tags" placeholder="Add a tag" {...list(draft, 'tags')} />
-          </div>
-          <Textarea
-            label="Description"
-            autosize
-            description="When to use it. The model sees this before it opens the skill."
-            {...text(draft, 'description')}
-          />
-        </Section>
-        <SkillTools field={at(draft, 'tools')} stored={stored?.tools} />
-        <Section title="Instructions" hint="Added to the prompt while the skill is active.">
-          <Textarea
-            aria-label="Instructions"
-            autosize
-            minRows={4}
-            maxRows={24}
-            {...text(draft, 'instructions')}
-          />
-        </Section>
-        <SkillAgents field={at(draft, 'connections')} />
-      </PageForm>
+          </Section>
+          <SkillTools field={at(draft, 'tools')} stored={stored?.tools} />
+          <Section title="Instructions" hint="Added to the prompt while the skill is active.">
+            <Textarea
+              aria-label="Instructions"
+              autosize
+              minRows={4}
+              maxRows={24}
+              {...text(draft, 'instructions')}
+            />
+          </Section>
+          <SkillAgents field={at(draft, 'connections')} />
+        </PageForm>
+      </WithHistoryTab>
     </Page>
   );
 }

@@ -9,6 +9,7 @@ import { useProblems } from '../forms/problems';
 import { useDraft } from '../forms/use-draft';
 import { Variables } from '../forms/variables';
 import { Page, Section } from '../ui/page';
+import { LackingSecrets } from '../ui/withheld';
 import { ArgumentFields } from './argument-fields';
 import { RequestFields } from './request-fields';
 import { RequestPreview } from './request-preview';
@@ -58,6 +59,7 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
   return (
     <div className="with-aside">
       <PageForm draft={draft} submit={stored ? undefined : 'Create tool'}>
+        <LackingSecrets fields={toToolBody(draft.value)} />
         <Section title="About">
           <AboutFields tool={tool} stored={draft.stored} />
         </Section>

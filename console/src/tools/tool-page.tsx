@@ -14,6 +14,7 @@ import { Page, Section } from '../ui/page';
 import { Remove } from '../ui/remove';
 import { RouteTabs } from '../ui/route-tabs';
 import { Time } from '../ui/time';
+import { LackingSecrets } from '../ui/withheld';
 import { TOOL_TYPES } from './labels';
 import { ToolUsage } from './tool-usage';
 
@@ -37,7 +38,13 @@ export function ToolPage(): ReactNode {
           }
           actions={<ToolActions tool={tool} />}
         >
-          <RouteTabs tabs={{ Overview: `/tools/${id}`, 'Edit and test': `/tools/${id}/settings` }} />
+          <RouteTabs
+            tabs={{
+              Overview: `/tools/${id}`,
+              'Edit and test': `/tools/${id}/settings`,
+              History: `/tools/${id}/history`,
+            }}
+          />
           <Outlet context={tool} />
         </Page>
       )}
@@ -69,6 +76,7 @@ export function ToolOverviewTab(): ReactNode {
   return (
     <>
       <Warnings warnings={tool.warnings} />
+      <LackingSecrets fields={tool} />
       <ToolUsage toolId={tool.id} />
       <ToolConnections tool={tool} />
       <Section title="Details">

@@ -5,7 +5,7 @@ import { ConfirmButtons } from './confirm';
 
 interface Props {
   title: string;
-  size?: 'md' | 'lg';
+  size?: 'md' | 'lg' | 'xl';
   opener: (open: () => void) => ReactNode;
   /** Mounted on opening, so a form inside starts afresh. */
   children: (close: () => void) => ReactNode;

@@ -1,0 +1,68 @@
+import type { Schemas } from '@toolyard/sdk';
+import { count } from '../ui/format';
+import { capitalize, labelOf } from '../ui/wording';
+
+export type Summary = Schemas['ChangeSummary'];
+export type ResourceType = Summary['resourceType'];
+type Deed = Pick<Summary, 'action' | 'resourceType' | 'apiKeyId'>;
+
+export const RESOURCE_TYPES: Record<ResourceType, string> = {
+  TOOL: 'Tool',
+  MODULE: 'Module',
+  SKILL: 'Skill',
+  AGENT: 'Agent',
+  CONNECTION: 'Connection',
+  CREDENTIAL: 'Credential',
+  WEBHOOK: 'Webhook',
+  KEY: 'Key',
+  ACCOUNT: 'Account',
+};
+
+// Where a form's label would mislead, or a form has none. `key` and `value` are a credential's.
+const FIELDS = new Map(
+  Object.entries({
+    in: 'sent as',
+    key: 'key name',
+    moduleId: 'module',
+    position: 'place among the connections',
+    value: 'key',
+  }),
+);
+
+export const nounOf = (type: ResourceType): string => RESOURCE_TYPES[type].toLowerCase();
+
+export function describeField(field: string): string {
+  return FIELDS.get(field) ?? labelOf(field).replace(/(?<=[a-z])[A-Z]/g, (next) => ` ${next.toLowerCase()}`);
+}
+
+/** The entry that notes a resource which the service found, or made itself. Nothing came before it. */
+export const isFirstEntry = ({ action, apiKeyId }: Deed): boolean =>
+  action === 'CREATED' && apiKeyId === null;
+
+export const isRevocation = ({ action, resourceType }: Deed): boolean =>
+  action === 'DELETED' && resourceType === 'KEY';
+
+export function verbOf(change: Deed): string {
+  if (isFirstEntry(change)) return 'first recorded';
+  if (isRevocation(change)) return 'revoked';
+  return { CREATED: 'created', UPDATED: 'changed', DELETED: 'deleted' }[change.action];
+}
+
+/** Such as "Changed URL, headers". */
+export function describeChange(change: Deed & Pick<Summary, 'fields'>): string {
+  const fields = change.fields.map(describeField);
+  const named = fields.length > 4 ? [...fields.slice(0, 3), `and ${fields.length - 3} more`] : fields;
+  return `${capitalize(verbOf(change))} ${named.join(', ')}`.trim();
+}
+
+/** Such as "1,200 tools created, 1 agent changed". */
+export function describeMany(changes: Deed[]): string {
+  const kinds = new Map<string, { amount: number; change: Deed }>();
+  for (const change of changes) {
+    const kind = `${change.resourceType} ${verbOf(change)}`;
+    kinds.set(kind, { amount: (kinds.get(kind)?.amount ?? 0) + 1, change });
+  }
+  return [...kinds.values()]
+    .map(({ amount, change }) => `${count(amount, nounOf(change.resourceType))} ${verbOf(change)}`)
+    .join(', ');
+}
