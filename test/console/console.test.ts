@@ -6,6 +6,7 @@ import { agentJourneys } from './agents.js';
 import { approvalJourneys } from './approvals.js';
 import { describeInBrowser } from './browser.js';
 import { builderChecks } from './builder.js';
+import { historyJourneys } from './history.js';
 import { keptWork } from './kept-work.js';
 import { logJourneys } from './logs.js';
 import { playgroundJourneys } from './playground.js';
@@ -33,5 +34,6 @@ describeInBrowser('the console', (newVisit) => {
   turnRecords(newVisit, upstream);
   builderChecks(newVisit);
   accountJourneys(newVisit, upstream);
+  historyJourneys(newVisit, upstream);
   screenChecks(newVisit, upstream);
 });

@@ -28,10 +28,12 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
   await client.webhooks.create({ url: upstream.endpoint().url, events: ['run.failed'] });
   await client.tools.update(tool.id, { approval: {}, once: { key: 'order:{id}' } });
   await call(await client.startSession({ agentId: agent.id }), 'find_order', { id: '7' });
+  const [change] = (await client.changes.list({ resourceType: 'TOOL' })).results;
   return {
     '/tools': 'Find order',
     [`/tools/${tool.id}`]: 'Without error',
     [`/tools/${tool.id}/settings`]: 'Request preview',
+    [`/tools/${tool.id}/history`]: 'Changed approval',
     '/tools/import': 'Document URL',
     '/modules': 'No modules yet',
     '/modules/new': 'Errors and alerts',
@@ -42,12 +44,16 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
     [`/agents/${agent.id}`]: 'Always on',
     [`/agents/${agent.id}/model`]: 'Provider',
     [`/agents/${agent.id}/workflow`]: 'Initial state',
+    [`/agents/${agent.id}/history`]: 'Support → orders',
     '/playground': 'Start session',
     [`/playground/${session.id}`]: 'No such order',
     '/approvals': 'The same call was made',
     '/approvals/history': 'Nobody',
     '/logs': 'Find order',
     [`/logs/${run.id}`]: 'No such order',
+    '/activity': 'Changed approval',
+    [`/activity/${change!.id}`]: 'order:{id}',
+    [`/activity/${change!.id}/after`]: 'secret withheld',
     '/settings': 'This key',
     '/settings/credentials': 'Bearer token',
     '/settings/webhooks': 'run.failed',
