@@ -104,7 +104,9 @@ export function historyJourneys(newVisit: () => Promise<Visit>, upstream: Upstre
       await link(page, 'Earlier').waitFor();
       await link(page, '230 changes in one request').click();
       await row(page, 'Earlier').waitFor({ state: 'detached' });
-      await link(page, 'Created').first().click();
+      expect(await link(page, 'Created').count()).toBe(50);
+      await button(page, 'Load older changes').click();
+      await link(page, 'Created').nth(99).click();
       await button(page, 'Revert…').click();
       await page.getByLabel('All that the request changed').check();
       await expectText(group(page, 'Revert'), '230 tools deleted');

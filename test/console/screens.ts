@@ -4,6 +4,9 @@ import { call, type Tenant, text } from '../support/tenant.js';
 import type { Upstream } from '../support/upstream.js';
 import { findViolations, type Visit } from './browser.js';
 
+// One test visits some thirty screens, which outlasts the usual limit on a busy machine.
+const SWEEP_TIMEOUT_MS = 300_000;
+
 /** Fills an account, and gives each screen's address with a text that shows once it has loaded. */
 async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<string, string>> {
   const { client } = tenant;
@@ -72,29 +75,33 @@ export function screenChecks(newVisit: () => Promise<Visit>, upstream: Upstream)
     it.each([
       ['light', 1280],
       ['dark', 375],
-    ] as const)('passes axe in the %s theme, and fits a width of %d', async (colorScheme, width) => {
-      const { tenant, open } = await newVisit();
-      const screens = await populate(tenant, upstream);
-      const options = { colorScheme, viewport: { width, height: 800 } };
-      const signIn = await open('/', { ...options, apiKey: null });
-      await signIn.getByLabel('API key').waitFor();
-      const problems = await findViolations(signIn);
+    ] as const)(
+      'passes axe in the %s theme, and fits a width of %d',
+      async (colorScheme, width) => {
+        const { tenant, open } = await newVisit();
+        const screens = await populate(tenant, upstream);
+        const options = { colorScheme, viewport: { width, height: 800 } };
+        const signIn = await open('/', { ...options, apiKey: null });
+        await signIn.getByLabel('API key').waitFor();
+        const problems = await findViolations(signIn);
 
-      const page = await open('/', options);
-      for (const [path, shown] of Object.entries(screens)) {
-        await show(page, path, shown);
-        problems.push(...(await findViolations(page)).map((violation) => `${path}: ${violation}`));
-        if (await page.evaluate('document.documentElement.scrollWidth > innerWidth'))
-          problems.push(`${path} scrolls sideways`);
-        if (
-          await page
-            .locator('.data-table')
-            .evaluateAll((all) => all.some((table) => table.scrollWidth > table.clientWidth))
-        )
-          problems.push(`${path} cuts a table off`);
-      }
-      expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe(colorScheme);
-      expect(problems).toEqual([]);
-    });
+        const page = await open('/', options);
+        for (const [path, shown] of Object.entries(screens)) {
+          await show(page, path, shown);
+          problems.push(...(await findViolations(page)).map((violation) => `${path}: ${violation}`));
+          if (await page.evaluate('document.documentElement.scrollWidth > innerWidth'))
+            problems.push(`${path} scrolls sideways`);
+          if (
+            await page
+              .locator('.data-table')
+              .evaluateAll((all) => all.some((table) => table.scrollWidth > table.clientWidth))
+          )
+            problems.push(`${path} cuts a table off`);
+        }
+        expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe(colorScheme);
+        expect(problems).toEqual([]);
+      },
+      SWEEP_TIMEOUT_MS,
+    );
   });
 }

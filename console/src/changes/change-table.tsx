@@ -36,7 +36,7 @@ const RESOURCE: Column<Entry> = {
 };
 
 const WHO_AND_WHEN: Column<Entry>[] = [
-  { title: 'By', cell: ({ change }) => <span className="user-text">{change.by}</span> },
+  { title: 'By', width: 150, cell: ({ change }) => <span className="user-text">{change.by}</span> },
   {
     title: 'Time',
     align: 'right',

@@ -21,10 +21,12 @@ export const RESOURCE_TYPES: Record<ResourceType, string> = {
 // Where a form's label would mislead, or a form has none. `key` and `value` are a credential's.
 const FIELDS = new Map(
   Object.entries({
+    allowDuplicateCalls: 'same arguments twice',
     in: 'sent as',
     key: 'key name',
     moduleId: 'module',
     position: 'place among the connections',
+    timeoutMs: 'timeout (ms)',
     value: 'key',
   }),
 );
@@ -63,6 +65,7 @@ export function describeMany(changes: Deed[]): string {
     kinds.set(kind, { amount: (kinds.get(kind)?.amount ?? 0) + 1, change });
   }
   return [...kinds.values()]
+    .sort((a, b) => b.amount - a.amount)
     .map(({ amount, change }) => `${count(amount, nounOf(change.resourceType))} ${verbOf(change)}`)
     .join(', ');
 }

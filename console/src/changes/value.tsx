@@ -33,7 +33,8 @@ export function isBlank(value: unknown, path: string): boolean {
 
 /** A place such as `headers[Accept].value`. Only its first step is reworded, since the rest may be a person's own. */
 export function Place({ path }: { path: string }): ReactNode {
-  const [, field = '', item, rest = ''] = /^(\w*)(?:\[([^\]]*)\])?[. ]?(.*)$/s.exec(path) ?? [];
+  const [start = '', field = '', item] = /^(\w*)(?:\[([^\]]*)\])?[. ]?/.exec(path) ?? [];
+  const rest = path.slice(start.length);
   const isTool = field === 'tools' && /^\d+$/.test(item ?? '');
   return (
     <>
