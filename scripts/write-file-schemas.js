@@ -30,7 +30,8 @@ export function writeFileSchemas({ components: { schemas } }) {
         return { ...schema, $ref: `#/definitions/${target}` };
       }
       if (schema.anyOf) return { ...schema, anyOf: schema.anyOf.map(convert) };
-      if (schema.items) return { ...schema, items: convert(schema.items) };
+      if (schema.type === 'array' || schema.type?.[0] === 'array')
+        return { ...schema, items: convert(schema.items) };
       if (typeof schema.additionalProperties === 'object')
         return { ...schema, additionalProperties: convert(schema.additionalProperties) };
       if (!schema.properties) return orFromEnv(schema);

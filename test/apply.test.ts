@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, it } from '@jest/globals';
 import type { Schemas } from '@toolyard/sdk';
+import { request as httpRequest } from 'node:http';
 import { LoopbackIndex } from './sandbox/loopback-index.js';
 import { describeWithPython, hasPython } from './sandbox/python.js';
 import { OAUTH_CLIENT, startOAuthServer } from './support/oauth-server.js';
@@ -187,8 +188,49 @@ describe('an apply', () => {
     expect((await client.credentials.list()).results).toMatchObject([{ name: 'a customer' }]);
   });
 
+  it('says what the files lack, and that an old name matches nothing', async () => {
+    const { apply, tool } = await setUp();
+    await apply({ tools: [tool('lead')] });
+    expect(await apply({ tools: [tool('new', { renamedFrom: 'laed' })] })).toMatchObject({
+      notInFiles: 1,
+      warnings: [expect.stringContaining('No tool is called "laed"')],
+    });
+  });
+
+  it('changes nothing once its caller has hung up', async () => {
+    const { client, apply, tool } = await setUp();
+    const config = { tools: Array.from({ length: 2000 }, (_, index) => tool(`t${index}`)) };
+    const request = httpRequest(`${service().url}/public/v1/config/apply`, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        authorization: `Bearer ${(await client.apiKeys.create({ name: 'k', role: 'EDITOR' })).key}`,
+      },
+    });
+    await new Promise((sent) =>
+      request.on('error', () => undefined).end(JSON.stringify({ config }), () => sent(request.socket!.end())),
+    );
+    await apply(config, { dryRun: true });
+    expect((await client.tools.list()).results).toEqual([]);
+  });
+
   it('refuses a catalogue past the limit', async () => {
-    const { apply } = await setUp();
+    const { apply, problems, tool } = await setUp();
+    const connections = Array.from({ length: 2000 }, (_, value) => ({
+      tool: 't',
+      parameters: { a: { value } },
+    }));
+    expect(
+      await problems({
+        tools: [tool('t', { arguments: [text('a')] })],
+        agents: [{ name: 'a', connections }],
+      }),
+    ).toContainEqual(expect.stringContaining('at most 100 times'));
+    const imported = { source: 's', operation: 'GET /', options: { bind: { x: {} } } };
+    expect(await problems({ tools: [tool('t', { imported })] })).toEqual([
+      expect.stringContaining('bind.x.environment is required'),
+    ]);
+
     await expect(apply({ tools: Array(50_001).fill({}) })).rejects.toMatchObject({
       message: expect.stringContaining('at most 50,000 resources, and this has 50,001'),
     });
@@ -278,6 +320,11 @@ describe('secrets in an apply', () => {
         'missing_environment',
       ]);
     expect(requests).toEqual([]);
+
+    const { id } = (await client.connections.list().all()).find(({ name }) => name === 'bound')!;
+    expect(
+      (await client.connections.update(id, { parameters: { pin: { value: 1234 } } })).parameters,
+    ).toEqual({ pin: { hasValue: true } });
   });
 
   it('cannot be made readable, moved or redirected by someone who does not know them', async () => {
@@ -326,6 +373,13 @@ describe('secrets in an apply', () => {
     ]);
     expect(await apply(moved('V'))).toMatchObject({ changes: [{ name: 't' }], missingSecrets: [] });
     expect(await apply(moved('V'))).toMatchObject({ changes: [], missingSecrets: [] });
+
+    // The file still says previousName when another variable has come to have that name.
+    const again = moved('V');
+    again.tools[0]!.environment!.push({ name: 'V', value: 'another', secret: true });
+    expect((await apply(again)).changes).toMatchObject([{ secretsSet: ['environment[V].value'] }]);
+    again.tools[0]!.environment![1]!.value = WITHHELD;
+    expect((await apply(again)).changes).toEqual([]);
   });
 
   it('leave alone a refresh token that the provider has rotated since it was given', async () => {

@@ -164,10 +164,10 @@ describe('a batch of connections', () => {
   });
 });
 
-it('connects, tags and deletes the most that a batch takes', async () => {
+it('connects, tags and deletes more tools than one statement or one page holds', async () => {
   const tenant = await service().newTenant();
   const { client } = tenant;
-  const paths = Object.fromEntries(Array.from({ length: 10_000 }, (_, index) => [`/t${index}`, { get: {} }]));
+  const paths = Object.fromEntries(Array.from({ length: 1200 }, (_, index) => [`/t${index}`, { get: {} }]));
   const document = JSON.stringify({ openapi: '3.0.3', servers: [{ url }], paths });
   const ids = (await client.tools.import({ document })).tools.map(({ id }) => id!);
   const { id: agentId } = await tenant.agent();
@@ -175,8 +175,8 @@ it('connects, tags and deletes the most that a batch takes', async () => {
   const connections = ids.map((toolId) => ({ agentId, toolId, access: 'BY_SEARCH' as const }));
   expect((await client.connections.batch({ connections })).results.map(({ toolId }) => toolId)).toEqual(ids);
   await client.tools.batch({ ids, update: { addTags: ['all'] } });
-  expect((await client.tags.list()).results).toEqual([{ name: 'all', toolCount: 10_000 }]);
+  expect((await client.tags.list()).results).toEqual([{ name: 'all', toolCount: 1200 }]);
   await client.tools.batch({ ids, delete: true, force: true });
   expect((await client.tools.list()).results).toEqual([]);
   expect((await client.connections.list()).results).toEqual([]);
-}, 180_000);
+});

@@ -179,7 +179,59 @@ Plan: 0 to create, 3 to update, 0 to delete. Nothing was changed.
     expect(folder.read()).toEqual(before);
   });
 
+  it('shows what it creates, and no value that came from the environment', async () => {
+    const tool = `method: DELETE\nurl: https://crm.example.com/all\nheaders: [{key: X-Pin, value: {fromEnv: PIN}}]\nenvironment: [{name: SK, value: {fromEnv: STRIPE_SECRET}}]\n`;
+    const { client, folder } = await setUp({ 'tools/wipe.yaml': tool });
+    const first = await folder.run('apply', { env: { PIN: 'canary-1', STRIPE_SECRET: 'canary-2' } });
+    const second = await folder.run('apply --dry-run', {
+      env: { PIN: 'canary-3', STRIPE_SECRET: 'canary-4' },
+    });
+    expect(first.stdout).toContain('+ tool wipe\n    method: DELETE\n    url: https://crm.example.com/all\n');
+    expect(second.stdout).toContain('- (another value)\n      + (from $PIN)');
+    expect(first.stdout + second.stdout).not.toContain('canary');
+    expect((await client.tools.list()).results).toMatchObject([{ environment: [{ secret: true }] }]);
+  });
+
+  it('names the cause of mistakes that would otherwise pass, or puzzle', async () => {
+    const get = 'method: GET\nurl: https://example.com\n';
+    const { folder } = await setUp({
+      'credentials/shell.yaml': 'type: BEARER\norigins: [https://example.com]\ntoken: ${SHOP_TOKEN}\n',
+      'skills/empty/SKILL.md': '',
+      'skills/group/fine/SKILL.md': '---\nname: fine\n---\n',
+      'tools/a.yaml': `callName: same\n${get}`,
+      'tools/b.yaml': `${get}callName: same\n`,
+      'tools/conflict.yaml': `${get}<<<<<<< HEAD\nretries: 1\n=======\nretries: 2\n>>>>>>> other\n`,
+      'tools/two.yaml': `${get}---\n${get}`,
+    });
+    expect((await folder.run('apply')).stderr.split('\n').slice(0, -3)).toEqual([
+      expect.stringMatching(/^credentials.shell.yaml:3: .*\{fromEnv: SHOP_TOKEN\}/),
+      expect.stringMatching(/^skills.empty.SKILL.md:1: .*front matter/),
+      'tools/a.yaml:1: error: The name "same" is also in tools/b.yaml',
+      'tools/b.yaml:3: error: The name "same" is also in tools/a.yaml',
+      expect.stringMatching(/^tools.conflict.yaml:3: .*merge conflict/),
+      expect.stringMatching(/^tools.two.yaml:3: .*holds one resource/),
+    ]);
+  });
+
   describeWithPython('with code', () => {
+    it('removes, on export, only those files that the history holds', async () => {
+      const { client, folder } = await setUp({
+        'modules/m/a.py': 'A = 1\n',
+        'modules/m/b.py': 'B = 1\n',
+        'modules/m/.env': 'MINE=1',
+      });
+      await folder.run('apply');
+      const { id } = (await client.modules.list()).results[0]!;
+      await client.modules.update(id, { files: [{ name: 'a.py', content: 'A = 1\n' }] });
+      expect(await folder.write({ 'modules/m/draft.py': 'C = 1\n' }).run('export')).toMatchObject({
+        stdout: expect.stringContaining('Removed modules/m/b.py'),
+        stderr: expect.stringContaining('draft.py: warning: Kept'),
+      });
+      await client.modules.delete(id);
+      await folder.run('export');
+      expect(Object.keys(folder.read())).toEqual(['modules/m/.env', 'modules/m/draft.py']);
+    });
+
     it('points into the Python file, and reads it with any line endings', async () => {
       const code = 'def add(a: int):\n    """Add one."""\n    return a + 1\n';
       const { folder } = await setUp({
@@ -212,7 +264,7 @@ describe('toolyard export', () => {
     expect({ ...before, 'tools/create_lead.yaml': TOOL }).toEqual(FILES);
 
     await client.tools.update((await client.tools.list()).results[0]!.id, { description: 'Add one lead.' });
-    expect((await folder.run('export')).stdout).toContain('Files changed: 1.');
+    expect((await folder.run('export')).stdout).toContain('wrote 1 file.');
     expect(folder.read()).toEqual({
       ...before,
       'tools/create_lead.yaml': before['tools/create_lead.yaml']!.replace('Add a', 'Add one'),
@@ -228,6 +280,8 @@ describe('toolyard export', () => {
     ];
     await folder.run('export');
     await folder.run('apply', { tenant: production });
+    await client.tools.update(renamed.id, { callName: 'between' });
+    await folder.run('export');
     await client.tools.update(renamed.id, { callName: 'new' });
     await client.tools.delete(deleted.id);
 
@@ -239,6 +293,26 @@ describe('toolyard export', () => {
     expect((await folder.run('apply --prune', { tenant: production })).stdout).toMatch(
       /^~ tool new$[^]*1 created, 1 updated, 1 deleted/m,
     );
+  });
+
+  it("never gives one connection another's fromEnv, and writes over no other program's file", async () => {
+    const connection = (state: string) =>
+      `  - {tool: t, trigger: {type: IN_STATE, states: [${state}]}, parameters: {a: {value: {fromEnv: ${state.toUpperCase()}}}}}\n`;
+    const { client, folder } = await setUp({
+      'tools/t.yaml':
+        'method: GET\nurl: https://example.com/{a}\narguments: [{name: a}]\ntimeoutMs: {fromEnv: WAIT}\n',
+      'agents/a.yaml': `workflow: {initialState: eu, states: [eu, us]}\nconnections:\n${connection('eu')}${connection('us')}`,
+    });
+    await folder.run('apply', { env: { EU: 'e', US: 'u', WAIT: '30000' } });
+    await client.connections.delete((await client.connections.list()).results[0]!.id);
+    expect((await folder.run('export')).stderr).toContain('Dropped {fromEnv: EU}');
+    expect(JSON.stringify(folder.read()).match(/fromEnv: \w+/g)).toEqual(['fromEnv: US', 'fromEnv: WAIT']);
+
+    folder.write({ 'tools/t.yaml': 'something: precious\n' });
+    expect([(await folder.run('export')).code, folder.read()['tools/t.yaml']]).toEqual([
+      1,
+      'something: precious\n',
+    ]);
   });
 
   it('writes files that the published schemas accept, and those refuse a misspelt field', async () => {

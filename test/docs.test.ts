@@ -105,7 +105,7 @@ it('has a recipe that takes a catalogue from staging to production', async () =>
     cwd: staging!.installation.dir,
     env,
   });
-  expect(stdout).toMatch(/Files changed: 1[^]*Plan: 4 to create[^]*Applied: 4 created[^]*No changes/);
+  expect(stdout).toMatch(/wrote 1 file[^]*Plan: 4 to create[^]*Applied: 4 created[^]*No changes/);
 
   const [tool] = await production!.client().tools.list().all();
   expect(tool).toMatchObject({

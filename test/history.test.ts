@@ -139,6 +139,27 @@ describe('the history', () => {
     expect(await everything()).not.toContain('canary');
   });
 
+  it('blanks a value that an import bound, but never where a tool once pointed', async () => {
+    const { client, everything } = await setUp();
+    const paths = { '/a': { get: { parameters: [{ name: 'shop', in: 'query' }] } }, '/b': { get: {} } };
+    const document = JSON.stringify({ openapi: '3.0.3', info: { title: 'T' }, paths });
+    const { tools } = await client.tools.import({
+      document,
+      baseUrl: 'https://once.example.com',
+      bind: { shop: { value: 'canary-shop' } },
+    });
+    await client.tools.update(tools[0]!.id!, {
+      url: 'https://now.example.com/a',
+      queryParams: [{ key: 'shop', value: '{SHOP}' }],
+      environment: [
+        { name: 'SHOP', value: 'canary-shop', secret: true },
+        { name: 'COVER', value: 'https://once.example.com/a', secret: true },
+      ],
+    });
+    expect((await everything()) + JSON.stringify(await client.config.get())).not.toContain('canary');
+    expect(await everything()).toContain('"before":"https://once.example.com/a"');
+  });
+
   it('leads from a run to its tool as it was then, after the tool has gone', async () => {
     const { tenant, client, url } = await setUp();
     const tool = await tenant.tool({ url: `${url}/v1` });
@@ -210,7 +231,7 @@ describe('a revert', () => {
     });
     expect(await client.changes.revert((await latest()).id)).toMatchObject({
       changes: [],
-      warnings: [expect.stringContaining("today's secrets")],
+      warnings: [expect.stringContaining('never puts an old secret back')],
     });
 
     expect((await client.changes.revert(rename.id)).missingSecrets).toEqual([]);
@@ -218,6 +239,35 @@ describe('a revert', () => {
     expect(requests).toMatchObject([
       { path: '/OLD_KEY?api_key=typed-2', headers: { 'x-api-key': 'stored-2' } },
     ]);
+  });
+
+  it('never moves a secret into a template, where editors would read it, unless it came from there', async () => {
+    const { tenant, client, latest, url } = await setUp();
+    const revertMove = async (rotated?: string) => {
+      const { id } = await tenant.tool({ url, headers: [{ key: 'X-Api-Key', value: 'typed-token' }] });
+      await client.tools.update(id, {
+        headers: [{ key: 'X-Api-Key', value: '{KEY}' }],
+        environment: [{ name: 'KEY', value: 'typed-token' }],
+      });
+      const move = await latest();
+      await client.tools.update(id, { environment: [{ name: 'KEY', value: rotated }] });
+      await client.changes.revert(move.id);
+      return (await client.tools.get(id)).headers[0]!.value;
+    };
+    expect([await revertMove(), await revertMove('canary-rotated')]).toEqual(['typed-token', WITHHELD]);
+  });
+
+  it('takes back the rest of a batch of which one piece was reverted', async () => {
+    const { client, all, url } = await setUp();
+    await client.config.apply({ config: { tools: ['a', 'b'].map((callName) => ({ callName, url })) } });
+    const [second] = await all();
+    expect((await client.changes.revert(second!.id)).warnings).toEqual([
+      expect.stringContaining('With batch'),
+    ]);
+    expect((await client.changes.revert(second!.id, { batch: true })).changes).toMatchObject([
+      { name: 'a', action: 'DELETED' },
+    ]);
+    await expect(client.changes.revert(second!.id, { batch: true })).rejects.toMatchObject({ status: 409 });
   });
 
   it('clears the secret of a credential that it would send somewhere new, and says so', async () => {
@@ -236,7 +286,7 @@ describe('a revert', () => {
     expect(await undo()).toMatchObject({
       changes: [{ secretsCleared: ['token'] }],
       missingSecrets: [{ resourceType: 'CREDENTIAL', name: 'Shop', field: 'token' }],
-      warnings: [expect.stringContaining('somewhere new')],
+      warnings: expect.arrayContaining([expect.stringContaining('somewhere new')]),
     });
     expect(await client.credentials.get(id)).toMatchObject({ hasValue: false });
     await expect(client.tools.execute(tool.id)).rejects.toMatchObject({

@@ -174,8 +174,12 @@ export class Catalogue {
     return new Set((await this.db.query<{ id: number }>(ctx, sql, [ctx.account.id])).map(({ id }) => id));
   }
 
-  /** What would go with an agent and can never be brought back, in words. */
+  /** What would go with an agent and can never be brought back, in words. It locks the agent, so no session starts until the edit ends. */
   async findIrreplaceable(ctx: Context, agentId: ResourceId): Promise<string | undefined> {
+    await this.db.query(ctx, 'SELECT FROM agents WHERE account_id = $1 AND id = $2 FOR UPDATE', [
+      ctx.account.id,
+      agentId,
+    ]);
     const sql = `
       SELECT 'keys' AS what WHERE EXISTS (SELECT FROM api_keys WHERE account_id = $1 AND agent_id = $2)
       UNION ALL SELECT 'sessions' WHERE EXISTS (SELECT FROM sessions WHERE agent_id = $2)`;

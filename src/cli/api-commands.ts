@@ -34,7 +34,7 @@ const COLUMNS: Record<string, string[]> = {
   connections: ['id', 'agentName', 'name', 'trigger', 'access', 'usage'],
   webhooks: ['id', 'url', 'events', 'toolIds', 'agentIds'],
   'webhooks.deliveries': ['id', 'createdAt', 'event', 'runId', 'status', 'nextAttemptAt'],
-  changes: ['id', 'at', 'by', 'action', 'resourceType', 'name', 'fields'],
+  changes: ['id', 'at', 'by', 'action', 'resourceType', 'name', 'fields', 'batchId'],
   builtIns: ['name', 'description', 'enabledFor'],
 };
 

@@ -41,9 +41,11 @@ export function extendRevert(command: Command): void {
   command.action(async (id: string) => {
     const input = inputOf(command) as Schemas['Revert'];
     const report = await createClient().changes.revert(id as unknown as number, input);
+    // As with an apply, 2 says that something would change. A revert that found nothing to put back has failed.
+    process.exitCode = report.changes.length === 0 ? 1 : input.dryRun ? 2 : 0;
     if (!isForPerson(command.optsWithGlobals())) return printJson(report);
     const { countChanges, printAftermath, printChanges } = await printer();
-    printChanges(report.changes);
+    printChanges(report.changes.map((change) => ({ ...change, name: change.callName ?? change.name })));
     printAftermath(report);
     for (const { webhookId, secret } of report.webhookSecrets)
       console.log(`Webhook ${webhookId} has a new secret, shown only this once: ${secret}\n`);

@@ -6,7 +6,7 @@ import { decodeFile } from '../common/decode-file.js';
 import { plain } from './output.js';
 
 /** Names in a module's folder that are no part of the module. Hidden files, `.env` among them, stay at home too. */
-export const LEFT_OUT = /^\.|^(__pycache__|venv|node_modules)$/;
+export const LEFT_OUT = /^\.|~$|^(__pycache__|venv|node_modules)$/;
 
 export function readModuleFolder(root: string, prefix = ''): Schemas['File'][] {
   return readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {

@@ -15,7 +15,7 @@ import { callNameOf } from '../catalog/tools/attachment.js';
 import type { Tool } from '../catalog/tools/tool.js';
 import { ToolsService } from '../catalog/tools/tools.service.js';
 import { isCalledByModel } from '../catalog/tools/trigger.js';
-import { groupBy } from '../common/group-by.js';
+import { groupBy } from '../common/lists.js';
 import { type Issue, under } from '../common/issue.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';

@@ -3,7 +3,7 @@ import { ModulesService } from '../catalog/code-modules/modules.service.js';
 import { DEFAULT_SETTINGS, type Tool } from '../catalog/tools/tool.js';
 import { type PlainSettings, ToolsService } from '../catalog/tools/tools.service.js';
 import { applyChanges, type Changes } from '../common/changes.js';
-import { groupBy } from '../common/group-by.js';
+import { groupBy } from '../common/lists.js';
 import { isSameJson, toCanonicalJson } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';

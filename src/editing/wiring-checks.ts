@@ -11,7 +11,7 @@ import { SkillsService } from '../catalog/skills/skills.service.js';
 import { checkAttachment } from '../catalog/tools/attachment.js';
 import { demandsSecrecy } from '../catalog/tools/mark-secrets.js';
 import type { Tool } from '../catalog/tools/tool.js';
-import { groupBy } from '../common/group-by.js';
+import { groupBy } from '../common/lists.js';
 import type { Issue } from '../common/issue.js';
 import { DependentsService, toDependents } from '../insights/dependents.service.js';
 import type { Context } from '../platform/auth/context.js';

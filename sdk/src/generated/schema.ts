@@ -1598,8 +1598,8 @@ export interface components {
       llm?: components['schemas']['LlmFile'] | null;
       /** @description All of its connections, in order. A stored one that is not here is removed. */
       connections?: components['schemas']['ConnectionFile'][] | null;
-      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
-      renamedFrom?: string | null;
+      /** @description Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | string[] | null;
       /** @description New names for states, by their stored ones, for its sessions to follow. */
       renamedStates?: {
         [key: string]: string;
@@ -1774,7 +1774,7 @@ export interface components {
       nextCursor: string | null;
     };
     AppliedChange: {
-      /** @description For an update: each value that differs. */
+      /** @description For an update: each value that differs. In an apply's report, also a new resource's short fields. */
       diff: components['schemas']['Difference'][];
       /**
        * @description Where a secret was set.
@@ -1782,7 +1782,7 @@ export interface components {
        */
       secretsSet: string[];
       /**
-       * @description Where an update removed one.
+       * @description Where one was removed, which no revert brings back.
        * @example []
        */
       secretsCleared: string[];
@@ -1830,6 +1830,11 @@ export interface components {
        * @example 31
        */
       changeId: number | null;
+      /**
+       * @description Without `prune`: how many stored resources it would have deleted.
+       * @example 0
+       */
+      notInFiles: number;
     };
     Approval: {
       /**
@@ -2101,7 +2106,7 @@ export interface components {
        *     ]
        */
       fields: string[];
-      /** @description For an update: each value that differs. */
+      /** @description For an update: each value that differs. In an apply's report, also a new resource's short fields. */
       diff: components['schemas']['Difference'][];
       /**
        * @description Where a secret was set.
@@ -2109,7 +2114,7 @@ export interface components {
        */
       secretsSet: string[];
       /**
-       * @description Where an update removed one.
+       * @description Where one was removed, which no revert brings back.
        * @example []
        */
       secretsCleared: string[];
@@ -2998,8 +3003,8 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
-      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
-      renamedFrom?: string | null;
+      /** @description Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | string[] | null;
     };
     CredentialPage: {
       /** @description One page. */
@@ -3392,6 +3397,14 @@ export interface components {
       /** @description What would lose it. */
       dependents: components['schemas']['Dependent'][];
     };
+    ImportBinding: {
+      /** @description The variable that fills the parameter. */
+      environment?: string;
+      /** @description Or a fixed value. */
+      value?: unknown;
+      /** @description Or that its value is not shown here. */
+      secret?: boolean;
+    };
     ImportConflict: {
       /**
        * @description The tool's id.
@@ -3429,9 +3442,7 @@ export interface components {
       baseUrl?: string | null;
       /** @description Its `bind`, less secret values. */
       bind?: {
-        [key: string]: {
-          [key: string]: unknown;
-        };
+        [key: string]: components['schemas']['ImportBinding'];
       } | null;
     };
     ImportReport: {
@@ -4243,8 +4254,8 @@ export interface components {
       files?: components['schemas']['File'][] | null;
       /** @description The names of the modules that it imports. */
       dependencies?: string[] | null;
-      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
-      renamedFrom?: string | null;
+      /** @description Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | string[] | null;
     };
     ModuleFile: {
       /**
@@ -4781,7 +4792,7 @@ export interface components {
        *     ]
        */
       fields: string[];
-      /** @description For an update: each value that differs. */
+      /** @description For an update: each value that differs. In an apply's report, also a new resource's short fields. */
       diff: components['schemas']['Difference'][];
       /**
        * @description Where a secret was set.
@@ -4789,7 +4800,7 @@ export interface components {
        */
       secretsSet: string[];
       /**
-       * @description Where an update removed one.
+       * @description Where one was removed, which no revert brings back.
        * @example []
        */
       secretsCleared: string[];
@@ -5234,8 +5245,8 @@ export interface components {
       tags?: string[] | null;
       /** @description Its tools. */
       tools?: components['schemas']['SkillToolFile'][] | null;
-      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
-      renamedFrom?: string | null;
+      /** @description Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | string[] | null;
     };
     SkillPage: {
       /** @description One page. */
@@ -5860,8 +5871,8 @@ export interface components {
       environment?: components['schemas']['ToolVariableFile'][] | null;
       /** @description What importing its OpenAPI document again needs. Leave it as it is. */
       imported?: components['schemas']['Imported'] | null;
-      /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
-      renamedFrom?: string | null;
+      /** @description Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets. */
+      renamedFrom?: string | string[] | null;
     };
     ToolMatches: {
       /** @description The best match first. */
@@ -11487,7 +11498,8 @@ export interface operations {
            *           "action": "UPDATED"
            *         }
            *       ],
-           *       "changeId": 31
+           *       "changeId": 31,
+           *       "notInFiles": 0
            *     }
            */
           'application/json': components['schemas']['ApplyReport'];

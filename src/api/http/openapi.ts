@@ -140,7 +140,7 @@ function orNull(schema: Schema): Schema {
   if (!schema.type) return schema;
   return {
     ...schema,
-    type: [schema.type, 'null'],
+    type: [schema.type, 'null'].flat(),
     enum: schema.enum && [...(schema.enum as unknown[]), null],
   };
 }

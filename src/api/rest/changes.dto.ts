@@ -79,10 +79,15 @@ class DifferenceDto {
 }
 
 export class DiffDto {
-  @Nested(DifferenceDto, 'For an update: each value that differs.', { list: ANY_LENGTH })
+  @Nested(
+    DifferenceDto,
+    "For an update: each value that differs. In an apply's report, also a new resource's short fields.",
+    { list: ANY_LENGTH },
+  )
   diff!: DifferenceDto[];
   @Text('Where a secret was set.', { list: ANY_LENGTH, example: [] }) secretsSet!: string[];
-  @Text('Where an update removed one.', { list: ANY_LENGTH, example: [] }) secretsCleared!: string[];
+  @Text('Where one was removed, which no revert brings back.', { list: ANY_LENGTH, example: [] })
+  secretsCleared!: string[];
 }
 
 const SIDE = `the fields of a write, with \`${WITHHELD}\` in place of each secret`;
@@ -162,7 +167,7 @@ export function toDiffDto(
   return {
     diff,
     secretsSet: set.map(describePlace),
-    secretsCleared: state.doc ? cleared.map(describePlace) : [],
+    secretsCleared: cleared.map(describePlace),
   };
 }
 

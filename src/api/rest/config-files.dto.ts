@@ -2,9 +2,9 @@
 import { IntersectionType, OmitType } from '@nestjs/swagger';
 import { CALL_NAME } from '../../catalog/tools/call-name.js';
 import { MAX_CONNECTIONS } from '../../common/config-limits.js';
-import type { JsonObject } from '../../common/json.js';
+import { type Json, toText } from '../../common/json.js';
 import { DATA_TYPES, type DataType } from '../../templates/definition.js';
-import { AnyObject, Choice, Flag, Name, Nested, Text } from '../http/fields.js';
+import { AnyJson, Choice, Field, Flag, Name, Nested, Text } from '../http/fields.js';
 import { CreateAgentDto, LlmDto, SettingFieldsDto } from './agents.dto.js';
 import { BindingDto, CreateConnectionDto, PARAMETERS } from './connections.dto.js';
 import { CreateCredentialDto } from './credentials.dto.js';
@@ -15,8 +15,12 @@ import { CreateToolDto } from './tools.dto.js';
 
 const optional = true;
 const RenamedFrom = (): PropertyDecorator =>
-  Name(
-    'Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets.',
+  Field(
+    {
+      schema: { type: ['string', 'array'], items: { type: 'string' } },
+      read: (names) => [names as Json].flat().map(toText),
+    },
+    'Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets.',
     { optional },
   );
 const CredentialName = (): PropertyDecorator =>
@@ -25,14 +29,14 @@ const ToolName = (): PropertyDecorator =>
   Name("A tool's `callName`.", { optional, example: 'fetch_contact' });
 
 export class CredentialFileDto extends CreateCredentialDto {
-  @RenamedFrom() renamedFrom?: string | null;
+  @RenamedFrom() renamedFrom?: string[] | null;
 }
 
 export class ModuleConfigDto extends OmitType(CreateModuleDto, ['dependencyIds', 'tools', 'files']) {
   @Nested(FileDto, 'Its files. In a folder, they are those beside `module.yaml`.', { optional, list: 1000 })
   files?: FileDto[] | null;
   @Name('The names of the modules that it imports.', { optional, list: 100 }) dependencies?: string[] | null;
-  @RenamedFrom() renamedFrom?: string | null;
+  @RenamedFrom() renamedFrom?: string[] | null;
 }
 
 class ArgumentFileDto extends OmitType(ArgumentDto, ['dataType', 'hasValue']) {
@@ -45,11 +49,21 @@ class ArgumentFileDto extends OmitType(ArgumentDto, ['dataType', 'hasValue']) {
 class VariableFileDto extends OmitType(VariableDto, ['hasValue']) {}
 class ToolVariableFileDto extends OmitType(ToolVariableDto, ['hasValue', 'optional']) {}
 
+class ImportBindingDto {
+  @Name('The variable that fills the parameter.', {
+    omittable: true,
+    requiredIf: (binding) => !('value' in binding || 'secret' in binding),
+  })
+  environment?: string;
+  @AnyJson('Or a fixed value.', { omittable: true }) value?: Json;
+  @Flag('Or that its value is not shown here.', { omittable: true }) secret?: boolean;
+}
+
 class ImportOptionsDto {
   @Text('The `baseUrl` of the last import.', { optional, max: 2000 }) baseUrl?: string | null;
-  @AnyObject('Its `bind`, less secret values.', { optional, map: true }) bind?: Record<
+  @Nested(ImportBindingDto, 'Its `bind`, less secret values.', { optional, map: true }) bind?: Record<
     string,
-    JsonObject
+    ImportBindingDto
   > | null;
 }
 
@@ -88,7 +102,7 @@ export class ToolFileDto extends OmitType(CreateToolDto, [
     ToolVariableFileDto[] | null;
   @Nested(ImportedDto, 'What importing its OpenAPI document again needs. Leave it as it is.', { optional })
   imported?: ImportedDto | null;
-  @RenamedFrom() renamedFrom?: string | null;
+  @RenamedFrom() renamedFrom?: string[] | null;
 }
 
 class BindingFileDto extends OmitType(BindingDto, ['hasValue']) {
@@ -104,7 +118,7 @@ class SkillToolFileDto extends OmitType(SkillToolInputDto, ['toolId', 'parameter
 
 export class SkillFileDto extends OmitType(CreateSkillDto, ['tools', 'connections']) {
   @Nested(SkillToolFileDto, 'Its tools.', { optional, list: 500 }) tools?: SkillToolFileDto[] | null;
-  @RenamedFrom() renamedFrom?: string | null;
+  @RenamedFrom() renamedFrom?: string[] | null;
 }
 
 class LlmFileDto extends OmitType(LlmDto, ['credentialId']) {
@@ -135,7 +149,7 @@ export class AgentFileDto extends IntersectionType(
     list: MAX_CONNECTIONS,
   })
   connections?: ConnectionFileDto[] | null;
-  @RenamedFrom() renamedFrom?: string | null;
+  @RenamedFrom() renamedFrom?: string[] | null;
   @Name('New names for states, by their stored ones, for its sessions to follow.', { optional, map: true })
   renamedStates?: Record<string, string> | null;
 }

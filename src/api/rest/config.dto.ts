@@ -2,17 +2,20 @@ import type { Type } from '@nestjs/common';
 import { getSchemaPath } from '@nestjs/swagger';
 import { nameFieldOf } from '../../change-control/catalogue.js';
 import type { Applied } from '../../change-control/config/apply.service.js';
-import { type Entry, type ListName, LISTS } from '../../change-control/config/config.js';
+import { type Entry, type ListName, LISTS, toFileDoc } from '../../change-control/config/config.js';
+import type { Difference } from '../../change-control/documents/differences.js';
 import { type Doc, RESOURCE_TYPES, type ResourceType } from '../../change-control/documents/document.js';
 import { withDefaults } from '../../change-control/documents/forms.js';
 import { isRecord } from '../../change-control/documents/places.js';
 import { withNames } from '../../change-control/documents/references.js';
 import { CHANGE_ACTIONS, type ChangeAction } from '../../change-control/history/change.entity.js';
 import { describeExcess, MAX_CONNECTIONS, MAX_RESOURCES } from '../../common/config-limits.js';
+import { type Json, stringifyJson } from '../../common/json.js';
 import { paced } from '../../common/pace.js';
 import { cutText } from '../../common/text.js';
 import { InvalidError } from '../../platform/errors/errors.js';
-import { Choice, Field, Flag, Id, Nested, Text } from '../http/fields.js';
+import { WITHHELD } from '../../templates/withheld.js';
+import { Choice, Field, Flag, Id, Int, Nested, Text } from '../http/fields.js';
 import { StoredOf } from '../http/mapped-types.js';
 import { readFileDto } from '../http/read-dto.js';
 import { AftermathDto, DiffDto, toDiffDto } from './changes.dto.js';
@@ -27,6 +30,9 @@ import {
 
 const optional = true;
 const list = { optional, list: MAX_RESOURCES };
+
+const NAMING_FIELDS = ['name', 'callName', 'tool', 'skill', 'builtIn', 'imported'];
+const MAX_OUTLINED_CHARS = 300;
 
 const FILE_DTOS: Record<ListName, Type> = {
   credentials: CredentialFileDto,
@@ -79,6 +85,8 @@ export class ApplyReportDto extends AftermathDto {
     { nullable: true, example: 31 },
   )
   changeId!: number | null;
+  @Int('Without `prune`: how many stored resources it would have deleted.', { example: 0 })
+  notInFiles!: number;
 }
 
 /** Checks the shape of each document by itself. */
@@ -123,16 +131,28 @@ function readLists(config: unknown): [ListName, number, unknown][] {
 }
 
 export async function toApplyReportDto(
-  { changes, missingSecrets, warnings, nameOf }: Applied,
+  { changes, missingSecrets, warnings, notInFiles, nameOf }: Applied,
   isDryRun: boolean,
 ): Promise<ApplyReportDto> {
   const applied: AppliedChangeDto[] = [];
   for await (const change of paced(changes)) {
     const { resourceType, name, callName, action } = change;
     const show = (doc: Doc): Doc => withNames(resourceType, withDefaults(resourceType, doc), nameOf);
-    applied.push({ resourceType, name: callName ?? name, action, ...toDiffDto(change, show) });
+    const created = action === 'CREATED' && {
+      diff: outline(toFileDoc(resourceType, change.state.doc as Doc, nameOf)),
+    };
+    applied.push({ resourceType, name: callName ?? name, action, ...toDiffDto(change, show), ...created });
   }
   // A revoked key's change cannot be reverted, so it does not stand for the apply.
   const first = isDryRun ? undefined : changes.find(({ resourceType }) => resourceType !== 'KEY');
-  return { changes: applied, changeId: first?.id ?? null, missingSecrets, warnings };
+  return { changes: applied, changeId: first?.id ?? null, notInFiles, missingSecrets, warnings };
+}
+
+/** A new resource's short fields, which say where it goes and with what. Its file has the rest. */
+function outline(doc: Doc): Difference[] {
+  const isShown = ([field, value]: [string, unknown]): boolean =>
+    !NAMING_FIELDS.includes(field) && stringifyJson(value).length <= MAX_OUTLINED_CHARS && value !== WITHHELD;
+  return Object.entries(doc)
+    .filter(isShown)
+    .map(([path, after]) => ({ path, after: after as Json }));
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../common/group-by.js';
+import { groupBy } from '../../common/lists.js';
 import type { Issue } from '../../common/issue.js';
 import type { Connection } from './connection.js';
 import { checkWiring, type Wiring } from './wiring.js';

@@ -1,5 +1,5 @@
 import type { Changes } from '../../common/changes.js';
-import { isSameJson } from '../../common/json.js';
+import { toCanonicalJson } from '../../common/json.js';
 import { InvalidError } from '../../platform/errors/errors.js';
 import { type ApprovalInput, mergeApproval } from '../tools/approval.js';
 import { type BindingInput, mergeBindings, type Target } from '../tools/attachment.js';
@@ -73,14 +73,17 @@ export function skillOptions(current: Options | undefined, input: ConnectionInpu
 }
 
 export function hasSameOptions(a: Options, b: Options): boolean {
-  const compared = ({ trigger, parameters, approval, access, states }: Options): unknown => [
+  return keyOfOptions(a) === keyOfOptions(b);
+}
+
+export function keyOfOptions({ trigger, parameters, approval, access, states }: Options): string {
+  return toCanonicalJson([
     { ...trigger, states: statesOf(trigger)?.toSorted() },
     parameters,
     approval,
     access,
     states?.toSorted(),
-  ];
-  return isSameJson(compared(a), compared(b));
+  ]);
 }
 
 function accessOf(current: Options | undefined, { access }: ConnectionInput): Options['access'] {

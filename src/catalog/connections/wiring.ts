@@ -1,5 +1,5 @@
 import type { Issue } from '../../common/issue.js';
-import { isSameJson } from '../../common/json.js';
+import { toCanonicalJson } from '../../common/json.js';
 import { isSet } from '../../templates/withheld.js';
 import type { Agent } from '../agents/agent.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
@@ -135,13 +135,16 @@ function checkWorkflowUse({ states, trigger }: Connection, { workflow }: Agent):
 // The model knows a tool by one name, so it could not tell two settings of it apart.
 function findRivals({ agent, attachments }: Wiring): Issue[] {
   const seen = new Map<string, Attachment[]>();
+  const keys = new Map<Bindings, string>();
+  const keyOf = ({ parameters }: Attachment): string =>
+    keys.get(parameters) ?? (keys.set(parameters, toCanonicalJson(parameters)).get(parameters) as string);
   return attachments
     .filter(({ trigger }) => isCalledByModel(trigger))
     .flatMap((attachment) => {
       const name = callNameOf(attachment.target);
       const earlier = seen.get(name) ?? [];
       seen.set(name, [...earlier, attachment]);
-      const rivals = earlier.filter(({ parameters }) => !isSameJson(parameters, attachment.parameters));
+      const rivals = earlier.filter((other) => keyOf(other) !== keyOf(attachment));
       const state =
         rivals.length > 0 &&
         agent.workflow.states.find(

@@ -4,7 +4,7 @@ import { InvalidError } from '../../platform/errors/errors.js';
 import { secretsWithin } from '../../platform/secrets/named-secrets.js';
 import { compileArguments } from '../../templates/compile-arguments.js';
 import type { Argument } from '../../templates/definition.js';
-import { isSet } from '../../templates/withheld.js';
+import { isSet, WITHHELD } from '../../templates/withheld.js';
 import { type Approval, checkApproval } from './approval.js';
 import { BUILT_INS, type BuiltInName } from './built-ins.js';
 import type { Tool } from './tool.js';
@@ -45,7 +45,8 @@ export function mergeBindings(
   const merge = (name: string, { value, variable, secret }: BindingInput): Binding => {
     const kept = Object.hasOwn(stored, name) ? stored[name] : undefined;
     if (variable && (value ?? null) === null) return { variable };
-    if (!variable && value !== undefined) return secret ? { value, secret } : { value };
+    if (!variable && value !== undefined)
+      return secret || isAwaitedSecret(kept) ? { value, secret: true } : { value };
     if (!variable && kept && 'value' in kept) return kept;
     throw InvalidError.at(
       [...path, name],
@@ -54,6 +55,11 @@ export function mergeBindings(
   };
   const merged = Object.entries(given).map(([name, input]) => [name, merge(name, input)] as const);
   return markBindings(Object.fromEntries(merged), target);
+}
+
+/** An apply may store a parameter as a secret that is yet to be given. */
+function isAwaitedSecret(binding?: Binding): boolean {
+  return binding !== undefined && 'value' in binding && binding.value === WITHHELD;
 }
 
 /** Marks the values that the target has come to treat as secrets, so that they stay so if it stops. */

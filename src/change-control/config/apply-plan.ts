@@ -1,5 +1,6 @@
 import { ONE_STATE } from '../../catalog/agents/workflow.js';
 import { findRepeats } from '../../common/changes.js';
+import type { Issue } from '../../common/issue.js';
 import { groupBy } from '../../common/lists.js';
 import { paced } from '../../common/pace.js';
 import type { Context } from '../../platform/auth/context.js';
@@ -7,11 +8,10 @@ import { Catalogue, NAMED_TYPES, type NamedType, nameFieldOf, type Stored } from
 import { Problems, type Subject } from '../converge/problems.js';
 import { keyOf, type Target } from '../converge/target.js';
 import type { AgentDoc } from '../documents/agent-document.js';
-import type { ConnectionDoc } from '../documents/connection-document.js';
 import { type Doc, nounOf, type ResourceId, type ResourceType } from '../documents/document.js';
 import { withIds } from '../documents/references.js';
 import { type Entry, Names } from './config.js';
-import { arrange, matchConnections } from './match-connections.js';
+import { planConnections } from './plan-connections.js';
 
 export interface ApplyOptions {
   dryRun?: boolean | null;
@@ -21,8 +21,16 @@ export interface ApplyOptions {
 
 type Identified = Entry & { id: ResourceId };
 
+const refuseLoss = (held: string): Issue => ({
+  path: ['force'],
+  message: `The files lack it, but it has ${held}. To delete those with it, add force`,
+  code: 'in_use',
+});
+
 /** Turns the documents of one apply into targets: it finds the resource that each stands for, and what is left over. */
 export class ApplyPlan {
+  /** How many stored resources a prune would have deleted. */
+  notInFiles = 0;
   private readonly ids = new Map<string, ResourceId>();
   private readonly claimed = new Set<string>();
 
@@ -38,7 +46,9 @@ export class ApplyPlan {
     const byType = groupBy(entries, ({ type }) => type);
     const identified: Identified[][] = [];
     for (const type of NAMED_TYPES) identified.push(await this.identify(type, byType.get(type) ?? []));
-    const pruned = this.options.prune ? await this.findPruned() : [];
+    const leftOver = await this.findLeftOver();
+    this.notInFiles = this.options.prune ? 0 : [...leftOver.values()].flat().length;
+    const pruned = this.options.prune ? await this.toPruned(leftOver) : [];
     const leaving = new Set(pruned.map(keyOf));
 
     const targets: Target[][] = [pruned];
@@ -74,8 +84,21 @@ export class ApplyPlan {
     const wanted = new Set(unique.map(({ name }) => name));
     const renamed = new Map<string, Entry>();
     for (const entry of unique) {
-      const from = entry.doc?.renamedFrom as string | undefined;
-      if (!from || from === entry.name || !stored.has(from)) continue;
+      const former = ((entry.doc?.renamedFrom ?? []) as string[]).filter((name) => name !== entry.name);
+      const from =
+        former.findLast((name) => stored.has(name) && !wanted.has(name)) ??
+        former.findLast((name) => stored.has(name));
+      // In an empty account every old name is unknown, and that is no mistake.
+      if (
+        former.length > 0 &&
+        !from &&
+        !stored.has(entry.name) &&
+        [...stored.keys()].some((name) => !wanted.has(name))
+      )
+        this.problems.warn(
+          `No ${nounOf(type)} is called "${former.join('" or "')}", so "${entry.name}" is new, and not a rename.`,
+        );
+      if (!from) continue;
       const refuse = (message: string): void =>
         this.problems.add(entry, [{ path: ['renamedFrom'], message, code: 'invalid_reference' }]);
       if (renamed.has(from)) refuse(`"${from}" is renamed twice`);
@@ -103,25 +126,31 @@ export class ApplyPlan {
     });
   }
 
-  private async findPruned(): Promise<Target[]> {
+  private async findLeftOver(): Promise<Map<NamedType, ResourceId[]>> {
     const named = await this.catalogue.findNamedCredentials(this.ctx);
+    const isLeftOver = (type: NamedType, id: ResourceId): boolean =>
+      !this.claimed.has(keyOf({ type, id })) && (type !== 'CREDENTIAL' || named.has(id));
+    return new Map(
+      NAMED_TYPES.map((type) => [
+        type,
+        [...this.names.idsOf(type).values()].filter((id) => isLeftOver(type, id)),
+      ]),
+    );
+  }
+
+  private async toPruned(leftOver: Map<NamedType, ResourceId[]>): Promise<Target[]> {
     const targets: Target[] = [];
-    for (const type of NAMED_TYPES) {
-      const ids = [...this.names.idsOf(type).values()].filter(
-        (id) => !this.claimed.has(keyOf({ type, id })) && (type !== 'CREDENTIAL' || named.has(id)),
-      );
+    for (const [type, ids] of leftOver) {
       for (const [id, current] of await this.catalogue.read(this.ctx, type, ids)) {
-        const target = { type, id, name: this.names.of(type, id), path: [], current, wanted: null };
-        const held =
-          type === 'AGENT' && !this.options.force && (await this.catalogue.findIrreplaceable(this.ctx, id));
-        if (held)
-          this.problems.add(target, [
-            {
-              path: ['force'],
-              message: `The files lack it, but it has ${held}. To delete those with it, add force`,
-              code: 'in_use',
-            },
-          ]);
+        const target = {
+          type,
+          id,
+          name: this.names.of(type, id),
+          path: [],
+          current,
+          wanted: null,
+          refuseLoss: this.options.force ? undefined : refuseLoss,
+        };
         targets.push(target);
       }
     }
@@ -208,55 +237,10 @@ export class ApplyPlan {
     const targets: Target[][] = [];
     for (const agent of owners) {
       const given = (('doc' in agent && agent.doc?.connections) || []) as Doc[];
-      targets.push(await this.planConnectionsOf(agent, given, byAgent.get(agent.id) ?? [], leaving));
+      const resolve = (subject: Subject, doc: Doc): Doc => this.resolve(subject, 'CONNECTION', doc, leaving);
+      const planning = { catalogue: this.catalogue, problems: this.problems, resolve };
+      targets.push(await planConnections(agent, given, byAgent.get(agent.id) ?? [], planning));
     }
     return targets.flat();
-  }
-
-  private async planConnectionsOf(
-    agent: Subject,
-    given: Doc[],
-    stored: Stored<'CONNECTION'>[],
-    leaving: ReadonlySet<string>,
-  ): Promise<Target[]> {
-    const type = 'CONNECTION';
-    const planned: (Subject & { doc: ConnectionDoc })[] = [];
-    for await (const [index, doc] of paced(given.entries())) {
-      const end = (doc.tool ?? doc.skill ?? doc.builtIn ?? '') as string;
-      const subject: Subject = {
-        type,
-        name: `${agent.name} → ${end}`,
-        path: [...agent.path, 'connections', index],
-      };
-      const resolved = this.resolve(subject, type, doc, leaving);
-      const isResolved = (!doc.tool || resolved.toolId) && (!doc.skill || resolved.skillId);
-      if (isResolved) planned.push({ ...subject, doc: { agentId: agent.id as string, ...resolved } });
-    }
-    const matches = matchConnections(
-      planned.map(({ doc }) => doc),
-      stored,
-    );
-    const fresh = (await this.catalogue.reserveIds(type, matches.filter((match) => !match).length)).values();
-    const rows = matches.map(
-      (match) => match?.resource ?? { id: fresh.next().value as number, position: null },
-    );
-    const positions = arrange(rows);
-    const kept = new Set(matches);
-    return [
-      ...planned.map(({ name, path, doc }, index): Target => ({
-        ...{ type, id: rows[index]?.id as number, name, path, current: matches[index] },
-        wanted: { ...doc, position: positions[index] },
-      })),
-      ...stored
-        .filter((current) => !kept.has(current))
-        .map((current): Target => ({
-          type,
-          id: current.id,
-          name: current.name,
-          path: agent.path,
-          current,
-          wanted: null,
-        })),
-    ];
   }
 }

@@ -10,6 +10,7 @@ import { type Entry, type NameOf, Names } from './config.js';
 
 export interface Applied extends Converged {
   nameOf: NameOf;
+  notInFiles: number;
 }
 
 /** Makes an account's catalogue what a set of documents says. */
@@ -22,11 +23,15 @@ export class ApplyService {
 
   async apply(ctx: Context, entries: Entry[], options: ApplyOptions): Promise<Applied> {
     let names: Names;
+    let notInFiles = 0;
     const outcome = await this.converger.converge(ctx, {
       dryRun: options.dryRun ?? false,
       plan: async (problems) => {
         names = await Names.read(ctx, this.catalogue);
-        return new ApplyPlan(ctx, this.catalogue, names, options, problems).make(entries);
+        const plan = new ApplyPlan(ctx, this.catalogue, names, options, problems);
+        const targets = await plan.make(entries);
+        ({ notInFiles } = plan);
+        return targets;
       },
       check: findStrandedSecret,
       reword: toFileIssue,
@@ -35,6 +40,6 @@ export class ApplyService {
           ? new DomainError('conflict', summarize(issues), { issues })
           : new InvalidError(issues),
     });
-    return { ...outcome, nameOf: (type, id) => names.of(type, id) };
+    return { ...outcome, notInFiles, nameOf: (type, id) => names.of(type, id) };
   }
 }

@@ -5,7 +5,7 @@ import { ModuleBuilds } from '../../editing/module-builds.js';
 import { PackageUpkeep } from '../../editing/package-upkeep.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache, type Commit } from '../../platform/database/catalog-cache.js';
-import { DomainError } from '../../platform/errors/errors.js';
+import { DomainError, NothingDoneError } from '../../platform/errors/errors.js';
 import type { ResourceType } from '../documents/document.js';
 import type { Change } from '../history/change-store.js';
 import { Recorder } from '../history/recorder.js';
@@ -85,10 +85,11 @@ export class Converger {
     installs: Installs,
     commit: Commit<Context>,
   ): Promise<Converged | string[]> {
+    const requireCaller = watchCaller(ctx);
     const problems = new Problems(intent.reword);
     const targets = await intent.plan(problems);
-    const warnings: string[] = [];
-    const writes = await settleAll(targets, intent, problems, warnings);
+    const { warnings } = problems;
+    const writes = await settleAll(targets, intent, problems);
 
     const leaving = new Set(
       targets.filter(({ type, wanted }) => type === 'MODULE' && !wanted).map(({ id }) => id),
@@ -97,9 +98,7 @@ export class Converger {
     const waiting = builds.find(({ lock }) => !lock);
     if (waiting && problems.isEmpty) return waiting.version.requirements;
     const missingSecrets = writes.flatMap(findMissingSecrets);
-    writes.push(
-      ...(await settleAll(await this.tools.findFollowers(ctx, builds, targets), intent, problems, warnings)),
-    );
+    writes.push(...(await settleAll(await this.tools.findFollowers(ctx, builds, targets), intent, problems)));
     const tools = await this.tools.build(ctx, writes, builds, problems);
 
     const outcome: Converged = { changes: [], missingSecrets, warnings, issuedSecrets: [] };
@@ -108,26 +107,32 @@ export class Converger {
       targets.some(({ wanted }) => !wanted) ||
       writes.some(({ type, mayDiffer }) => mayDiffer && type !== 'TOOL');
     if (!hasWork && problems.isEmpty) return outcome;
+    requireCaller();
     return commit(async (tx) => {
       const issuedSecrets = await this.finalWrite.run(tx, { targets, writes, builds, tools, problems });
       if (!problems.isEmpty) throw intent.refuse(problems.issues);
       const changes = await this.recorder.record(tx);
+      requireCaller();
       if (intent.dryRun) throw new Undo({ ...outcome, changes });
       return { ...outcome, changes, issuedSecrets };
     });
   }
 }
 
-async function settleAll(
-  targets: Target[],
-  intent: Intent,
-  problems: Problems,
-  warnings: string[],
-): Promise<Write[]> {
+/** Returns a check that fails once the caller has gone, so that Ctrl-C stops what has not been committed. */
+function watchCaller(ctx: Context): () => void {
+  let hasLeft = false;
+  ctx.onHangUp?.(() => (hasLeft = true));
+  return () => {
+    if (hasLeft) throw new NothingDoneError('The caller hung up, so nothing was changed');
+  };
+}
+
+async function settleAll(targets: Target[], intent: Intent, problems: Problems): Promise<Write[]> {
   const writes: Write[] = [];
   for await (const target of paced(targets)) {
     if (!target.wanted || problems.hasFailed(target.type, target.id)) continue;
-    const write = settle(target, target.wanted, (message) => warnings.push(message));
+    const write = settle(target, target.wanted, (message) => problems.warn(message));
     problems.add(write, intent.check?.(write) ?? []);
     writes.push(write);
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { hasSameOptions } from '../../catalog/connections/build-connection.js';
+import { keyOfOptions } from '../../catalog/connections/build-connection.js';
 import type { Connection } from '../../catalog/connections/connection.js';
 import { ConnectionsService } from '../../catalog/connections/connections.service.js';
 import { checkWiring, wire, type Wiring } from '../../catalog/connections/wiring.js';
@@ -112,15 +112,18 @@ async function findByConnection(
       !problems.hasFailed('TOOL', toolId) &&
       !problems.hasFailed('SKILL', skillId),
   );
-  const alike = groupBy(sound, ({ toolId, builtIn, skillId }) => [toolId, builtIn, skillId].join());
+  const alike = groupBy(sound, (each) =>
+    [each.toolId, each.builtIn, each.skillId, keyOfOptions(each)].join(),
+  );
+  const twins = new Map([...alike.values()].flatMap((group) => group.map((each) => [each, group] as const)));
   const found = new Map<Connection | undefined, Issue[]>();
   for await (const connection of paced(sound)) {
-    const { id, toolId, builtIn, skillId } = connection;
+    const { id } = connection;
     const target = targets.get(keyOf({ type: 'CONNECTION', id })) as Write | undefined;
     const issues = checkWiring(wire({ ...rows, connections: [connection] }));
-    const others = target?.mayDiffer ? alike.get([toolId, builtIn, skillId].join()) : [];
     if (
-      others?.some((other) => other !== connection && !found.has(other) && hasSameOptions(other, connection))
+      target?.mayDiffer &&
+      twins.get(connection)?.some((other) => other !== connection && !found.has(other))
     )
       issues.push({
         path: [],

@@ -79,6 +79,10 @@ export class FinalWrite {
       tools.map(({ id }) => id),
       problems,
     );
+    for (const agent of leaving.get('AGENT') ?? []) {
+      const held = agent.refuseLoss && (await this.catalogue.findIrreplaceable(tx, agent.id));
+      if (held && agent.refuseLoss) problems.add(agent, [agent.refuseLoss(held)]);
+    }
     if (problems.isEmpty) await this.remove(tx, leaving, problems);
     return issued.flat();
   }

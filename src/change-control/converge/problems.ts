@@ -11,6 +11,7 @@ const MAX_ISSUES = 1000;
 /** Gathers all that is wrong with an apply or a revert, so that it can be told at once. */
 export class Problems {
   readonly issues: Issue[] = [];
+  readonly warnings: string[] = [];
   private readonly failed = new Set<string>();
 
   constructor(private readonly reword: (type: ResourceType, issue: Issue) => Issue = (_, issue) => issue) {}
@@ -27,6 +28,10 @@ export class Problems {
       const subject = type.charAt(0) + nounOf(type).slice(1) + (name && ` "${name}"`);
       this.issues.push({ ...issue, path: [...path, ...issue.path], message: `${subject}: ${issue.message}` });
     }
+  }
+
+  warn(message: string): void {
+    if (this.warnings.length < MAX_ISSUES) this.warnings.push(message);
   }
 
   passOver(type: ResourceType, id: ResourceId): void {

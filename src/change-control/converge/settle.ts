@@ -1,5 +1,6 @@
 import type { Issue } from '../../common/issue.js';
-import { isSameJson, stringifyJson } from '../../common/json.js';
+import { isSameJson } from '../../common/json.js';
+import type { Renamable } from '../../common/renames.js';
 import { lacksSecret } from '../../templates/withheld.js';
 import { type Doc, omitDefaults, type ResourceType, type Restore } from '../documents/document.js';
 import { FORMS, withhold } from '../documents/forms.js';
@@ -51,10 +52,14 @@ export function findStrandedSecret(write: Write): Issue[] {
   if (!current || !write.mayDiffer || write.type === 'CREDENTIAL') return [];
   const wanting = findWithheld(doc).find((place) => !lacksSecret(valueAt(current.doc, place)));
   if (!wanting) return [];
-  const text = stringifyJson(doc);
-  const isKept = (part: unknown): boolean => text.includes(stringifyJson(part).replace(/^"|"$/g, ''));
-  const dropped = storedSecretsOf(write).find(({ parts }) => parts.length === 0 || !parts.every(isKept));
-  if (!dropped || (dropped.parts.length === 0 && isKept(dropped.value))) return [];
+  // By place, and never by value, so that the answer says nothing of what a secret is.
+  const lists = [write.wanted?.environment, write.wanted?.arguments].flat() as (Renamable | undefined)[];
+  const renamed = new Set(lists.map((entry) => entry?.previousName));
+  const dropped = storedSecretsOf(write).find(({ place }) => {
+    const [now, entry] = [valueAt(doc, place), place[1]];
+    return now === undefined ? !(typeof entry === 'object' && renamed.has(entry.item)) : lacksSecret(now);
+  });
+  if (!dropped) return [];
   const message =
     `${describePlace(wanting)} has no stored secret to keep, and the one at ${describePlace(dropped.place)} would be lost. ` +
     'Give the secret with fromEnv, or previousName for a renamed variable or argument. To drop the old one, remove it in an apply of its own';

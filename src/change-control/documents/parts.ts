@@ -1,6 +1,7 @@
 import { type Approval, type ApprovalInput, DEFAULT_APPROVAL } from '../../catalog/tools/approval.js';
 import { type BindingInput, type Bindings, isSecretBinding } from '../../catalog/tools/attachment.js';
 import type { Trigger, TriggerInput } from '../../catalog/tools/trigger.js';
+import type { Renamable } from '../../common/renames.js';
 import { looksSecret, type StoredVariable, type VariableInput } from '../../platform/secrets/variables.js';
 import type { Source } from '../../templates/definition.js';
 import { WITHHELD } from '../../templates/withheld.js';
@@ -34,10 +35,8 @@ export function expectVariables(
   given: VariableDoc[] | null = [],
   current: VariableDoc[] = [],
 ): VariableDoc[] {
-  return (given ?? []).map((variable) => {
-    const find = (name?: string | null): VariableDoc | undefined =>
-      current.find((stored) => stored.name === name);
-    const stored = find(variable.previousName) ?? find(variable.name);
+  return withoutAppliedRenames(given ?? [], current).map((variable) => {
+    const stored = current.find(({ name }) => name === (variable.previousName ?? variable.name));
     const hadSecret = stored?.secret === true && stored.value !== undefined;
     const value = variable.value === undefined && hadSecret ? WITHHELD : (variable.value ?? undefined);
     const staysSecret = value !== undefined && stored?.secret === true;
@@ -50,6 +49,17 @@ export function expectVariables(
       source: variable.source ?? (variable.value === undefined ? stored?.source : undefined),
     };
   });
+}
+
+/** A file still says `previousName` after the rename has been applied, when that name may be another entry's. */
+export function withoutAppliedRenames<T extends Renamable>(given: T[], stored: Renamable[]): T[] {
+  const names = new Set(stored.map(({ name }) => name));
+  return given.map(
+    ({ previousName, ...entry }) =>
+      (previousName && names.has(previousName) && !names.has(entry.name)
+        ? { ...entry, previousName }
+        : entry) as T,
+  );
 }
 
 /** Spells out all that a write would otherwise take from the stored variable. */

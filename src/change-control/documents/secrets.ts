@@ -65,10 +65,11 @@ export function restoreSecrets<D extends Doc>(
     const isMarked = text === WITHHELD && valueAt(given, [...place.slice(0, -1), 'secret']) === true;
     return isMarked ? valueAt(current, place) : undefined;
   };
-  const restoreBy = (doc: D, nameField: string): D =>
-    mapPlaces(doc, (value, place) => (lacksSecret(value) ? restoreAt(value, place) : undefined), nameField);
-  // A file still says `previousName` after the rename has been applied.
-  return restoreBy(restoreBy(given, 'previousName'), 'name');
+  return mapPlaces(
+    given,
+    (value, place) => (lacksSecret(value) ? restoreAt(value, place) : undefined),
+    'previousName',
+  );
 }
 
 /** In text that was edited around its tokens, each is known by the word that leads up to it, such as `api_key=`. */

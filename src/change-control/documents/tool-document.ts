@@ -7,13 +7,22 @@ import {
   type ToolInput,
 } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
+import { isJsonObject, type Json, stringifyJson, toText } from '../../common/json.js';
+import { unescapeAll } from '../../platform/secrets/find-secrets.js';
 import type { Variable } from '../../templates/definition.js';
 import { hideTyped } from '../../templates/secret-places.js';
 import { WITHHELD } from '../../templates/withheld.js';
 import { BLANK_FIELDS } from '../../tool-kinds/kind-fields.js';
 import { DEFAULT_TYPE, kindOf } from '../../tool-kinds/registry.js';
 import { type Form, omitDefaults } from './document.js';
-import { expectVariables, toApprovalDoc, toVariableDoc, withholdVariable } from './parts.js';
+import {
+  expectVariables,
+  mapValues,
+  toApprovalDoc,
+  toVariableDoc,
+  withholdVariable,
+  withoutAppliedRenames,
+} from './parts.js';
 
 export type ToolDoc = Omit<ToolInput, 'callName'> & {
   callName: string;
@@ -46,11 +55,24 @@ export function toToolDoc(tool: Tool): ToolDoc {
     ...settings,
     approval: toApprovalDoc(approval),
     once: once && omitDefaults(once),
-    imported:
-      imported &&
-      omitDefaults({ source: importSource ?? '', ...imported, options: omitDefaults(imported.options) }),
   };
-  return omitDefaults(doc, DEFAULTS) as ToolDoc;
+  const fields = omitDefaults(doc, DEFAULTS) as ToolDoc;
+  if (!imported) return fields;
+  const { baseUrl, bind } = imported.options;
+  const options = omitDefaults({ baseUrl, bind: bind && withoutHidden(bind, fields) });
+  return { ...fields, imported: omitDefaults({ source: importSource ?? '', ...imported, options }) };
+}
+
+/** A bound value is shown only where the template shows it too, since someone may have made it a secret after the import. */
+function withoutHidden(bind: NonNullable<Imported['options']['bind']>, doc: ToolDoc): typeof bind {
+  const readable = unescapeAll(stringifyJson(kindOf({ type: doc.type ?? DEFAULT_TYPE }).withholdTyped(doc)));
+  const isShown = (value: Json): boolean =>
+    Array.isArray(value) || isJsonObject(value)
+      ? Object.values(value).every(isShown)
+      : readable.includes(toText(value));
+  return mapValues(bind, (binding) =>
+    'value' in binding && !isShown(binding.value) ? { secret: true as const } : binding,
+  );
 }
 
 function toArgumentDoc(argument: ArgumentInput, { secretArguments }: Definition): ArgumentInput {
@@ -76,7 +98,7 @@ export const toolForm: Form<ToolDoc> = {
 
   settle(given, { current, restore }) {
     const expected = expectVariables(given.environment, current?.environment ?? []);
-    const declared = given.arguments?.map((argument) =>
+    const declared = withoutAppliedRenames(given.arguments ?? [], current?.arguments ?? []).map((argument) =>
       argument.defaultValue === WITHHELD ? { ...argument, secret: true } : argument,
     );
     const restored = restore({ ...given, arguments: declared, environment: expected });

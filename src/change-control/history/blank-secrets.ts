@@ -6,6 +6,7 @@ import type { Secret } from '../documents/secrets.js';
 
 // The fields in which a value stands alone, so that even a short secret is known there.
 const VALUE_FIELDS: Step[] = ['value', 'defaultValue', 'username'];
+const ORIGIN = /^\s*https?:\/\/[^/?#@\s]*(?=[/?#]|$)/i;
 
 /**
  * Returns a function that takes newly secret values out of a resource's earlier documents: whatever an entry held
@@ -28,9 +29,12 @@ export function blanking(secrets: Secret[], now: Doc): (earlier: Doc) => Doc {
   const blank = (value: unknown, place: Place): unknown => {
     const isAlone = VALUE_FIELDS.includes(place.at(-1) ?? '') && whole.has(value as string);
     if (isAlone || marked.has(keyOfPlace(place))) return WITHHELD;
-    return typeof value === 'string'
-      ? inner.reduce((text, secret) => text.replaceAll(secret, WITHHELD), value)
-      : undefined;
+    if (typeof value !== 'string') return undefined;
+    // Otherwise someone could hide where they had once pointed a tool, by making that address a secret.
+    const origin = ORIGIN.exec(value)?.[0] ?? '';
+    return (
+      origin + inner.reduce((text, secret) => text.replaceAll(secret, WITHHELD), value.slice(origin.length))
+    );
   };
   return (earlier) => markEntries(mapPlaces(earlier, blank));
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Issue } from '../../common/issue.js';
 import { groupBy } from '../../common/lists.js';
 import type { Context } from '../../platform/auth/context.js';
 import { DomainError, summarize } from '../../platform/errors/errors.js';
@@ -9,9 +10,11 @@ import type { Target } from '../converge/target.js';
 import { findChangedFields, isSameButForSecrets } from '../documents/differences.js';
 import { nounOf, omitDefaults } from '../documents/document.js';
 import { withhold } from '../documents/forms.js';
-import { type Change, ChangeStore, type ChangeSummary } from './change-store.js';
+import type { Place } from '../documents/places.js';
+import { type Change, type ChangeRow, ChangeStore, type ChangeSummary } from './change-store.js';
+import type { State } from './change.entity.js';
 import { HistoryService } from './history.service.js';
-import { toResourceId } from './recorder.js';
+import { findSecretChanges, toResourceId } from './recorder.js';
 
 export interface RevertOptions {
   dryRun?: boolean | null;
@@ -62,8 +65,8 @@ export class RevertService {
     });
     const warnings = [
       ...(reversible.length < chosen.length ? ['Keys are never brought back. Create new ones.'] : []),
-      ...(outcome.changes.length === 0
-        ? ["There was nothing to put back, since a revert keeps today's secrets."]
+      ...(!batch && together.length > 1
+        ? ['Its request changed more than this, which stays. With batch, all of it is taken back.']
         : []),
     ];
     return { ...outcome, warnings: [...outcome.warnings, ...warnings] };
@@ -83,11 +86,21 @@ export class RevertService {
             latest.get(change.resourceId),
           );
           const conflict = findConflict(change, target.current);
+          // Someone may have reverted one piece of a batch by itself, and now asks for the rest.
+          if (conflict && summaries.length > 1 && isUndone(change, target.current)) continue;
           if (conflict) problems.add(target, [{ path: [], message: conflict, code: 'changed_since' }]);
+          if (change.action === 'UPDATED' && findSecretChanges(change.previous, change.state).set.length > 0)
+            problems.warn(
+              `The change set a secret of ${nounOf(type)} "${target.name}". A revert never puts an old secret back.`,
+            );
           targets.push(target);
         }
       }
     }
+    if (targets.length === 0)
+      throw new DomainError('conflict', 'Nothing was reverted. All of it has been taken back already', {
+        reason: 'stale',
+      });
     await this.protectAgents(ctx, targets, problems);
     return targets;
   }
@@ -101,17 +114,24 @@ export class RevertService {
       const isConnected = (await this.catalogue.findConnectionIds(ctx, [target.id])).some(
         (id) => !leaving.has(id),
       );
-      const held = (await this.catalogue.findIrreplaceable(ctx, target.id)) ?? (isConnected && 'connections');
-      if (held)
-        problems.add(target, [
-          {
-            path: [],
-            message: `It has ${held} by now. Delete it yourself, if those should go too`,
-            code: 'in_use',
-          },
-        ]);
+      if (isConnected) problems.add(target, [refuseLoss('connections')]);
     }
   }
+}
+
+function refuseLoss(held: string): Issue {
+  return {
+    path: [],
+    message: `It has ${held} by now. Delete it yourself, if those should go too`,
+    code: 'in_use',
+  };
+}
+
+function isUndone(change: Change, current?: Stored): boolean {
+  const before = change.previous.doc;
+  if (!before || !current) return !before && !current;
+  const now = withhold(change.resourceType, current.doc);
+  return findTouched(change).every((field) => isSameButForSecrets(before[field], now[field]));
 }
 
 function isRevokedKey({ resourceType, action }: ChangeSummary): boolean {
@@ -149,30 +169,37 @@ function findConflict(change: Change, current?: Stored): string | undefined {
     : undefined;
 }
 
-function toTarget(change: Change, current?: Stored, latest?: ChangeSummary): Target {
-  const { resourceType: type, name, previous, state } = change;
+function toTarget(change: Change, current?: Stored, latest?: ChangeRow): Target {
+  const { resourceType: type, previous, state } = change;
+  const name = change.callName ?? change.name;
   const putBack = Object.fromEntries(findTouched(change).map((field) => [field, previous.doc?.[field]]));
   return {
     ...{ type, id: toResourceId(type, change.resourceId), name, path: [], current },
     wanted:
       previous.doc && (current ? omitDefaults({ ...withhold(type, current.doc), ...putBack }) : previous.doc),
+    refuseLoss,
     // So that an old revision never means two things, to an `If-Match` or in the log.
     firstRevision: (latest?.revision ?? 0) + 1,
-    renamedSecrets: findRenamedSecrets(change),
+    renamedSecrets: findRenamedSecrets(change, latest?.state),
     renamedStates: new Map(state.renamedStates?.map(([from, to]) => [to, from])),
   };
 }
 
-/** The place to which the change moved each secret, as a rename of its variable does. */
-function findRenamedSecrets({ previous, state }: Change): Map<string, string> {
+/**
+ * The place to which the change moved each secret, as a rename of its variable does. Editors read what is typed
+ * into a template, so a secret returns to another kind of place only if it is still the one that came from there.
+ */
+function findRenamedSecrets({ previous, state }: Change, today?: State): Map<string, string> {
   const arrived = groupBy(
     Object.entries(state.digests).filter(([place, digest]) => previous.digests[place] !== digest),
     ([, digest]) => digest,
   );
+  const fieldOf = (place: string): unknown => (JSON.parse(place) as Place)[0];
   return new Map(
     Object.entries(previous.digests).flatMap(([place, digest]) => {
-      const moved = state.digests[place] === digest ? undefined : arrived.get(digest)?.shift();
-      return moved ? [[place, moved[0]] as const] : [];
+      const [moved] = (state.digests[place] !== digest && arrived.get(digest)?.shift()) || [];
+      const mayReturn = moved && (fieldOf(moved) === fieldOf(place) || today?.digests[moved] === digest);
+      return mayReturn ? [[place, moved] as const] : [];
     }),
   );
 }

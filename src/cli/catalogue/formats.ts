@@ -10,7 +10,7 @@ import { FileError, findFile, type Format, lazyLocate, readFields, readText, typ
 import { locateIn, writeYamlFile } from './yaml-file.js';
 
 export const YAML_ENDING = /\.(?:ya?ml|json)$/i;
-const MODULE_FILE = /^module\.ya?ml$/i;
+export const MODULE_FILE = /^module\.ya?ml$/i;
 // Windows refuses these, and a catalogue is checked out there too.
 const UNPORTABLE = /[<>:"|?*\\\p{Cc}]|^$|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/iu;
 
@@ -73,10 +73,6 @@ const moduleFormat: Format = {
     const file = present && findFile(present, MODULE_FILE);
     const settings = { ...fields, ...(all.has('inline') && { files: all.get('inline') }) };
     return new Map([
-      ...(present ? readModuleFolder(present) : []).map(({ name }): [string, string | null] => [
-        join(folder, name),
-        null,
-      ]),
       [join(folder, file ? basename(file) : 'module.yaml'), writeYamlFile(settings, file && readText(file))],
       ...(all.get('beside') ?? []).map(({ name, content }): [string, string] => [
         join(folder, name),
@@ -94,8 +90,12 @@ export const FORMATS: Record<ListName, Format> = {
   agents: yamlFormat('name'),
 };
 
+export function nameFieldOf(list: ListName): string {
+  return list === 'tools' ? 'callName' : 'name';
+}
+
 export function nameOf(list: ListName, doc: JsonObject): string {
-  return toText(doc[list === 'tools' ? 'callName' : 'name'] ?? '');
+  return toText(doc[nameFieldOf(list)] ?? '');
 }
 
 /** A name for a resource's file or folder that no other has, in any letter case, and that any system takes. */

@@ -17,9 +17,9 @@ const MAX_EDITED_LINES = 2000;
 export function printChanges(changes: Shown[]): void {
   const lines = changes.flatMap(({ action, resourceType, name, diff, secretsSet, secretsCleared }) => [
     signed('', `${SIGNS[action]} ${resourceType.toLowerCase()} ${name}`),
-    ...diff.flatMap(describeDifference),
+    ...diff.flatMap(action === 'CREATED' ? describeField : describeDifference),
     ...secretsSet.map((place) => `    ${oneLine(place)}: a secret is set`),
-    ...secretsCleared.map((place) => signed('    ', `- ${place}: its secret is removed`)),
+    ...secretsCleared.map((place) => signed('    ', `- ${place}: its secret is removed for good`)),
   ]);
   if (lines.length > 0) console.log(`${lines.join('\n')}\n`);
 }
@@ -35,10 +35,10 @@ export function printAftermath({ missingSecrets, warnings }: Aftermath): void {
 
 /** Such as `2 to create, 1 to update, 0 to delete`. */
 export function countChanges(changes: Shown[], isDone: boolean): string {
-  const count = (action: Action): string =>
+  const countOf = (action: Action): string =>
     changes.filter((change) => change.action === action).length.toLocaleString('en');
   return (Object.keys(VERBS) as Action[])
-    .map((action) => `${count(action)} ${isDone ? `${VERBS[action]}d` : `to ${VERBS[action]}`}`)
+    .map((action) => `${countOf(action)} ${isDone ? `${VERBS[action]}d` : `to ${VERBS[action]}`}`)
     .join(', ');
 }
 
@@ -47,7 +47,13 @@ export function printRemarks(remarks: Remark[], kind: 'error' | 'warning'): void
     console.error(oneLine(`${file}${line ? `:${line}` : ''}: ${kind}: ${message}`));
 }
 
+function describeField({ path, after }: Shown['diff'][0]): string[] {
+  return [oneLine(`    ${path}: ${toText(after)}`)];
+}
+
 function describeDifference({ path, before, after }: Shown['diff'][0]): string[] {
+  // It is a line of digests, which tells a reader nothing.
+  if (path === 'imported.base') return [`    ${path}: follows a newer import`];
   const [old, now] = [toText(before), toText(after)];
   const toLines = (text?: string): string[] => text?.split('\n') ?? [];
   const patch =
@@ -85,4 +91,8 @@ function signed(indent: string, line: string): string {
 /** A name with a line break in it must not pass for another line of the plan. */
 function oneLine(text: string): string {
   return plain(text).replaceAll('\n', '\\n');
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -3,9 +3,11 @@ import { basename, join, parse } from 'node:path';
 import type { ListName } from '../../change-control/config/config.js';
 import { describeExcess, MAX_CONFIG_BYTES, MAX_RESOURCES } from '../../common/config-limits.js';
 import { messageOf } from '../../common/errors.js';
+import { groupBy } from '../../common/lists.js';
 import { LEFT_OUT } from '../module-folder.js';
-import { FORMATS, nameOf, YAML_ENDING } from './formats.js';
+import { FORMATS, nameFieldOf, nameOf, YAML_ENDING } from './formats.js';
 import { Progress } from './progress.js';
+import { SKILL_FILE } from './skill-format.js';
 import { FileError, type Remark, type Source } from './source.js';
 
 /** A resource's file or folder. It has no source if that could not be read. */
@@ -49,6 +51,17 @@ export function readCatalogueFolder(root: string, progress: Progress): Folder {
       folder.found.push({ list, path, name: guessName(list, path) });
     }
   }
+  for (const same of groupBy(folder.found, ({ list, name }) => `${list} ${name}`).values()) {
+    for (const each of same.length > 1 ? same : []) {
+      const others = same
+        .filter((other) => other !== each)
+        .slice(0, 3)
+        .map(({ path }) => path);
+      const place = each.source?.locate([nameFieldOf(each.list)]) ?? { file: each.path };
+      folder.problems.push({ ...place, message: `The name "${each.name}" is also in ${others.join(', ')}` });
+      each.source = undefined;
+    }
+  }
   return folder;
 }
 
@@ -60,8 +73,16 @@ function listResources(root: string, { problems, warnings }: Folder): [ListName,
   const listIn = (list: ListName, folder: string): [ListName, string][] =>
     entriesOf(folder).flatMap(([path, isFolder]): [ListName, string][] => {
       if (/^readme\b/i.test(basename(path)) && !isFolder && !YAML_ENDING.test(path)) return [];
+      if (list === 'skills' && isFolder && !readdirSync(path).some((name) => SKILL_FILE.test(name)))
+        return listIn(list, path);
+      if (list === 'modules' && isFolder && entriesOf(path).length === 0) return [];
       if (FORMATS[list].hasFolder)
-        return isFolder ? [[list, path]] : leaveOut(path, `each of the ${list} is a folder`);
+        return isFolder
+          ? [[list, path]]
+          : leaveOut(
+              path,
+              list === 'skills' ? 'a skill is a folder with a SKILL.md' : 'a module is a folder',
+            );
       if (isFolder) return listIn(list, path);
       return YAML_ENDING.test(path) ? [[list, path]] : leaveOut(path, 'it does not end in .yaml');
     });

@@ -7,7 +7,7 @@ import { writeYamlFile } from './yaml-file.js';
 
 // A skill as the Agent Skills specification has it. That allows only text under `metadata`, so Toolyard's own
 // fields are one block of YAML there.
-const SKILL_FILE = /^skill\.md$/i;
+export const SKILL_FILE = /^skill\.md$/i;
 const OWN_KEY = 'toolyard';
 // The specification requires a description, and Toolyard does not.
 const NO_DESCRIPTION = 'No description.';
@@ -32,7 +32,12 @@ function fromSkillName(name: string): string {
 function split(file: string, text: string): Parts {
   const lines = text.split('\n');
   const start = lines.findIndex((line) => line.trim() !== '');
-  if (!FENCE.test(lines[start] ?? '')) return { front: '', linesBefore: 0, body: text };
+  if (!FENCE.test(lines[start] ?? ''))
+    throw new FileError(
+      file,
+      Math.max(start, 0) + 1,
+      'A SKILL.md must begin with its front matter, between two lines of ---',
+    );
   const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
   if (end < 0) throw new FileError(file, start + 1, 'The front matter has no closing line of ---');
   return {
@@ -95,7 +100,11 @@ export const skillFormat: Format = {
 
   write(folder, { description = '', instructions = '', ...own }, present) {
     const file = present && getFile(present);
-    const { front: oldFront, linesBefore, body: oldBody } = split(file ?? '', file ? readText(file) : '');
+    const {
+      front: oldFront,
+      linesBefore,
+      body: oldBody,
+    } = file ? split(file, readText(file)) : { front: '', linesBefore: 0, body: '' };
     const { metadata: oldMetadata, ...old } = readFields(file ?? '', oldFront, linesBefore);
     const { [OWN_KEY]: oldBlock, ...foreignMetadata } = isJsonObject(oldMetadata) ? oldMetadata : {};
 

@@ -40,8 +40,8 @@ export interface Format {
   /** Whether each resource has a folder, and not a file. */
   hasFolder: boolean;
   read(path: string): Source;
-  /** The text of each file, by its path. Null deletes one. What is at `present` is revised, so that its comments stay. */
-  write(path: string, doc: JsonObject, present?: string): Map<string, string | null>;
+  /** The text of each file, by its path. What is at `present` is revised, so that its comments stay. */
+  write(path: string, doc: JsonObject, present?: string): Map<string, string>;
 }
 
 const MAX_TEXT_BYTES = 10 * 1024 * 1024;
@@ -62,16 +62,8 @@ export function readFields(file: string, text: string, linesBefore = 0): JsonObj
   try {
     value = readYamlFile(text) ?? {};
   } catch (error) {
-    const line = error instanceof YamlError ? error.place.line : 1;
-    const written = text.split('\n')[line - 1] ?? '';
-    const advice = /: +[{*@`%]|: .*: /.test(written.slice(0, 1000))
-      ? '. If the value is text, put it in quotes'
-      : '';
-    throw new FileError(
-      file,
-      line + linesBefore,
-      messageOf(error).replace('The document is not valid JSON or YAML', 'This is not valid YAML') + advice,
-    );
+    const { line, message } = explain(error, text.split('\n'));
+    throw new FileError(file, line + linesBefore, message);
   }
   if (isJsonObject(value)) return value;
   throw new FileError(
@@ -79,6 +71,30 @@ export function readFields(file: string, text: string, linesBefore = 0): JsonObj
     linesBefore + 1,
     'This must be fields, such as `name: value`, and not a list or plain text',
   );
+}
+
+// What the parser would only name the symptom of.
+const CAUSES: [pattern: RegExp, cause: string][] = [
+  [/^(?:<{7}|>{7})/, 'The file has an unresolved merge conflict'],
+  [/^(?:```|~~~)/, 'The file has a Markdown code fence. Remove it'],
+  [/^[ \w-]{0,200}:?[\u00a0\u202f]/, 'This line has a no-break space where YAML needs an ordinary one'],
+];
+
+function explain(error: unknown, lines: string[]): { line: number; message: string } {
+  for (const [pattern, message] of CAUSES) {
+    const index = lines.findIndex((line) => pattern.test(line));
+    if (index >= 0) return { line: index + 1, message };
+  }
+  const line = error instanceof YamlError ? error.place.line : 1;
+  const written = lines[line - 1]?.slice(0, 1000) ?? '';
+  if (written.startsWith('---'))
+    return { line, message: 'A file holds one resource. Put what follows --- in a file of its own' };
+  const advice = /: +[{*@`%]|: .*: /.test(written) ? '. If the value is text, put it in quotes' : '';
+  return {
+    line,
+    message:
+      messageOf(error).replace('The document is not valid JSON or YAML', 'This is not valid YAML') + advice,
+  };
 }
 
 /** The path of a folder's file of this name, in any letter case. */

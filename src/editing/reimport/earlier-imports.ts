@@ -1,4 +1,5 @@
 import type { Tool } from '../../catalog/tools/tool.js';
+import { groupBy } from '../../common/lists.js';
 import type { HttpDefinition } from '../../tool-kinds/http/http-kind.js';
 import type { ImportedTool } from '../openapi-import/convert-document.js';
 import type { Recalled } from '../openapi-import/recall.js';
@@ -15,7 +16,9 @@ export class EarlierImports {
   private readonly secrets = new Map<string, string>();
 
   constructor(readonly tools: Tool[]) {
-    this.byOperation = new Map((tools as HttpTool[]).map((tool) => [tool.imported?.operation ?? '', tool]));
+    // A copy of a tool's file names the same operation. The oldest tool is the one that imports update.
+    const grouped = groupBy(tools as HttpTool[], ({ imported }) => imported?.operation ?? '');
+    this.byOperation = new Map([...grouped].map(([operation, [oldest]]) => [operation, oldest as HttpTool]));
     for (const { definition, imported } of tools) {
       if (!Object.values(imported?.options.bind ?? {}).some((binding) => 'secret' in binding)) continue;
       for (const { name, source, secret, value } of definition.environment)

@@ -1,4 +1,4 @@
-import { groupBy } from '../../common/group-by.js';
+import { groupBy } from '../../common/lists.js';
 import type { Argument, Inputs, Method, Parameter, RequestTemplate } from '../../templates/definition.js';
 import { findSecrets, hideTyped, MASK } from '../../templates/secret-places.js';
 

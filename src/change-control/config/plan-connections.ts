@@ -2,21 +2,104 @@ import { byRank, type Connection, rankOf } from '../../catalog/connections/conne
 import type { Trigger } from '../../catalog/tools/trigger.js';
 import { toCanonicalJson } from '../../common/json.js';
 import { groupBy } from '../../common/lists.js';
-import type { Stored } from '../catalogue.js';
+import { paced } from '../../common/pace.js';
+import { Catalogue, type Stored } from '../catalogue.js';
+import { Problems, type Subject } from '../converge/problems.js';
+import type { Target } from '../converge/target.js';
 import { type ConnectionDoc, connectionForm } from '../documents/connection-document.js';
-import { omitDefaults } from '../documents/document.js';
+import { type Doc, omitDefaults } from '../documents/document.js';
 import { toTriggerDoc, withholdBindings } from '../documents/parts.js';
 
 type StoredConnection = Stored<'CONNECTION'>;
 
 // Positions this close together leave no room for another between them.
 const SMALLEST_GAP = 1e-6;
+// Connections to one tool are compared in pairs, so this keeps an apply's time linear.
+const MAX_WITH_SAME_ENDS = 100;
+
+interface Planning {
+  catalogue: Catalogue;
+  problems: Problems;
+  /** Gives a document ids in place of its names, and notes those that name nothing. */
+  resolve(subject: Subject, doc: Doc): Doc;
+}
+
+/** The targets that make an agent's stored connections those of its file, in that order. */
+export async function planConnections(
+  agent: Subject,
+  given: Doc[],
+  stored: StoredConnection[],
+  planning: Planning,
+): Promise<Target[]> {
+  const type = 'CONNECTION';
+  const planned = await resolveAll(agent, given, planning);
+  const matches = matchConnections(
+    planned.map(({ doc }) => doc),
+    stored,
+  );
+  const fresh = (
+    await planning.catalogue.reserveIds(type, matches.filter((match) => !match).length)
+  ).values();
+  const rows = matches.map(
+    (match) => match?.resource ?? { id: fresh.next().value as number, position: null },
+  );
+  const positions = arrange(rows);
+  const kept = new Set(matches);
+  return [
+    ...planned.map(({ name, path, doc }, index): Target => ({
+      ...{ type, id: rows[index]?.id as number, name, path, current: matches[index] },
+      wanted: { ...doc, position: positions[index] },
+    })),
+    ...stored
+      .filter((current) => !kept.has(current))
+      .map((current): Target => ({
+        type,
+        id: current.id,
+        name: current.name,
+        path: agent.path,
+        current,
+        wanted: null,
+      })),
+  ];
+}
+
+async function resolveAll(
+  agent: Subject,
+  given: Doc[],
+  planning: Planning,
+): Promise<(Subject & { doc: ConnectionDoc })[]> {
+  const planned = [];
+  const counts = new Map<string, number>();
+  for await (const [index, doc] of paced(given.entries())) {
+    const end = (doc.tool ?? doc.skill ?? doc.builtIn ?? '') as string;
+    const subject: Subject = {
+      type: 'CONNECTION',
+      name: `${agent.name} → ${end}`,
+      path: [...agent.path, 'connections', index],
+    };
+    const count = (counts.get(end) ?? 0) + 1;
+    counts.set(end, count);
+    if (count === MAX_WITH_SAME_ENDS + 1)
+      planning.problems.add(subject, [
+        {
+          path: [],
+          message: `A file connects one tool or skill to its agent at most ${MAX_WITH_SAME_ENDS} times`,
+          code: 'too_many',
+        },
+      ]);
+    if (count > MAX_WITH_SAME_ENDS) continue;
+    const resolved = planning.resolve(subject, doc);
+    if ((!doc.tool || resolved.toolId) && (!doc.skill || resolved.skillId))
+      planned.push({ ...subject, doc: { agentId: agent.id as string, ...resolved } });
+  }
+  return planned;
+}
 
 /**
  * Finds the stored connection that each of a file's stands for, so that it keeps its id, its usage and its secrets.
  * Of several to one tool, it prefers the one that is the same, then one with the same trigger, then the first.
  */
-export function matchConnections(
+function matchConnections(
   docs: ConnectionDoc[],
   stored: StoredConnection[],
 ): (StoredConnection | undefined)[] {
@@ -47,7 +130,7 @@ export function matchConnections(
 }
 
 /** The positions that put connections in this order, with as few of them moved as can be. */
-export function arrange(connections: Pick<Connection, 'id' | 'position'>[]): (number | null)[] {
+function arrange(connections: Pick<Connection, 'id' | 'position'>[]): (number | null)[] {
   const ranks = connections.map(rankOf);
   const positions = connections.map(({ position }) => position);
   let previous = -1;
