@@ -64,6 +64,9 @@ describe('a model whose call waits', () => {
         [{ id: agent.id }],
       ]);
     }
+    const parameters = Object.fromEntries(tool.arguments.map(({ name }) => [name, { variable: name }]));
+    await client.connections.update(id, { trigger: { type: 'ON_EVENT', event: 'SESSION_END' }, parameters });
+    expect([await toolNames(session), await enabledFor()]).toEqual([[], []]);
   });
 
   it("is not told of an error, in any provider's shape", async () => {

@@ -1,6 +1,6 @@
 import { transitionsFrom } from '../catalog/agents/workflow.js';
 import type { Connection } from '../catalog/connections/connection.js';
-import { type Attachment, holdsIn, mayWait, type Wiring } from '../catalog/connections/wiring.js';
+import { type Attachment, holdsIn, modelMayWait, type Wiring } from '../catalog/connections/wiring.js';
 import { callNameOf } from '../catalog/tools/attachment.js';
 import { BUILT_INS, type BuiltInName } from '../catalog/tools/built-ins.js';
 import { SearchIndex } from '../catalog/tools/search-index.js';
@@ -39,7 +39,7 @@ export class Menu {
     const guides = guidesFor(
       [...attachments, ...this.skills].map(({ connection }) => connection),
       // In any state, since the session may have moved on while a call waited.
-      wiring.attachments.some(({ target, trigger }) => isCalledByModel(trigger) && mayWait(wiring, target)),
+      modelMayWait(wiring),
     );
     this.offers = [...attachments, ...guides.map((target) => ({ target, parameters: {} }))];
     for (const offer of this.offers) {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
-import { findForeignStates, findMissingVariables } from '../catalog/connections/wiring.js';
+import { findForeignStates, findMissingVariables, modelMayWait } from '../catalog/connections/wiring.js';
 import { WiringsService } from '../catalog/connections/wirings.service.js';
 import type { Skill, SkillTool } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
@@ -111,17 +111,20 @@ export class ConnectionUsageService {
       connections.flatMap(({ skillId }) => skillId ?? []),
     );
     const agents = await this.dependents.agentsOf(ctx, connections);
-    const builtInsOf = (agent: Agent): (BuiltInName | null)[] => {
+    const builtInsOf = async (agent: Agent): Promise<(BuiltInName | null)[]> => {
       const own = connections.filter(({ agentId }) => agentId === agent.id);
       const entries = own.flatMap<Pick<SkillTool, 'builtIn' | 'toolId' | 'approval'>>(
         (connection) => skills.find(({ id }) => id === connection.skillId)?.tools ?? [connection],
       );
-      const mayWait = [...own, ...entries].some(
+      const hasRule = [...own, ...entries].some(
         ({ approval, toolId }) => approval || waitingToolIds.includes(toolId ?? 0),
       );
+      const mayWait = hasRule && modelMayWait(await this.wirings.get(ctx, agent.id));
       return [...entries.map(({ builtIn }) => builtIn), ...guidesFor(own, mayWait)];
     };
-    const enabled = agents.map((agent) => ({ id: agent.id, name: agent.name, builtIns: builtInsOf(agent) }));
+    const enabled: { id: string; name: string; builtIns: (BuiltInName | null)[] }[] = [];
+    for (const agent of agents)
+      enabled.push({ id: agent.id, name: agent.name, builtIns: await builtInsOf(agent) });
     return BUILT_IN_NAMES.map((name) => ({
       name,
       ...BUILT_INS[name],

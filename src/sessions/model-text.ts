@@ -1,6 +1,7 @@
 import { type JsonObject, toText } from '../common/json.js';
 import { cutText } from '../common/text.js';
 import type { Run } from '../runs/run.js';
+import { IN_DOUBT } from '../tool-kinds/run-failure.js';
 
 const WAITS =
   "This call is waiting for a person's approval, and nothing has been done yet. Do not repeat it. " +
@@ -21,9 +22,7 @@ export function toModelText(run: Run, maxChars: number): string {
   }
 
   const lines = [`Error (${error.code}): ${cutText(error.message, 10_000)}`];
-  if (error.delivery === 'UNKNOWN') {
-    lines.push('The outcome is unknown: the action may have taken place. Check before you try it again.');
-  }
+  if (error.delivery === 'UNKNOWN') lines.push(IN_DOUBT);
   return [...lines, body, ...notes].filter(Boolean).join('\n');
 }
 

@@ -5,6 +5,7 @@ import { RunFailure } from './run-failure.js';
 /** The call's arguments, with those of `RUN_PLACEHOLDERS` that are among `used`. Throws if one of these has no value. */
 export function withPlaceholders(call: Call, used: readonly string[]): Map<string, Json> {
   const values = new Map(call.arguments);
+  if (used.length === 0) return values;
   const { sessionId, agent } = call.request.origin;
   const known: Record<string, string | undefined> = {
     $runId: call.runId,

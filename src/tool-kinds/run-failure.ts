@@ -45,3 +45,7 @@ export function toEgressFailure(error: unknown): RunFailure {
   if (error instanceof EgressBlockedError) return new RunFailure('egress_blocked', error.message);
   return new RunFailure(error instanceof BadReplyError ? 'http_error' : 'network_error', messageOf(error));
 }
+
+/** What a model is told of a call that may or may not have taken effect. */
+export const IN_DOUBT =
+  'The outcome is unknown: the action may have taken place. Check before you try it again.';

@@ -95,6 +95,12 @@ export function mayWait({ approvals }: Wiring, target: Target): boolean {
   return approvals.has(target) || (typeof target !== 'string' && target.approval !== null);
 }
 
+export function modelMayWait(wiring: Wiring): boolean {
+  return wiring.attachments.some(
+    ({ target, trigger }) => isCalledByModel(trigger) && mayWait(wiring, target),
+  );
+}
+
 export function holdsIn(
   state: string,
   { connection, trigger }: Pick<Attachment, 'connection'> & { trigger?: Trigger },

@@ -1,12 +1,5 @@
 import type { Issue } from '../../common/issue.js';
-import {
-  isJsonObject,
-  type Json,
-  type JsonLeaf,
-  mapJson,
-  toCanonicalJson,
-  toText,
-} from '../../common/json.js';
+import { type Json, type JsonLeaf, mapJson, toCanonicalJson, toText } from '../../common/json.js';
 import { type Argument, RUN_PLACEHOLDERS } from '../../templates/definition.js';
 import type { Mistake } from './check-condition.js';
 
@@ -62,12 +55,8 @@ export function namesInKey({ key }: Once): string[] {
 export function renderKey({ key }: Once, values: ReadonlyMap<string, Json>): string {
   const parts = key.split(PLACEHOLDER);
   return toCanonicalJson(
-    parts.map((part, index) => (index % 2 === 0 ? part : byValue(values.get(part) ?? null))),
+    parts.map((part, index) => (index % 2 === 0 ? part : mapJson(values.get(part) ?? null, spell))),
   );
-}
-
-function byValue(value: Json): Json {
-  return Array.isArray(value) || isJsonObject(value) ? mapJson(value, spell) : spell(value);
 }
 
 /** Spells a number one way. Text is an id, in which 1.10 is not 1.1, so it loses only a fraction of zeros. */

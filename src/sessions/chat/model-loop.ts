@@ -8,6 +8,7 @@ import type { Context } from '../../platform/auth/context.js';
 import type { ModelChoice } from '../../platform/models/model-choice.js';
 import type { Step } from '../../platform/models/model-client.js';
 import type { Run } from '../../runs/run.js';
+import { IN_DOUBT } from '../../tool-kinds/run-failure.js';
 import type { Answer } from '../formats/format.js';
 import { type FormatName, FORMATS, toolsFor } from '../formats/formats.js';
 import { ModelCalls } from '../model-calls.js';
@@ -34,9 +35,7 @@ const FINISH_REASON_OF: Record<Step['ending'], FinishReason> = {
   CUT_OFF: 'CUT_OFF',
 };
 
-const OUTCOME_UNKNOWN =
-  'Error (interrupted): The service stopped before this call had a result.\n' +
-  'The outcome is unknown: the action may have taken place. Check before you try it again.';
+const OUTCOME_UNKNOWN = `Error (interrupted): The service stopped before this call had a result.\n${IN_DOUBT}`;
 
 /** Asks the agent's model and runs its tool calls until it stops, saving each step in the turn's record. */
 @Injectable()

@@ -4,7 +4,7 @@ import type { Conversation } from '../../conversations/conversation.js';
 import { LogsService } from '../../run-store/logs.service.js';
 import type { RunStatus } from '../../run-store/run-states.js';
 import { WaitingRuns } from '../../run-store/waiting-runs.js';
-import { RunFailure } from '../run-failure.js';
+import { IN_DOUBT, RunFailure } from '../run-failure.js';
 
 const TICKET = /^tkt_[\da-f]{32}$/;
 
@@ -13,7 +13,6 @@ const MEANINGS: Partial<Record<RunStatus, string>> = {
   RUNNING: 'It was approved, and is being made now.',
   SUCCESS: 'It was approved, and succeeded.',
 };
-const IN_DOUBT = 'The outcome is unknown: the action may have taken place. Check before you try it again.';
 
 /** `check_run`. A ticket holds in any session of its agent, since a client may reconnect while a call waits. */
 @Injectable()
