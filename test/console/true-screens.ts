@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { eventually } from '../support/eventually.js';
 import { call } from '../support/tenant.js';
 import type { Upstream } from '../support/upstream.js';
 import {
@@ -39,6 +40,28 @@ export function trueScreens(newVisit: () => Promise<Visit>, upstream: Upstream):
       await expectText(page.getByRole('alert'), 'Not saved. See the marked field.');
       expect(await page.getByText('not valid JMESPath').count()).toBe(1);
       expect(await page.getByRole('main').innerText()).not.toMatch(/responseFilter|headers\[/);
+    });
+
+    it('keeps the rules for replies folded until one is set, and saves them', async () => {
+      const { tenant, open } = await newVisit();
+      const tool = await tenant.tool({ url: upstream.origin });
+      const page = await open(`/tools/${tool.id}`);
+      const [summary, condition] = [
+        page.getByText('Errors and headers in replies'),
+        textbox(page, 'Error condition'),
+      ];
+      await summary.waitFor();
+      expect(await condition.isVisible()).toBe(false);
+      await summary.click();
+      await condition.fill('ok ==');
+      await expectFieldError(condition, 'The error condition is not valid JMESPath');
+      await condition.fill('ok == `false`');
+      await button(page, 'Save').click();
+      await eventually(async () =>
+        expect((await tenant.client.tools.get(tool.id)).errorWhen).toBe('ok == `false`'),
+      );
+      await page.reload();
+      expect(await condition.inputValue()).toBe('ok == `false`');
     });
 
     it('shows every digit of a decimal, and warns that a POST which timed out may have taken effect', async () => {

@@ -13,7 +13,7 @@ export function ReplyFields({ tool }: { tool: Field<ToolDraft> }): ReactNode {
   };
   const [wasSet] = useState(() => Object.values(fields).some(({ value }) => value.length > 0));
   return (
-    <Disclosure reveal={wasSet || Object.values(fields).some(({ error }) => error)}>
+    <Disclosure reveal={wasSet || Object.values(fields).some(({ error }) => Boolean(error))}>
       <summary>Errors and headers in replies</summary>
       <Stack mt="xs">
         <TextInput

@@ -39,8 +39,7 @@ export class Past {
   async statesOf(name: string): Promise<JsonObject[]> {
     const states = [];
     for (const { id, action } of this.byName.get(name)?.slice(0, CHANGES_SEARCHED) ?? [])
-      if (action !== 'DELETED')
-        states.push(fromSdkJson((await this.client.changes.get(id)).after) as JsonObject);
+      if (action !== 'DELETED') states.push(fromSdkJson((await this.client.changes.get(id)).after));
     return states;
   }
 }
