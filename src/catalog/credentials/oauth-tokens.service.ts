@@ -7,11 +7,12 @@ import { Egress } from '../../platform/egress/egress.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import type { CredentialEntity } from './credential.entity.js';
 import type { Credential, OAuthSignIn } from './credential.js';
-import { type Grant, requestToken, TokenError } from './request-token.js';
+import { requestToken, TokenError } from './request-token.js';
+import type { Grant } from './token-reply.js';
 
-interface Token {
+export interface Token {
   value: string;
-  /** On this process's monotonic clock. */
+  /** On this process's monotonic clock. Infinite where the provider named no lifetime. */
   goodUntil: number;
 }
 
@@ -47,9 +48,9 @@ export class OAuthTokensService implements OnApplicationShutdown {
   ) {}
 
   /** Gives a token other than `rejected`. It takes no signal: a rotation, once asked for, must be stored. */
-  async get(ctx: Context, credential: Credential, rejected?: string): Promise<string> {
+  async get(ctx: Context, credential: Credential, rejected?: string): Promise<Token> {
     const known = this.known.get(credential);
-    if (known && known.value !== rejected && performance.now() < known.goodUntil) return known.value;
+    if (known && known.value !== rejected && performance.now() < known.goodUntil) return known;
 
     let renewal = this.renewals.get(credential);
     if (!renewal) {
@@ -60,7 +61,7 @@ export class OAuthTokensService implements OnApplicationShutdown {
     }
     const token = await renewal;
     this.known.set(credential, token);
-    return token.value;
+    return token;
   }
 
   /** A renewal that is cut short would lose a rotated refresh token. */

@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors.js';
-import { isJsonObject, type JsonObject, toText, tryParseJson } from '../../common/json.js';
+import type { JsonObject } from '../../common/json.js';
 import { cutText } from '../../common/text.js';
 import type { AllowList } from '../../platform/egress/allow-list.js';
 import { textOf } from '../../platform/egress/decode-reply.js';
@@ -8,12 +8,7 @@ import type { OutboundRequest } from '../../platform/egress/exchange.js';
 import { Masker } from '../../platform/secrets/masker.js';
 import { basicAuthorization, parseTarget, type Target } from '../../templates/target.js';
 import type { OAuthSignIn } from './credential.js';
-
-export interface Grant {
-  accessToken: string;
-  refreshToken?: string;
-  expiresInSeconds?: number;
-}
+import { findGrant, type Grant, parseTokenReply, reasonsOf } from './token-reply.js';
 
 /** The token endpoint gave no token. `status` is absent where it gave no reply. */
 export class TokenError extends Error {
@@ -39,18 +34,10 @@ export async function requestToken(
       cause,
     });
   });
-  const parsed = tryParseJson(textOf(reply));
-  const body = isJsonObject(parsed) ? parsed : {};
-  const { access_token: accessToken, refresh_token: refreshToken, expires_in: expiresIn } = body;
-  if (reply.status >= 300 || typeof accessToken !== 'string' || !/^[\x20-\x7e]+$/.test(accessToken)) {
-    throw new TokenError(describeRefusal(client, reply.status, body), reply.status);
-  }
-  const seconds = Number(toText(expiresIn ?? ''));
-  return {
-    accessToken,
-    refreshToken: typeof refreshToken === 'string' && refreshToken ? refreshToken : undefined,
-    expiresInSeconds: seconds > 0 ? Math.min(seconds, 365 * 86_400) : undefined,
-  };
+  const body = parseTokenReply(textOf(reply));
+  const grant = reply.status < 300 ? findGrant(body) : undefined;
+  if (!grant) throw new TokenError(describeRefusal(client, reply.status, body), reply.status);
+  return grant;
 }
 
 function toRequest(client: OAuthSignIn & { refreshToken?: string }): OutboundRequest {
@@ -79,9 +66,7 @@ function describeRefusal(
 ): string {
   const masker = new Masker();
   masker.add([client.clientSecret, client.refreshToken ?? null]);
-  const said = [`HTTP ${status}`, body.error, body.error_description].filter(
-    (part) => typeof part === 'string',
-  );
+  const said = [`HTTP ${status}`, ...reasonsOf(body)];
   const reason = cutText(masker.text(said.join(', ')), 300);
   if (status >= 500 || status === 429)
     return `The token endpoint of credential "${client.name}" failed (${reason})`;

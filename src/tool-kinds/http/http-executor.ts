@@ -1,14 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Credential } from '../../catalog/credentials/credential.js';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
-import { OAuthTokensService } from '../../catalog/credentials/oauth-tokens.service.js';
 import { coversOrigin } from '../../catalog/credentials/origins.js';
-import { TokenError } from '../../catalog/credentials/request-token.js';
 import { secretsOf, sign, signatureOf } from '../../catalog/credentials/signature.js';
-import { unlessAborted } from '../../common/abort.js';
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
-import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress } from '../../platform/egress/egress.js';
 import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import { isSentToSignIn } from '../../platform/egress/sign-in-page.js';
@@ -21,6 +17,7 @@ import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
 import { Sender } from './sender.js';
+import { SignedCalls } from './signed-calls.js';
 
 interface HttpPlan extends Plan {
   outbound: OutboundRequest;
@@ -33,7 +30,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
   constructor(
     private readonly egress: Egress,
     private readonly credentials: CredentialsService,
-    private readonly tokens: OAuthTokensService,
+    private readonly signedCalls: SignedCalls,
   ) {}
 
   async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
@@ -61,7 +58,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     const sender = new Sender(this.egress, call, limits, deadline);
     try {
       const reply = await (credential
-        ? this.sendSigned(call, credential, outbound, sender, limits)
+        ? this.signedCalls.send({ call, credential, request: outbound, sender, limits })
         : sender.send(outbound));
       const problem = findProblem(outbound, reply);
       return {
@@ -95,27 +92,6 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
       `Credential "${credential.name}" may not go to ${origin}. Add that to its origins`,
     );
   }
-
-  private async sendSigned(
-    { ctx, masker }: Call,
-    credential: Credential,
-    request: OutboundRequest,
-    sender: Sender,
-    { signal }: Limits,
-  ): Promise<Reply> {
-    const sendWith = (token?: string): Promise<Reply> => {
-      masker.add(token);
-      const [path, headers] = sign(request.path, request.headers, signatureOf(credential.signIn, token));
-      return sender.send({ ...request, path, headers });
-    };
-    if (credential.signIn.type !== 'OAUTH2') return sendWith();
-
-    const getToken = (rejected?: string): Promise<string> =>
-      unlessAborted(this.tokens.get(ctx, credential, rejected), signal).catch(failSignIn);
-    const token = await getToken();
-    const reply = await sendWith(token);
-    return reply.status === 401 && !reply.finalUrl ? sendWith(await getToken(token)) : reply;
-  }
 }
 
 function showRequest({ method, body, ...request }: RenderedRequest, credential?: Credential): Json {
@@ -135,10 +111,4 @@ function findProblem(request: OutboundRequest, reply: Reply): string | undefined
   if (status >= 400) return finalUrl && doubt ? `HTTP ${status} after a redirect${doubt}` : `HTTP ${status}`;
   if (!isSentToSignIn(request, reply)) return undefined;
   return `The server redirected to a sign-in page, at ${finalUrl?.split('?')[0]}. Check the tool's credential${doubt}`;
-}
-
-function failSignIn(error: unknown): never {
-  if (!(error instanceof TokenError)) throw error;
-  if (error.cause instanceof EgressBlockedError) throw new RunFailure('egress_blocked', error.message);
-  throw new RunFailure(error.status ? 'http_error' : 'network_error', error.message);
 }

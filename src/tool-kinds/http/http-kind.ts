@@ -12,6 +12,7 @@ import { WITHHELD } from '../../templates/withheld.js';
 import type { ToolKind } from '../tool-kind.js';
 import { buildHttpTool, EMPTY_REQUEST } from './build-http-tool.js';
 import { HttpExecutor } from './http-executor.js';
+import { SignedCalls } from './signed-calls.js';
 
 export interface HttpDefinition extends CommonDefinition, RequestTemplate {
   type: 'API_CALL';
@@ -58,4 +59,5 @@ export const httpKind: ToolKind<HttpDefinition> = {
     return findSecrets({ ...EMPTY_REQUEST, ...inputs } as RequestTemplate & Inputs, WITHHELD).hidden;
   },
   executor: HttpExecutor,
+  helpers: [SignedCalls],
 };

@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import type { Credential } from '../../catalog/credentials/credential.js';
+import { OAuthTokensService, type Token } from '../../catalog/credentials/oauth-tokens.service.js';
+import { RenewalPauses } from '../../catalog/credentials/renewal-pauses.js';
+import { TokenError } from '../../catalog/credentials/request-token.js';
+import { sign, signatureOf } from '../../catalog/credentials/signature.js';
+import { unlessAborted } from '../../common/abort.js';
+import { EgressBlockedError } from '../../platform/egress/dial.js';
+import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
+import { isRead } from '../../templates/definition.js';
+import type { Call, Limits } from '../executor.js';
+import { RunFailure } from '../run-failure.js';
+import type { Sender } from './sender.js';
+
+/** One run's request, and what it is sent with. */
+interface Sending {
+  call: Call;
+  credential: Credential;
+  request: OutboundRequest;
+  sender: Sender;
+  limits: Limits;
+}
+
+/** Sends a request with its credential, and renews an OAuth token that the server refuses. */
+@Injectable()
+export class SignedCalls {
+  private readonly pauses = new RenewalPauses();
+
+  constructor(private readonly tokens: OAuthTokensService) {}
+
+  send(sending: Sending): Promise<Reply> {
+    return sending.credential.signIn.type === 'OAUTH2' ? this.sendWithToken(sending) : sendSigned(sending);
+  }
+
+  private async sendWithToken(sending: Sending): Promise<Reply> {
+    const { credential, request, sender } = sending;
+    const token = await this.getToken(sending);
+    const reply = await sendSigned(sending, token.value);
+    const { status } = reply;
+    if (!mayHaveLapsed(token, request, reply) || this.pauses.isPaused(credential, status)) return reply;
+
+    if (!isRead(request.method) && !sender.wasDeclined) {
+      // The write may have taken effect, before a redirect or in an earlier attempt. Only later calls get the new token.
+      this.pauses.begin(credential, status);
+      await this.getToken(sending, token).catch(() => undefined);
+      return reply;
+    }
+    const second = await sendSigned(sending, (await this.getToken(sending, token)).value);
+    if (second.status === status) this.pauses.begin(credential, status);
+    else this.pauses.end(credential, status);
+    return second;
+  }
+
+  private getToken({ call, credential, limits }: Sending, rejected?: Token): Promise<Token> {
+    return unlessAborted(this.tokens.get(call.ctx, credential, rejected?.value), limits.signal).catch(
+      failSignIn,
+    );
+  }
+}
+
+function sendSigned({ call, credential, request, sender }: Sending, token?: string): Promise<Reply> {
+  call.masker.add(token);
+  const [path, headers] = sign(request.path, request.headers, signatureOf(credential.signIn, token));
+  return sender.send({ ...request, path, headers });
+}
+
+/** Whether the reply may mean that the token is no longer good. */
+function mayHaveLapsed(token: Token, { origin }: OutboundRequest, reply: Reply): boolean {
+  const { status, headers, finalUrl } = reply;
+  // Another origin was never sent the token.
+  if (status < 400 || status >= 500 || (finalUrl && !finalUrl.startsWith(`${origin}/`))) return false;
+  if (status === 401 || /\b(?:invalid|expired)_token\b/.test(headers['www-authenticate'] ?? '')) return true;
+  // A 403 usually means a lack of rights. But where the provider named no lifetime, it may be the only sign of its end.
+  return status === 403 && token.goodUntil === Infinity;
+}
+
+function failSignIn(error: unknown): never {
+  if (!(error instanceof TokenError)) throw error;
+  if (error.cause instanceof EgressBlockedError) throw new RunFailure('egress_blocked', error.message);
+  throw new RunFailure(error.status ? 'http_error' : 'network_error', error.message);
+}
