@@ -9,7 +9,7 @@ import { useService } from './support/service.js';
 
 const SEEDS = process.env.SEEDS?.split(',').map(Number) ?? [1, 2];
 const EDITS = 40;
-const ANY_SECRET = /canary|7654321098/;
+const ANY_SECRET = /canary|7654321098|PRIVATE KEY/;
 
 const service = useService();
 const coverage = new Coverage();

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
+import { tlsOf } from '../catalog/credentials/credential-tls.js';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { coversOrigin } from '../catalog/credentials/origins.js';
 import { signatureOf } from '../catalog/credentials/signature.js';
@@ -47,8 +48,8 @@ export class AgentModel {
         `Credential "${credential.name}" may not go to ${origin}. Add that to its origins`,
       );
     }
-    const apiKey = credential && signatureOf(credential.signIn).secret;
-    const access = { ...llm, apiKey, allowList: ctx.account.allowList };
+    const apiKey = credential && signatureOf(credential.signIn)?.secret;
+    const access = { ...llm, apiKey, allowList: ctx.account.allowList, tls: credential && tlsOf(credential) };
     return this.client.generate(access, { ...prompt, temperature: agent.temperature ?? undefined }, signal);
   }
 }

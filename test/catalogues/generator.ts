@@ -1,5 +1,6 @@
 import { type Schemas, type Toolyard, ToolyardError } from '@toolyard/sdk';
 import { hasPython } from '../sandbox/python.js';
+import { newIdentity } from '../support/certificates.js';
 import { seeded } from '../support/seeded.js';
 
 // Text that YAML, Markdown or a file system could take for something else.
@@ -21,6 +22,8 @@ const AWKWARD = [
 ];
 const STATES = ['greeting', 'helping', 'no'];
 const ORIGIN = 'https://shop.example.com';
+// A key has to be real, so it is the one secret that does not begin with `canary`.
+const IDENTITY = newIdentity('generated');
 const CODE = (version: number) =>
   `import os\n\n\ndef lookup(order: str, limit: int = 5, api_token: str = ""):\n    """Look up, version ${version}.\n\n    Args:\n        order: Its id.\n    """\n    return os.environ["REGION"] + os.environ.get("PY_TOKEN", "")\n\n\ndef other(remark: str = ""):\n    return ${version}\n`;
 
@@ -97,8 +100,10 @@ export class Generator {
       async () => connections.delete((await this.any(connections)).id),
       () => credentials.create({ name: this.name(), origins: [ORIGIN], ...this.pick(this.signIns()) }),
       async () => {
-        const { id, type } = await this.any(credentials);
-        const signIn = this.signIns().find((each) => each.type === type);
+        const { id, type, hasPrivateKey } = await this.any(credentials);
+        const signIn = this.signIns().find(
+          (each) => each.type === type && 'privateKey' in each === hasPrivateKey,
+        );
         return credentials.update(id, {
           name: this.name(),
           origins: [ORIGIN, `https://a${this.count}.example.com`],
@@ -139,6 +144,17 @@ export class Generator {
           clientAuthentication: 'BODY',
         },
       },
+      {
+        ...{ type: 'OAUTH2', tokenUrl: `${ORIGIN}/token`, clientId: 'robot' },
+        ...{ grantType: 'urn:ietf:params:oauth:grant-type:jwt-bearer', privateKey: IDENTITY.privateKey },
+        ...{ keyId: '0123', claims: { sub: this.text() } },
+        tokenParameters: { audience: this.text(), actor_token: this.secret() },
+      },
+      {
+        ...{ type: 'AWS_SIGV4', accessKeyId: 'AKID', region: 'eu-west-1', service: 's3' },
+        ...{ secretAccessKey: this.secret(), sessionToken: this.secret() },
+      },
+      { type: 'NONE', tls: { ca: IDENTITY.certificate, ...IDENTITY } },
     ];
   }
 

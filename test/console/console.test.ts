@@ -6,6 +6,7 @@ import { agentJourneys } from './agents.js';
 import { approvalJourneys } from './approvals.js';
 import { describeInBrowser } from './browser.js';
 import { builderChecks } from './builder.js';
+import { credentialJourneys } from './credentials.js';
 import { keptWork } from './kept-work.js';
 import { logJourneys } from './logs.js';
 import { manyAtOnce } from './many-at-once.js';
@@ -35,5 +36,6 @@ describeInBrowser('the console', (newVisit) => {
   turnRecords(newVisit, upstream);
   builderChecks(newVisit);
   accountJourneys(newVisit, upstream);
+  credentialJourneys(newVisit);
   screenChecks(newVisit, upstream);
 });

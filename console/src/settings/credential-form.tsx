@@ -6,6 +6,7 @@ import { labelled } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
 import { SecretInput } from '../forms/secret-input';
 import { useDraft } from '../forms/use-draft';
+import { AwsFields, GRANT_FIELDS, SignInOptions } from './sign-in-options';
 
 type CredentialDraft = Schemas['CreateCredential'];
 type Type = CredentialDraft['type'];
@@ -15,12 +16,24 @@ export const CREDENTIAL_TYPES = {
   API_KEY: 'API key',
   BASIC: 'User name and password',
   OAUTH2: 'OAuth 2',
+  AWS_SIGV4: 'AWS signature',
+  NONE: 'Certificates only',
 };
 const FIELDS: Record<Type, (keyof CredentialDraft)[]> = {
   BEARER: ['token'],
   API_KEY: ['in', 'key', 'value'],
   BASIC: ['username', 'password'],
-  OAUTH2: ['tokenUrl', 'clientId', 'clientSecret', 'clientAuthentication', 'scopes', 'refreshToken'],
+  OAUTH2: [
+    'tokenUrl',
+    'clientId',
+    'clientSecret',
+    'clientAuthentication',
+    'scopes',
+    'refreshToken',
+    ...GRANT_FIELDS,
+  ],
+  AWS_SIGV4: ['accessKeyId', 'secretAccessKey', 'sessionToken', 'region', 'service'],
+  NONE: [],
 };
 const NEW_CREDENTIAL: CredentialDraft = {
   name: '',
@@ -31,11 +44,11 @@ const NEW_CREDENTIAL: CredentialDraft = {
 };
 
 /** The draft keeps what was typed for every type. Only the chosen type's fields are sent. */
-function toBody({ name, type, origins, ...signIn }: CredentialDraft): CredentialDraft {
+function toBody({ name, type, origins, tls, ...signIn }: CredentialDraft): CredentialDraft {
   const own = Object.entries(signIn).filter(([field]) =>
     FIELDS[type].includes(field as keyof CredentialDraft),
   );
-  return { name, type, origins, ...Object.fromEntries(own) };
+  return { name, type, origins, tls, ...Object.fromEntries(own) };
 }
 
 // A password may be empty, and so is a public client's secret.
@@ -85,6 +98,7 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
         {...list(draft, 'origins')}
       />
       <SignInFields draft={draft} stored={stored} />
+      <SignInOptions draft={draft} stored={stored} />
     </DialogForm>
   );
 }
@@ -118,6 +132,10 @@ function SignInFields({
           {secret('Password', 'password')}
         </div>
       );
+    case 'AWS_SIGV4':
+      return <AwsFields draft={draft} stored={stored} />;
+    case 'NONE':
+      return null;
     case 'OAUTH2':
       return (
         <>

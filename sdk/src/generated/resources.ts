@@ -252,7 +252,7 @@ export class Resources {
         ...options,
       }),
 
-    /** Update a credential. A secret that is left out is kept, unless an origin is added or `tokenUrl` changes. */
+    /** Update a credential. A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes. */
     update: (
       credentialId: number,
       body: Schemas['UpdateCredential'] = {},

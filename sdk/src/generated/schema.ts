@@ -649,7 +649,7 @@ export interface paths {
     get: operations['getCredential'];
     /**
      * Update a credential
-     * @description A secret that is left out is kept, unless an origin is added or `tokenUrl` changes.
+     * @description A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -2586,7 +2586,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -2614,6 +2614,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description `BEARER`: the token. Write-only.
        * @example a-token-from-the-crm
@@ -2627,6 +2645,14 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description `OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only. */
+      privateKey?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. Write-only. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. Write-only. */
+      sessionToken?: string | null;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['TlsInput'] | null;
     };
     CreateModule: {
       /**
@@ -2879,7 +2905,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -2907,6 +2933,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description The credential's id.
        * @example 2
@@ -2919,6 +2963,12 @@ export interface components {
       hasValue: boolean;
       /** @description Whether a refresh token is stored. */
       hasRefreshToken: boolean;
+      /** @description Whether a `privateKey` for the JWT bearer grant is stored, or awaited. */
+      hasPrivateKey: boolean;
+      /** @description Whether a `sessionToken` is stored, or awaited. */
+      hasSessionToken: boolean;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['Tls'] | null;
       /**
        * @description Counts its edits. It is also the `ETag`.
        * @example 1
@@ -2948,7 +2998,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -2976,6 +3026,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description `BEARER`: the token. Write-only.
        * @example a-token-from-the-crm
@@ -2989,6 +3057,14 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description `OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only. */
+      privateKey?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. Write-only. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. Write-only. */
+      sessionToken?: string | null;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['TlsInput'] | null;
       /** @description Its former name. The stored resource of that name is renamed, and keeps its id, history and secrets. */
       renamedFrom?: string | null;
     };
@@ -5441,6 +5517,20 @@ export interface components {
       /** @description Render the request, and send nothing. */
       dryRun?: boolean | null;
     };
+    Tls: {
+      /** @description Certificates to trust beside the public ones, in PEM form. To change it, give the secrets again. */
+      ca?: string | null;
+      /** @description The client certificate in PEM form, followed by any intermediates. */
+      certificate?: string | null;
+    };
+    TlsInput: {
+      /** @description Certificates to trust beside the public ones, in PEM form. To change it, give the secrets again. */
+      ca?: string | null;
+      /** @description The client certificate in PEM form, followed by any intermediates. */
+      certificate?: string | null;
+      /** @description The certificate's key in PEM form, with no passphrase. Write-only. */
+      privateKey?: string | null;
+    };
     Tool: {
       /**
        * @description It cannot change.
@@ -6101,7 +6191,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -6129,6 +6219,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description `BEARER`: the token. Write-only.
        * @example a-token-from-the-crm
@@ -6142,6 +6250,14 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description `OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only. */
+      privateKey?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. Write-only. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. Write-only. */
+      sessionToken?: string | null;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['TlsInput'] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
     };
@@ -9640,6 +9756,8 @@ export interface operations {
            *           "id": 2,
            *           "hasValue": true,
            *           "hasRefreshToken": false,
+           *           "hasPrivateKey": false,
+           *           "hasSessionToken": false,
            *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -9701,6 +9819,8 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -9747,6 +9867,8 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -9811,6 +9933,8 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"

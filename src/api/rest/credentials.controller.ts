@@ -66,7 +66,8 @@ export class CredentialsController {
     allow: 'edit',
     returns: CredentialDto,
     summary: 'Update a credential',
-    description: 'A secret that is left out is kept, unless an origin is added or `tokenUrl` changes.',
+    description:
+      'A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes.',
   })
   async update(
     @Caller() ctx: Context,

@@ -4,16 +4,34 @@ import {
   CREDENTIAL_TYPES,
   type CredentialType,
   KEY_PLACES,
-  secretFieldsOf,
 } from '../../catalog/credentials/credential.js';
+import { findSecretPaths, withSecrets } from '../../catalog/credentials/secrets.js';
 import type { Context } from '../../platform/auth/context.js';
-import { Choice, Flag, Id, Name, Text } from '../http/fields.js';
+import { MASK } from '../../templates/secret-places.js';
+import { Choice, Flag, Id, Name, Nested, Text } from '../http/fields.js';
 import { ChangesOf } from '../http/mapped-types.js';
 import { AcceptsEcho } from '../http/read-dto.js';
 import { CreatedAt, PageOf, ReadRevision, Revision, showTyped, UpdatedAt } from './common.dto.js';
 
 const optional = true;
 const secret = { optional, max: 65_536 };
+const pem = { ...secret, min: 1 };
+const TLS =
+  'A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out.';
+
+class TlsDto {
+  @Text(
+    'Certificates to trust beside the public ones, in PEM form. To change it, give the secrets again.',
+    pem,
+  )
+  ca?: string | null;
+  @Text('The client certificate in PEM form, followed by any intermediates.', pem) certificate?:
+    string | null;
+}
+
+class TlsInputDto extends TlsDto {
+  @Text("The certificate's key in PEM form, with no passphrase. Write-only.", pem) privateKey?: string | null;
+}
 
 export class CredentialPath {
   @Id("The credential's id.") credentialId!: number;
@@ -49,6 +67,26 @@ class ReadableFieldsDto {
     optional,
   })
   clientAuthentication?: 'BASIC' | 'BODY' | null;
+  @Name(
+    '`OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`.',
+    { optional },
+  )
+  grantType?: string | null;
+  @Text(
+    '`OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update.',
+    { ...secret, map: true },
+  )
+  tokenParameters?: Record<string, string> | null;
+  @Name("`OAUTH2` with a `privateKey`: the assertion's `kid`.", { optional }) keyId?: string | null;
+  @Text(
+    '`OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again.',
+    { optional, map: true, max: 2000 },
+  )
+  claims?: Record<string, string> | null;
+  @Name('`AWS_SIGV4`: the access key id.', { optional }) accessKeyId?: string | null;
+  @Name('`AWS_SIGV4`: the region, such as `us-east-1`.', { optional }) region?: string | null;
+  @Name("`AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`.", { optional }) service?:
+    string | null;
 }
 
 export class CreateCredentialDto extends ReadableFieldsDto {
@@ -63,6 +101,16 @@ export class CreateCredentialDto extends ReadableFieldsDto {
     { ...secret, min: 1 },
   )
   refreshToken?: string | null;
+  @Text(
+    '`OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only.',
+    pem,
+  )
+  privateKey?: string | null;
+  @Text('`AWS_SIGV4`: the secret access key. Write-only.', { ...secret, min: 1 }) secretAccessKey?:
+    string | null;
+  @Text('`AWS_SIGV4`: the token of temporary keys. Write-only.', { ...secret, min: 1 }) sessionToken?:
+    string | null;
+  @Nested(TlsInputDto, TLS, { optional }) tls?: TlsInputDto | null;
 }
 
 export class CredentialDto extends ReadableFieldsDto {
@@ -70,6 +118,9 @@ export class CredentialDto extends ReadableFieldsDto {
   @Flag('Whether its secrets are stored. An apply or a revert may leave it without.', { example: true })
   hasValue!: boolean;
   @Flag('Whether a refresh token is stored.') hasRefreshToken!: boolean;
+  @Flag('Whether a `privateKey` for the JWT bearer grant is stored, or awaited.') hasPrivateKey!: boolean;
+  @Flag('Whether a `sessionToken` is stored, or awaited.') hasSessionToken!: boolean;
+  @Nested(TlsDto, TLS, { optional }) tls?: TlsDto | null;
   @Revision() revision!: number;
   @CreatedAt() createdAt!: Date;
   @UpdatedAt() updatedAt!: Date;
@@ -86,10 +137,14 @@ export function toCredentialDto(
   ctx: Context,
   { signIn, isComplete, refreshTokenDigest, ...credential }: Credential,
 ): CredentialDto {
-  const readable = {
-    ...signIn,
+  return {
+    ...credential,
+    ...withSecrets(signIn, findSecretPaths(signIn), ([field]) =>
+      field === 'tokenParameters' ? MASK : undefined,
+    ),
     ...(signIn.type === 'OAUTH2' && { tokenUrl: showTyped(ctx, signIn.tokenUrl) }),
-    ...Object.fromEntries(secretFieldsOf(signIn).map((field) => [field, undefined])),
+    hasValue: isComplete,
+    hasPrivateKey: 'privateKey' in signIn,
+    hasSessionToken: 'sessionToken' in signIn,
   };
-  return { ...credential, ...readable, hasValue: isComplete };
 }

@@ -1,28 +1,42 @@
-import type { Changes } from '../../common/changes.js';
+import { applyChanges, type Changes } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
+import type { TlsSettings } from '../../platform/egress/client-tls.js';
 import { refuseIfAny } from '../../platform/errors/errors.js';
-import { CONTROL_CHARACTER, HEADER_NAME, SET_BY_TRANSPORT } from '../../templates/compile-headers.js';
-import { parseTarget } from '../../templates/target.js';
+import { MASK } from '../../templates/secret-places.js';
+import { checkSignIn, type Refuse } from './check-sign-in.js';
 import {
+  type AwsSignIn,
   type Credential,
   type CredentialType,
+  fieldsOfType,
   type OAuthSignIn,
-  secretFieldsOf,
   SIGN_IN_FIELDS,
   type SignIn,
 } from './credential.js';
 import { parseOrigin } from './origins.js';
+import {
+  findNeededSecrets,
+  findRedirectingField,
+  findSecretParameters,
+  findSecretPaths,
+  nameOfPath,
+  secretAt,
+  type SecretPath,
+  withSecrets,
+} from './secrets.js';
 
 export type CredentialInput = Changes<
   Omit<OAuthSignIn, 'type'> &
+    Omit<AwsSignIn, 'type'> &
     Record<'name' | 'token' | 'key' | 'value' | 'username' | 'password' | 'refreshToken', string> & {
       type: CredentialType;
       in: 'HEADER' | 'QUERY';
       origins: string[];
+      tls: Changes<TlsSettings>;
     }
 >;
 
-type Refuse = (field: string, message: string) => void;
+const NO_TLS: TlsSettings = { ca: undefined, certificate: undefined, privateKey: undefined };
 
 /** Applies a write to a credential, or makes a new one. */
 export function buildCredential(
@@ -30,7 +44,8 @@ export function buildCredential(
   input: CredentialInput,
 ): Pick<Credential, 'name' | 'origins' | 'signIn'> {
   const issues: Issue[] = [];
-  const refuse: Refuse = (field, message) => issues.push({ path: [field], message, code: 'invalid_value' });
+  const refuse: Refuse = (field, message) =>
+    issues.push({ path: [field].flat() as string[], message, code: 'invalid_value' });
 
   const origins = input.origins?.map((text) => {
     const origin = parseOrigin(text);
@@ -44,7 +59,7 @@ export function buildCredential(
   if (origins?.length === 0) refuse('origins', 'origins must name at least one origin');
   const signIn = mergeSignIn(current?.signIn, input, refuse);
   if (issues.length === 0) checkSignIn(signIn, refuse);
-  if (current) checkRedirection(current, { ...input, origins }, refuse);
+  if (current) checkRedirection(current, signIn, { ...input, origins }, refuse);
   refuseIfAny(issues);
   return { name: input.name ?? current?.name ?? '', origins: origins ?? current?.origins ?? [], signIn };
 }
@@ -52,8 +67,7 @@ export function buildCredential(
 function mergeSignIn(current: SignIn | undefined, input: CredentialInput, refuse: Refuse): SignIn {
   const type = current?.type ?? input.type ?? 'BEARER';
   if (input.type && input.type !== type) refuse('type', 'type cannot change. Create another credential');
-  const { secret, required, optional } = SIGN_IN_FIELDS[type];
-  const own: string[] = [secret, ...required, ...optional];
+  const own = fieldsOfType(type);
 
   const merged: Record<string, unknown> = { ...current, type };
   for (const [field, value] of Object.entries(input)) {
@@ -63,40 +77,44 @@ function mergeSignIn(current: SignIn | undefined, input: CredentialInput, refuse
       refuse(field, `${field} does not belong to a credential of type ${type}`);
     }
   }
-  for (const field of [secret, ...required]) {
-    if (merged[field] === undefined) refuse(field, `${field} is required for a credential of type ${type}`);
+  if (input.tls) merged.tls = mergeTls(current?.tls, input.tls);
+  const kept = findKeptParameters(input);
+  const signIn = withSecrets(merged as SignIn, kept, (path) => current && secretAt(current, path));
+
+  const required = SIGN_IN_FIELDS[type].required.map((field): SecretPath => [field]);
+  for (const path of [...findNeededSecrets(signIn), ...required, ...kept]) {
+    const occasion = path[0] === 'tls' ? 'with tls.certificate' : `for a credential of type ${type}`;
+    if (secretAt(signIn, path) === undefined) refuse(path, `${nameOfPath(path)} is required ${occasion}`);
   }
-  return merged as SignIn;
+  return signIn;
 }
 
-function checkSignIn(signIn: SignIn, refuse: Refuse): void {
-  for (const [field, value] of Object.entries(signIn)) {
-    if (CONTROL_CHARACTER.test(String(value)))
-      refuse(field, `${field} holds a line break or other control character`);
-  }
-  if (signIn.type === 'API_KEY' && signIn.in === 'HEADER') {
-    if (!HEADER_NAME.test(signIn.key) || SET_BY_TRANSPORT.test(signIn.key))
-      refuse('key', 'key is not a usable header name');
-  } else if (signIn.type === 'BASIC' && signIn.username.includes(':')) {
-    refuse('username', 'username cannot hold a colon');
-  } else if (signIn.type === 'OAUTH2') {
-    const target = parseTarget(signIn.tokenUrl);
-    if (!target || target.authorization)
-      refuse('tokenUrl', 'tokenUrl must be an http or https URL, with no password');
-  }
+/** A read gives `tls` without its key, so each member that a write leaves out is kept. */
+function mergeTls(current: TlsSettings | undefined, changes: Changes<TlsSettings>): TlsSettings | undefined {
+  // A key is of no use once its certificate is removed.
+  const privateKey = changes.certificate === null ? (changes.privateKey ?? null) : changes.privateKey;
+  const tls = applyChanges(NO_TLS, current, { ...changes, privateKey });
+  return Object.values(tls).some(Boolean) ? tls : undefined;
+}
+
+/** A read masks a secret parameter, and a write that sends the mask back keeps it. */
+function findKeptParameters(input: CredentialInput): SecretPath[] {
+  return findSecretParameters(input.tokenParameters).filter((path) => secretAt(input, path) === MASK);
 }
 
 // Otherwise someone who cannot read a secret could have it sent to a server of their own.
-function checkRedirection(current: Credential, input: CredentialInput, refuse: Refuse): void {
-  const { signIn } = current;
+function checkRedirection(current: Credential, signIn: SignIn, input: CredentialInput, refuse: Refuse): void {
+  const secrets = findSecretPaths(current.signIn);
   const movesOrigins = input.origins?.some((origin) => !current.origins.includes(origin));
-  const movesTokenUrl = signIn.type === 'OAUTH2' && input.tokenUrl && input.tokenUrl !== signIn.tokenUrl;
-  const secrets = secretFieldsOf(signIn);
-  const showsUsername = secrets.includes('username') && typeof input.password === 'string';
-  if (!movesOrigins && !movesTokenUrl && !showsUsername) return;
+  const showsUsername = secrets.some(([field]) => field === 'username') && typeof input.password === 'string';
+  const moved = movesOrigins ? 'origins' : findRedirectingField(signIn, current.signIn);
+  if (!moved && !showsUsername) return;
 
-  const changed = movesOrigins ? 'origins' : movesTokenUrl ? 'tokenUrl' : 'password';
-  for (const field of current.hasRefreshToken ? [...secrets, 'refreshToken' as const] : secrets) {
-    if (input[field] === undefined) refuse(field, `To change ${changed}, give ${field} again`);
-  }
+  const masked = findKeptParameters(input).map(nameOfPath);
+  const isKept = (path: SecretPath): boolean =>
+    secretAt(signIn, path) !== undefined &&
+    (secretAt(input, path) === undefined || masked.includes(nameOfPath(path)));
+  const kept = secrets.filter((path) => isKept(path) && (moved ?? path[0] === 'username'));
+  if (current.hasRefreshToken && input.refreshToken === undefined) kept.push(['refreshToken']);
+  for (const path of kept) refuse(path, `To change ${moved ?? 'password'}, give ${nameOfPath(path)} again`);
 }

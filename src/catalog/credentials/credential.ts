@@ -1,24 +1,43 @@
-import { secrecyOfBasic } from '../../templates/secret-names.js';
+import type { TlsSettings } from '../../platform/egress/client-tls.js';
 
-export const CREDENTIAL_TYPES = ['BEARER', 'API_KEY', 'BASIC', 'OAUTH2'] as const;
+export const CREDENTIAL_TYPES = ['BEARER', 'API_KEY', 'BASIC', 'OAUTH2', 'AWS_SIGV4', 'NONE'] as const;
 export const KEY_PLACES = ['HEADER', 'QUERY'] as const;
 export const CLIENT_AUTHENTICATIONS = ['BASIC', 'BODY'] as const;
+export const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 export type CredentialType = (typeof CREDENTIAL_TYPES)[number];
 
 export interface OAuthSignIn {
   type: 'OAUTH2';
   tokenUrl: string;
   clientId: string;
-  clientSecret: string;
+  /** Only the JWT bearer grant does without. */
+  clientSecret?: string;
   scopes?: string[];
   clientAuthentication?: (typeof CLIENT_AUTHENTICATIONS)[number];
+  grantType?: string;
+  tokenParameters?: Record<string, string>;
+  privateKey?: string;
+  keyId?: string;
+  claims?: Record<string, string>;
 }
 
-export type SignIn =
+export interface AwsSignIn {
+  type: 'AWS_SIGV4';
+  accessKeyId: string;
+  secretAccessKey: string;
+  sessionToken?: string;
+  region: string;
+  service: string;
+}
+
+export type SignIn = { tls?: TlsSettings } & (
   | { type: 'BEARER'; token: string }
   | { type: 'API_KEY'; in: (typeof KEY_PLACES)[number]; key: string; value: string }
   | { type: 'BASIC'; username: string; password: string }
-  | OAuthSignIn;
+  | OAuthSignIn
+  | AwsSignIn
+  | { type: 'NONE' }
+);
 
 export interface Credential {
   id: number;
@@ -35,22 +54,25 @@ export interface Credential {
   updatedAt: Date;
 }
 
-/** Which fields each type takes, and the one that is write-only. */
+/** Which fields each type takes beside `tls`. `secrets.ts` says which of the write-only ones it needs. */
 export const SIGN_IN_FIELDS = {
-  BEARER: { secret: 'token', required: [], optional: [] },
-  API_KEY: { secret: 'value', required: ['in', 'key'], optional: [] },
-  BASIC: { secret: 'password', required: ['username'], optional: [] },
+  BEARER: { secrets: ['token'], required: [], optional: [] },
+  API_KEY: { secrets: ['value'], required: ['in', 'key'], optional: [] },
+  BASIC: { secrets: ['password'], required: ['username'], optional: [] },
   OAUTH2: {
-    secret: 'clientSecret',
+    secrets: ['clientSecret', 'privateKey'],
     required: ['tokenUrl', 'clientId'],
-    optional: ['scopes', 'clientAuthentication'],
+    optional: ['scopes', 'clientAuthentication', 'grantType', 'tokenParameters', 'keyId', 'claims'],
   },
+  AWS_SIGV4: {
+    secrets: ['secretAccessKey', 'sessionToken'],
+    required: ['accessKeyId', 'region', 'service'],
+    optional: [],
+  },
+  NONE: { secrets: [], required: [], optional: [] },
 } as const;
 
-export function secretFieldsOf(
-  signIn: SignIn,
-): ((typeof SIGN_IN_FIELDS)[CredentialType]['secret'] | 'username')[] {
-  return signIn.type === 'BASIC' && secrecyOfBasic(signIn.username, signIn.password).username
-    ? ['username', 'password']
-    : [SIGN_IN_FIELDS[signIn.type].secret];
+export function fieldsOfType(type: CredentialType): string[] {
+  const { required, optional, secrets } = SIGN_IN_FIELDS[type];
+  return [...required, ...optional, ...secrets, 'tls'];
 }

@@ -86,7 +86,7 @@ export class CredentialsService {
       signIn,
       hasRefreshToken: isSet(refreshTokenDigest),
       refreshTokenDigest,
-      isComplete: ![...Object.values<unknown>({ ...signIn }), refreshTokenDigest].some(lacksSecret),
+      isComplete: !lacksSecret(JSON.stringify([signIn, refreshTokenDigest])),
       revision,
       createdAt,
       updatedAt,

@@ -85,7 +85,13 @@ export class OAuthTokensService implements OnApplicationShutdown {
 
     const signIn = this.cipher.open(stored.signIn) as OAuthSignIn;
     const refreshToken = stored.refreshToken ? this.cipher.open(stored.refreshToken) : undefined;
-    const grant = await requestToken(this.egress, ctx.account.allowList, { ...signIn, name, refreshToken });
+    const grant = await requestToken(this.egress, ctx.account.allowList, {
+      id,
+      name,
+      origins,
+      signIn,
+      refreshToken,
+    });
     // Renewed a little early, so that it does not lapse on the way.
     const seconds = grant.expiresInSeconds;
     const goodForMs = seconds === undefined ? null : (seconds - Math.min(30, seconds / 10)) * 1000;

@@ -3,6 +3,7 @@ import { secretsOfSignIn } from '../../templates/secret-names.js';
 import { MASK } from '../../templates/secret-places.js';
 import { basicAuthorization } from '../../templates/target.js';
 import type { SignIn } from './credential.js';
+import { findSecretPaths, secretAt } from './secrets.js';
 
 /** What a credential adds to a request. */
 export interface Signature {
@@ -12,7 +13,8 @@ export interface Signature {
   secret: string;
 }
 
-export function signatureOf(signIn: SignIn, accessToken = MASK): Signature {
+/** Gives none for a type that adds no fixed text. */
+export function signatureOf(signIn: SignIn, accessToken = MASK): Signature | undefined {
   const header = { place: 'HEADER', key: 'Authorization' } as const;
   switch (signIn.type) {
     case 'BEARER':
@@ -27,24 +29,37 @@ export function signatureOf(signIn: SignIn, accessToken = MASK): Signature {
       };
     case 'API_KEY':
       return { place: signIn.in, key: signIn.key, prefix: '', secret: signIn.value };
+    case 'AWS_SIGV4':
+    case 'NONE':
+      return undefined;
   }
 }
 
 /** The values that a reply must not give away. */
 export function secretsOf(signIn: SignIn): string[] {
-  if (signIn.type === 'OAUTH2') return [signIn.clientSecret];
-  const { secret } = signatureOf(signIn);
-  return signIn.type === 'BASIC'
-    ? [secret, ...secretsOfSignIn(`${signIn.username}:${signIn.password}`)]
-    : [secret];
+  const secrets =
+    signIn.type === 'BASIC'
+      ? [
+          signatureOf(signIn)?.secret,
+          ...secretsOfSignIn(`${signIn.username}:${signIn.password}`),
+          signIn.tls?.privateKey,
+        ]
+      : findSecretPaths(signIn).map((path) => secretAt(signIn, path));
+  return secrets.filter((secret) => typeof secret === 'string');
+}
+
+/** The signature as the log shows it. */
+export function maskedSignatureOf(signIn: SignIn): Signature | undefined {
+  if (signIn.type === 'AWS_SIGV4')
+    return { place: 'HEADER', key: 'Authorization', prefix: 'AWS4-HMAC-SHA256 ', secret: MASK };
+  const signature = signatureOf(signIn);
+  return signature && { ...signature, secret: MASK };
 }
 
 /** Adds the signature, in place of any header or query parameter of its name. */
-export function sign(
-  url: string,
-  headers: Header[],
-  { place, key, prefix, secret }: Signature,
-): [string, Header[]] {
+export function sign(url: string, headers: Header[], signature: Signature | undefined): [string, Header[]] {
+  if (!signature) return [url, headers];
+  const { place, key, prefix, secret } = signature;
   if (place === 'HEADER') {
     const replaces = (header: Header): boolean => header.key.toLowerCase() === key.toLowerCase();
     return [url, [...headers.filter((header) => !replaces(header)), { key, value: prefix + secret }]];

@@ -3,7 +3,6 @@ import { AgentsService, DEFAULT_AGENT } from '../../catalog/agents/agents.servic
 import { endsOf, skillOptions, toolOptions } from '../../catalog/connections/build-connection.js';
 import type { ConnectionFields } from '../../catalog/connections/connection.js';
 import { ConnectionsService } from '../../catalog/connections/connections.service.js';
-import { SIGN_IN_FIELDS } from '../../catalog/credentials/credential.js';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
 import { DEFAULT_SKILL, SkillsService } from '../../catalog/skills/skills.service.js';
 import type { Tool } from '../../catalog/tools/tool.js';
@@ -18,7 +17,7 @@ import { WebhooksService } from '../../webhooks/webhooks.service.js';
 import { inChunks } from '../catalogue.js';
 import type { AgentDoc } from '../documents/agent-document.js';
 import type { ConnectionDoc } from '../documents/connection-document.js';
-import { type CredentialDoc, goesSomewhereNew } from '../documents/credential-document.js';
+import { type CredentialDoc, goesSomewhereNew, toWholeSignIn } from '../documents/credential-document.js';
 import { toWholeWrite } from '../documents/document.js';
 import { FORMS } from '../documents/forms.js';
 import { toVariableWrite } from '../documents/parts.js';
@@ -53,8 +52,7 @@ export class ResourceWriter {
     const given = [refreshToken, refreshToken && this.credentials.digestOf(refreshToken)];
     const isKept =
       current && given.includes(current.refreshToken ?? null) && !goesSomewhereNew(write.doc, current);
-    const unset = Object.fromEntries(SIGN_IN_FIELDS[doc.type].optional.map((field) => [field, null]));
-    const input = { ...unset, ...doc, refreshToken: isKept ? undefined : refreshToken };
+    const input = { ...toWholeSignIn(doc), refreshToken: isKept ? undefined : refreshToken };
     await this.credentials.save(tx, current && (write.id as number), input, slotOf(write));
   }
 

@@ -3,13 +3,21 @@ import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector } from 'undici';
 import { parseTarget } from '../../templates/target.js';
 import type { AllowList } from './allow-list.js';
+import { type ClientTls, createContext } from './client-tls.js';
 import { BadReplyError } from './content-codings.js';
 import { dial } from './dial.js';
 import { exchange, type ExchangeOptions, type OutboundRequest, type Reply } from './exchange.js';
 import { tolerateContinue } from './interim-replies.js';
 import { followRedirect, MAX_REDIRECTS } from './redirects.js';
 
-const startTls = buildConnector({});
+const startUsualTls = buildConnector({});
+
+/** The parts of a credential that cannot be written into a request beforehand. */
+export interface Signing {
+  tls?: ClientTls;
+  /** Called for the request, and again for each redirect within its origin. */
+  sign?: (request: OutboundRequest) => Promise<OutboundRequest>;
+}
 
 /** The one HTTP client for URLs that users give. */
 @Injectable()
@@ -17,10 +25,19 @@ export class Egress {
   // One pool for each list, so a connection that one list allowed is never reused under another.
   private readonly agents = new LRUCache<string, Agent>({ max: 500, dispose: (agent) => void agent.close() });
 
-  async send(allowList: AllowList, first: OutboundRequest, options: ExchangeOptions): Promise<Reply> {
+  async send(
+    allowList: AllowList,
+    first: OutboundRequest,
+    options: ExchangeOptions & Signing,
+  ): Promise<Reply> {
     let request = first;
+    let { tls, sign } = options;
     for (let redirects = 0; ; redirects++) {
-      const reply = await this.sendOnce(allowList, request, options);
+      // Once lost, neither comes back: an outside server could otherwise choose what is asked in the credential's name.
+      if (tls && !tls.covers(request.origin)) tls = undefined;
+      if (request.origin !== first.origin) sign = undefined;
+      const signed = sign ? await sign(request) : request;
+      const reply = await exchange(this.agentFor(allowList, tls), signed, options);
       const next = followRedirect(request, reply);
       if (!next) return redirects > 0 ? { ...reply, finalUrl: request.origin + request.path } : reply;
       if (redirects === MAX_REDIRECTS)
@@ -42,18 +59,28 @@ export class Egress {
     return this.send(allowList, { ...target, method: 'GET', headers, body: null }, options);
   }
 
-  private agentFor(allowList: AllowList): Agent {
-    let agent = this.agents.get(allowList.key);
+  private agentFor(allowList: AllowList, tls?: ClientTls): Agent {
+    const key = tls ? `${allowList.key} ${tls.poolKey}` : allowList.key;
+    let agent = this.agents.get(key);
     if (!agent) {
+      // A connector keeps TLS sessions, and a resumed session keeps its client certificate, so it is not shared either.
+      const startTls = tls ? buildConnector({ secureContext: createContext(tls.settings) }) : startUsualTls;
       // The caller's signal is the only clock.
-      agent = new Agent({ connect: guardedConnector(allowList), headersTimeout: 0, bodyTimeout: 0 });
-      this.agents.set(allowList.key, agent);
+      agent = new Agent({
+        connect: guardedConnector(allowList, startTls),
+        headersTimeout: 0,
+        bodyTimeout: 0,
+      });
+      this.agents.set(key, agent);
     }
     return agent;
   }
 }
 
-function guardedConnector(allowList: AllowList): buildConnector.connector {
+function guardedConnector(
+  allowList: AllowList,
+  startTls: buildConnector.connector,
+): buildConnector.connector {
   return (options, done) => {
     const isTls = options.protocol === 'https:';
     const hand: buildConnector.Callback = (...[error, socket]) =>

@@ -80,7 +80,7 @@ function guardedFetch(
     const headers = [...new Headers(init?.headers)].map(([key, value]) => ({ key, value }));
     const body = writeRequest(provider, init?.body as string, prompt);
     const request = { ...target, method: 'POST' as const, headers, body };
-    const reply = await egress.send(access.allowList, request, { signal });
+    const reply = await egress.send(access.allowList, request, { signal, tls: access.tls });
     const text = reply.status < 300 ? readReply(provider, textOf(reply)) : textOf(reply);
     return new Response(markLongNumbers(text) || null, {
       status: reply.status,

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '../../common/json.js';
 import { cutText } from '../../common/text.js';
 import { Settings } from '../config/settings.js';
 import type { AllowList } from '../egress/allow-list.js';
+import type { ClientTls } from '../egress/client-tls.js';
 import { Egress } from '../egress/egress.js';
 import { DomainError } from '../errors/errors.js';
 import { Masker } from '../secrets/masker.js';
@@ -13,6 +14,7 @@ import type { ModelChoice } from './model-choice.js';
 export interface ModelAccess extends ModelChoice {
   apiKey?: string;
   allowList: AllowList;
+  tls?: ClientTls;
 }
 
 export interface Prompt {

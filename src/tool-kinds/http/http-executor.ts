@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Credential } from '../../catalog/credentials/credential.js';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
 import { coversOrigin } from '../../catalog/credentials/origins.js';
-import { secretsOf, sign, signatureOf } from '../../catalog/credentials/signature.js';
+import { maskedSignatureOf, secretsOf, sign } from '../../catalog/credentials/signature.js';
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Egress } from '../../platform/egress/egress.js';
@@ -11,7 +11,6 @@ import { isSentToSignIn } from '../../platform/egress/sign-in-page.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
 import type { RenderedRequest } from '../../templates/compile-request.js';
 import { isRead } from '../../templates/definition.js';
-import { MASK } from '../../templates/secret-places.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
@@ -96,7 +95,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
 
 function showRequest({ method, body, ...request }: RenderedRequest, credential?: Credential): Json {
   const [url, headers] = credential
-    ? sign(request.url, request.headers, { ...signatureOf(credential.signIn), secret: MASK })
+    ? sign(request.url, request.headers, maskedSignatureOf(credential.signIn))
     : [request.url, request.headers];
   const joined = new Map<string, string>();
   for (const { key, value } of headers)

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BadReplyError } from '../../platform/egress/content-codings.js';
 import { EgressBlockedError } from '../../platform/egress/dial.js';
-import { Egress } from '../../platform/egress/egress.js';
+import { Egress, type Signing } from '../../platform/egress/egress.js';
 import type { Delivery, OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import type { Call, Limits } from '../executor.js';
 import { toEgressFailure } from '../run-failure.js';
@@ -28,11 +28,11 @@ export class Sender {
   ) {}
 
   /** Sends until there is a reply worth keeping. Throws a `RunFailure` if there is none. */
-  async send(request: OutboundRequest): Promise<Reply> {
+  async send(request: OutboundRequest, signing?: Signing): Promise<Reply> {
     const { signal, allowance } = this.limits;
     for (let retry = 0; ; retry++) {
       const before = this.delivery;
-      const result = await this.sendOnce(request);
+      const result = await this.sendOnce(request, signing);
       this.wasDeclined &&= 'error' in result ? this.delivery === 'NOT_SENT' : isDeclined(result);
       const mayRetry =
         retry < this.call.request.tool.retries && !signal.aborted && this.isWorthRetrying(request, result);
@@ -49,12 +49,12 @@ export class Sender {
     }
   }
 
-  private sendOnce(request: OutboundRequest): Promise<Reply | { error: unknown }> {
+  private sendOnce(request: OutboundRequest, signing?: Signing): Promise<Reply | { error: unknown }> {
     const { signal, allowance } = this.limits;
     this.attempts++;
     noteSent(this.call.masker, request);
     return this.egress
-      .send(this.call.ctx.account.allowList, request, { signal, allowance, progress: this })
+      .send(this.call.ctx.account.allowList, request, { signal, allowance, progress: this, ...signing })
       .catch((error: unknown) => ({ error }));
   }
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Credential } from '../../catalog/credentials/credential.js';
+import { tlsOf } from '../../catalog/credentials/credential-tls.js';
+import type { AwsSignIn, Credential } from '../../catalog/credentials/credential.js';
 import { OAuthTokensService, type Token } from '../../catalog/credentials/oauth-tokens.service.js';
 import { RenewalPauses } from '../../catalog/credentials/renewal-pauses.js';
 import { TokenError } from '../../catalog/credentials/request-token.js';
@@ -59,9 +60,28 @@ export class SignedCalls {
 }
 
 function sendSigned({ call, credential, request, sender }: Sending, token?: string): Promise<Reply> {
+  const { signIn } = credential;
+  const tls = tlsOf(credential);
+  if (signIn.type === 'AWS_SIGV4')
+    return sender.send(request, { tls, sign: (each) => signAws(call, each, signIn) });
   call.masker.add(token);
-  const [path, headers] = sign(request.path, request.headers, signatureOf(credential.signIn, token));
-  return sender.send({ ...request, path, headers });
+  const [path, headers] = sign(request.path, request.headers, signatureOf(signIn, token));
+  return sender.send({ ...request, path, headers }, tls && { tls });
+}
+
+async function signAws(
+  { masker }: Call,
+  request: OutboundRequest,
+  signIn: AwsSignIn,
+): Promise<OutboundRequest> {
+  // Loaded on first use, since most installations never call AWS.
+  const { signForAws } = await import('../../catalog/credentials/aws-signature.js');
+  const signed = await signForAws(request, signIn);
+  // Whoever read the signature could repeat the request for some minutes.
+  masker.addSome(
+    signed.headers.flatMap(({ key, value }) => (key === 'authorization' ? value.slice(-64) : [])),
+  );
+  return signed;
 }
 
 /** Whether the reply may mean that the token is no longer good. */

@@ -1,0 +1,143 @@
+import { Stack, Textarea, TextInput } from '@mantine/core';
+import type { Schemas } from '@toolyard/sdk';
+import { type ReactNode, useState } from 'react';
+import { at, errorOf, type Field, text } from '../forms/field';
+import { isSame } from '../forms/is-same';
+import { CertificateInput, PrivateKeyInput } from '../forms/pem-input';
+import { SecretInput } from '../forms/secret-input';
+import { Disclosure } from '../ui/disclosure';
+
+interface Props {
+  draft: Field<Schemas['CreateCredential']>;
+  stored?: Schemas['Credential'];
+}
+
+export const GRANT_FIELDS = ['grantType', 'tokenParameters', 'privateKey', 'keyId', 'claims'] as const;
+
+export function AwsFields({ draft, stored }: Props): ReactNode {
+  return (
+    <>
+      <div className="field-row">
+        <TextInput label="Access key id" autoComplete="off" {...text(draft, 'accessKeyId')} />
+        <SecretInput
+          label="Secret access key"
+          field={at(draft, 'secretAccessKey')}
+          isStored={stored?.hasValue}
+        />
+      </div>
+      <div className="field-row">
+        <TextInput label="Region" placeholder="us-east-1" {...text(draft, 'region')} />
+        <TextInput label="Service" placeholder="s3" {...text(draft, 'service')} />
+      </div>
+      <SecretInput
+        label="Session token"
+        description="Only for temporary keys."
+        field={at(draft, 'sessionToken')}
+        isStored={stored?.hasSessionToken}
+        canClear
+      />
+    </>
+  );
+}
+
+/** What few credentials need, folded away unless this one has it. */
+export function SignInOptions(props: Props): ReactNode {
+  return (
+    <>
+      {props.draft.value.type === 'OAUTH2' && <GrantFields {...props} />}
+      <TlsFields {...props} />
+    </>
+  );
+}
+
+function GrantFields({ draft, stored }: Props): ReactNode {
+  const hasIssue = GRANT_FIELDS.some((field) => at(draft, field).issues.length > 0);
+  const isUsed = Boolean(stored?.grantType ?? stored?.tokenParameters ?? stored?.hasPrivateKey);
+  const optionalText = (label: string, key: 'grantType' | 'keyId', placeholder?: string): ReactNode => (
+    <TextInput
+      label={label}
+      placeholder={placeholder}
+      {...text(draft, key)}
+      onChange={({ target }) => at(draft, key).set(target.value || null)}
+    />
+  );
+  return (
+    <Disclosure reveal={hasIssue || isUsed}>
+      <summary>Other grants and parameters</summary>
+      <Stack gap="xs" mt="xs">
+        {optionalText('Grant type', 'grantType', 'client_credentials')}
+        <PairsInput
+          label="Token parameters"
+          placeholder="audience=https://api.example.com"
+          field={at(draft, 'tokenParameters')}
+        />
+        <PrivateKeyInput
+          label="Signing key"
+          description="With one, the JWT bearer grant is used, as for a Google service account or Salesforce."
+          field={at(draft, 'privateKey')}
+          isStored={stored?.hasPrivateKey}
+          canClear
+        />
+        {optionalText('Key id', 'keyId')}
+        <PairsInput label="Claims" placeholder="sub=ada@example.com" field={at(draft, 'claims')} />
+      </Stack>
+    </Disclosure>
+  );
+}
+
+function TlsFields({ draft, stored }: Props): ReactNode {
+  const whole = at(draft, 'tls');
+  const tls: Field<Schemas['TlsInput']> = { ...whole, value: whole.value ?? {} };
+  return (
+    <Disclosure reveal={tls.issues.length > 0 || draft.value.type === 'NONE' || Boolean(stored?.tls)}>
+      <summary>Private CA or client certificate</summary>
+      <Stack gap="xs" mt="xs">
+        <CertificateInput
+          label="CA certificate"
+          description="Trusted beside the public ones. To change it later, give the secrets again."
+          field={at(tls, 'ca')}
+        />
+        <CertificateInput label="Client certificate" field={at(tls, 'certificate')} />
+        <PrivateKeyInput
+          label="Client key"
+          field={at(tls, 'privateKey')}
+          isStored={Boolean(stored?.tls?.certificate)}
+        />
+      </Stack>
+    </Disclosure>
+  );
+}
+
+type Pairs = Record<string, string> | null | undefined;
+
+function parsePairs(lines: string): Pairs {
+  const pairs = lines.split('\n').flatMap((line): [string, string][] => {
+    const [name = '', ...value] = line.split('=');
+    return line.trim() ? [[name.trim(), value.join('=').trim()]] : [];
+  });
+  return pairs.length > 0 ? Object.fromEntries(pairs) : null;
+}
+
+function PairsInput({
+  field,
+  ...input
+}: {
+  label: string;
+  placeholder: string;
+  field: Field<Pairs>;
+}): ReactNode {
+  // What was typed is shown for as long as it spells the value, so that half a line is not rewritten.
+  const [typed, setTyped] = useState('');
+  const lines = Object.entries(field.value ?? {}).map(([name, value]) => `${name}=${value}`);
+  return (
+    <Textarea
+      {...input}
+      description="One name=value on each line."
+      rows={2}
+      spellCheck={false}
+      value={isSame(parsePairs(typed), field.value ?? null) ? typed : lines.join('\n')}
+      error={errorOf(field)}
+      onChange={({ target }) => (setTyped(target.value), field.set(parsePairs(target.value)))}
+    />
+  );
+}
