@@ -100,7 +100,10 @@ export class ApiKeysService {
     const { name, namespace, isFirst, egressAllow } = await this.db
       .table({}, AccountEntity)
       .findOneByOrFail({ id });
-    const allowList = new AllowList([...(isFirst ? this.settings.egressAllow : []), ...egressAllow]);
+    const allowList = new AllowList(
+      [...(isFirst ? this.settings.egressAllow : []), ...egressAllow],
+      this.settings.egressProxy,
+    );
     return { id, name, namespace, isFirst, allowList };
   }
 

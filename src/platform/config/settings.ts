@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
 import { parseAllowEntry } from '../egress/allow-list.js';
+import { type EgressProxy, parseProxy } from '../egress/proxy.js';
 import { StartupError } from '../errors/errors.js';
 import { type DatabaseAddress, parseDatabaseUrl } from './database-url.js';
 
@@ -31,6 +32,7 @@ export class Settings {
   readonly encryptionKey?: Buffer;
   readonly previousEncryptionKey?: Buffer;
   readonly egressAllow: string[];
+  readonly egressProxy?: EgressProxy;
   readonly rateLimit: number;
   readonly retentionDays: number;
   readonly logLevel: (typeof LOG_LEVELS)[number];
@@ -61,6 +63,7 @@ export class Settings {
     this.encryptionKey = read('TOOLYARD_ENCRYPTION_KEY', parseEncryptionKey);
     this.previousEncryptionKey = read('TOOLYARD_PREVIOUS_ENCRYPTION_KEY', parseEncryptionKey);
     this.egressAllow = read('TOOLYARD_EGRESS_ALLOW', parseAllowEntries) ?? [];
+    this.egressProxy = read('TOOLYARD_EGRESS_PROXY', parseProxy);
     this.rateLimit = read('TOOLYARD_RATE_LIMIT', wholeNumber(0, 1e9)) ?? 60_000;
     this.retentionDays = read('TOOLYARD_LOG_RETENTION_DAYS', wholeNumber(1, 36_500)) ?? 90;
     this.logLevel = read('TOOLYARD_LOG_LEVEL', oneOf(LOG_LEVELS)) ?? 'info';

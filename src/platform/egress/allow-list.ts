@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import type { EgressProxy } from './proxy.js';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Entry = { host: string; port?: number } | { range: [Address, number] };
@@ -40,9 +41,21 @@ export class AllowList {
   readonly key: string;
   private readonly entries: Entry[];
 
-  constructor(entries: string[]) {
+  /** The proxy travels with the list, so that whatever may connect also knows the way out. */
+  constructor(
+    entries: string[],
+    readonly proxy?: EgressProxy,
+  ) {
     this.key = entries.join(',');
     this.entries = entries.map(parseAllowEntry);
+  }
+
+  /** Whether the list has this very host, which is then allowed whatever its address. */
+  names(host: string, port: number): boolean {
+    const name = normalizeHost(host);
+    return this.entries.some(
+      (entry) => 'host' in entry && entry.host === name && (entry.port ?? port) === port,
+    );
   }
 
   /** `ip` is the address to be dialled for `host`. */

@@ -2,6 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { isIPv6, type Socket } from 'node:net';
 import type { AllowList } from './allow-list.js';
 import { connectToAny } from './connect-to-any.js';
+import { tunnelToAny } from './proxy.js';
 
 export class EgressBlockedError extends Error {
   readonly code = 'egress_blocked';
@@ -16,9 +17,17 @@ export class EgressBlockedError extends Error {
 
 /** The only way out. It resolves once and dials only the answers that it checked, so DNS cannot change its mind. */
 export async function dial(allowList: AllowList, host: string, port: number): Promise<Socket> {
+  const { proxy } = allowList;
+  // Only a host that the list names is left for the proxy to resolve, since any answer would be allowed.
+  if (proxy && allowList.names(host, port)) return tunnelToAny(proxy, [host], port);
   const answers = await lookup(host, { all: true });
   const permitted = answers.filter(({ address }) => allowList.permits(host, address, port));
   if (permitted.length === 0) throw new EgressBlockedError(host, port);
 
-  return connectToAny(permitted, port, host);
+  if (!proxy) return connectToAny(permitted, port, host);
+  return tunnelToAny(
+    proxy,
+    permitted.map(({ address }) => address),
+    port,
+  );
 }
