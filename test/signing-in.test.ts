@@ -231,6 +231,10 @@ describe('saving', () => {
     ['grantType', { ...OAUTH, grantType: 'password', privateKey: ada.privateKey }],
     ['claims.exp', { ...OAUTH, claims: { exp: '1' }, privateKey: ada.privateKey }],
     ['tokenParameters.grant_type', { ...OAUTH, clientSecret: '', tokenParameters: { grant_type: 'x' } }],
+    [
+      'tokenParameters',
+      { ...OAUTH, clientSecret: '', tokenParameters: Object.fromEntries(Array(21).fill('x').entries()) },
+    ],
     ['tls.ca', { tls: { ca: ca.certificate.replace(/\n.{8}/, '\n') } }],
     ['tls.certificate', { tls: { ...ada, certificate: ada.certificate + ada.privateKey } }],
     ['tls.certificate', { tls: { privateKey: ada.privateKey } }],

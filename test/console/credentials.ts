@@ -42,6 +42,12 @@ export function credentialJourneys(newVisit: () => Promise<Visit>): void {
       expect(saved).toMatchObject({ hasPrivateKey: true, tokenParameters: { audience: 'a=b' } });
       await tenant.run({ url: origin, credentialId: saved!.id });
       expect(clients).toEqual(['ada', 'ada']);
+      // No empty client secret was stored, which a later change would ask for again.
+      await tenant.client.credentials.update(saved!.id, {
+        claims: { sub: 'ada' },
+        privateKey: ada.privateKey,
+        tls: ada,
+      });
     });
   });
 }

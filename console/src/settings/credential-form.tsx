@@ -51,10 +51,14 @@ function toBody({ name, type, origins, tls, ...signIn }: CredentialDraft): Crede
   return { name, type, origins, tls, ...Object.fromEntries(own) };
 }
 
-// A password may be empty, and so is a public client's secret.
+// A password may be empty, and so is a public client's secret. A client that signs with a key has none.
 function withEmptySecrets(credential: CredentialDraft): CredentialDraft {
   const { type, password = '', clientSecret = '' } = credential;
-  return { ...credential, ...(type === 'BASIC' && { password }), ...(type === 'OAUTH2' && { clientSecret }) };
+  return {
+    ...credential,
+    ...(type === 'BASIC' && { password }),
+    ...(type === 'OAUTH2' && !credential.privateKey && { clientSecret }),
+  };
 }
 
 interface Props {

@@ -1,6 +1,5 @@
-import type { TlsSettings } from '../../platform/egress/client-tls.js';
-import { createContext } from '../../platform/egress/client-tls.js';
 import { messageOf } from '../../common/errors.js';
+import { createContext, type TlsSettings } from '../../platform/egress/client-tls.js';
 import { CONTROL_CHARACTER, HEADER_NAME, SET_BY_TRANSPORT } from '../../templates/compile-headers.js';
 import { parseTarget } from '../../templates/target.js';
 import { isSet } from '../../templates/withheld.js';
@@ -12,6 +11,8 @@ import type { SecretPath } from './secrets.js';
 export type Refuse = (field: string | SecretPath, message: string) => void;
 
 const NOT_A_KEY = 'must be a private key in PEM form, with no passphrase';
+// Each may be a secret, and a run can mask only so many.
+const MAX_PARAMETERS = 20;
 // These token parameters have a field of their own.
 const OWN_FIELDS = { grant_type: 'grantType', refresh_token: 'refreshToken', client_secret: 'clientSecret' };
 
@@ -42,6 +43,8 @@ function checkOAuth({ tokenUrl, tokenParameters = {} }: OAuthSignIn, refuse: Ref
     if (name in tokenParameters)
       refuse(['tokenParameters', name], `tokenParameters cannot hold ${name}. Use ${field}`);
   }
+  if (Object.keys(tokenParameters).length > MAX_PARAMETERS)
+    refuse('tokenParameters', `tokenParameters is limited to ${MAX_PARAMETERS} members`);
   if ('' in tokenParameters) refuse('tokenParameters', 'tokenParameters has a member with no name');
 }
 

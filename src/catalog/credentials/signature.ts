@@ -35,8 +35,16 @@ export function signatureOf(signIn: SignIn, accessToken = MASK): Signature | und
   }
 }
 
-/** The values that a reply must not give away. */
+const knownSecrets = new WeakMap<SignIn, string[]>();
+
+/** The values that a reply must not give away. Every call asks, so they are found once for each sign-in. */
 export function secretsOf(signIn: SignIn): string[] {
+  let secrets = knownSecrets.get(signIn);
+  if (!secrets) knownSecrets.set(signIn, (secrets = findSecrets(signIn)));
+  return secrets;
+}
+
+function findSecrets(signIn: SignIn): string[] {
   const secrets =
     signIn.type === 'BASIC'
       ? [
