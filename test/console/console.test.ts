@@ -7,6 +7,7 @@ import { approvalJourneys } from './approvals.js';
 import { describeInBrowser } from './browser.js';
 import { builderChecks } from './builder.js';
 import { historyJourneys } from './history.js';
+import { credentialJourneys } from './credentials.js';
 import { keptWork } from './kept-work.js';
 import { logJourneys } from './logs.js';
 import { manyAtOnce } from './many-at-once.js';
@@ -37,5 +38,6 @@ describeInBrowser('the console', (newVisit) => {
   builderChecks(newVisit);
   accountJourneys(newVisit, upstream);
   historyJourneys(newVisit, upstream);
+  credentialJourneys(newVisit);
   screenChecks(newVisit, upstream);
 });

@@ -1,27 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import type { Credential } from '../../catalog/credentials/credential.js';
 import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
-import { OAuthTokensService } from '../../catalog/credentials/oauth-tokens.service.js';
 import { coversOrigin } from '../../catalog/credentials/origins.js';
-import { TokenError } from '../../catalog/credentials/request-token.js';
-import { secretsOf, sign, signatureOf } from '../../catalog/credentials/signature.js';
-import { unlessAborted } from '../../common/abort.js';
+import { maskedSignatureOf, secretsOf, sign } from '../../catalog/credentials/signature.js';
 import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
-import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress } from '../../platform/egress/egress.js';
 import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import { isSentToSignIn } from '../../platform/egress/sign-in-page.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
 import type { RenderedRequest } from '../../templates/compile-request.js';
 import { isRead } from '../../templates/definition.js';
-import { MASK } from '../../templates/secret-places.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
 import { pickHeaders } from './reply-rules.js';
 import { Sender } from './sender.js';
+import { SignedCalls } from './signed-calls.js';
 
 interface HttpPlan extends Plan {
   outbound: OutboundRequest;
@@ -35,7 +31,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
   constructor(
     private readonly egress: Egress,
     private readonly credentials: CredentialsService,
-    private readonly tokens: OAuthTokensService,
+    private readonly signedCalls: SignedCalls,
   ) {}
 
   async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
@@ -70,7 +66,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     const sender = new Sender(this.egress, call, limits, deadline);
     try {
       const reply = await (credential
-        ? this.sendSigned(call, credential, outbound, sender, limits)
+        ? this.signedCalls.send({ call, credential, request: outbound, sender, limits })
         : sender.send(outbound));
       const problem = findProblem(outbound, reply);
       const { errorWhen, errorFilter, exposeHeaders } = call.request.tool.definition;
@@ -107,32 +103,11 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
       `Credential "${credential.name}" may not go to ${origin}. Add that to its origins`,
     );
   }
-
-  private async sendSigned(
-    { ctx, masker }: Call,
-    credential: Credential,
-    request: OutboundRequest,
-    sender: Sender,
-    { signal }: Limits,
-  ): Promise<Reply> {
-    const sendWith = (token?: string): Promise<Reply> => {
-      masker.add(token);
-      const [path, headers] = sign(request.path, request.headers, signatureOf(credential.signIn, token));
-      return sender.send({ ...request, path, headers });
-    };
-    if (credential.signIn.type !== 'OAUTH2') return sendWith();
-
-    const getToken = (rejected?: string): Promise<string> =>
-      unlessAborted(this.tokens.get(ctx, credential, rejected), signal).catch(failSignIn);
-    const token = await getToken();
-    const reply = await sendWith(token);
-    return reply.status === 401 && !reply.finalUrl ? sendWith(await getToken(token)) : reply;
-  }
 }
 
 function showRequest({ method, body, ...request }: RenderedRequest, credential?: Credential): Json {
   const [url, headers] = credential
-    ? sign(request.url, request.headers, { ...signatureOf(credential.signIn), secret: MASK })
+    ? sign(request.url, request.headers, maskedSignatureOf(credential.signIn))
     : [request.url, request.headers];
   const joined = new Map<string, string>();
   for (const { key, value } of headers)
@@ -147,10 +122,4 @@ function findProblem(request: OutboundRequest, reply: Reply): string | undefined
   if (status >= 400) return finalUrl && doubt ? `HTTP ${status} after a redirect${doubt}` : `HTTP ${status}`;
   if (!isSentToSignIn(request, reply)) return undefined;
   return `The server redirected to a sign-in page, at ${finalUrl?.split('?')[0]}. Check the tool's credential${doubt}`;
-}
-
-function failSignIn(error: unknown): never {
-  if (!(error instanceof TokenError)) throw error;
-  if (error.cause instanceof EgressBlockedError) throw new RunFailure('egress_blocked', error.message);
-  throw new RunFailure(error.status ? 'http_error' : 'network_error', error.message);
 }
