@@ -1,5 +1,10 @@
 """The parameter names that the platform fills. The service's `system-parameters.ts` lists them too."""
 
+from typing import Literal
+
+# What a parameter receives that a framework would inject. With "missing", the function cannot be called.
+Fill = Literal["tool_call_id", "event_emitter", "log", "default", "none", "missing"]
+
 # Each name, and the value that it receives. Aliases share one object.
 SYSTEM_PARAMETERS = {
     "ctx": "ctx",

@@ -31,7 +31,8 @@ export function addPush(modules: Command): void {
       toOption('functions', {
         type: 'array',
         items: { type: 'string' },
-        description: 'Those to make tools of. By default all that are public.',
+        description:
+          'Those to make tools of. By default those that a file marks as tools, or else all that are public.',
       }),
     )
     .addOption(
@@ -62,7 +63,7 @@ export function addPush(modules: Command): void {
     else printJson(module);
     if (module.build.status === 'FAILED')
       throw new Error(
-        `The install failed. ${module.build.cause}\nThe last good version, if there is one, keeps serving`,
+        `The build failed. ${module.build.cause}\nThe last good version, if there is one, keeps serving`,
       );
   });
 }
@@ -92,7 +93,7 @@ async function push(
   const entries =
     wanted?.map((each) => ({ function: each })) ??
     functions
-      .filter(({ file }) => !TEST_FILE.test(file))
+      .filter(({ file, isHelper }) => !isHelper && !TEST_FILE.test(file))
       .map((found) => ({ function: found.name, file: found.file }));
   const tools = [
     ...moved,

@@ -1,4 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { withCheckLog } from '../catalog/code-modules/build-failure.js';
+import type { Version } from '../catalog/code-modules/code-module.js';
+import { ModuleChecker } from '../catalog/code-modules/module-checker.js';
 import { tenantOf } from '../catalog/code-modules/module-planner.js';
 import { ModulesService } from '../catalog/code-modules/modules.service.js';
 import { isSameJson } from '../common/json.js';
@@ -15,13 +18,14 @@ import { ModuleTools } from './module-tools.js';
 const PROGRESS_INTERVAL_MS = 300;
 const MAX_LOG_CHARS = 100_000;
 
-/** Installs a pending version's packages, then puts it in service. Until then the last good version serves. */
+/** Installs a pending version's packages, imports it, then puts it in service. Until then the last good version serves. */
 @Injectable()
 export class ModuleBuilds {
   private readonly building = new Set<number>();
 
   constructor(
     private readonly modules: ModulesService,
+    private readonly checker: ModuleChecker,
     private readonly tools: ModuleTools,
     private readonly sandbox: Sandbox,
     private readonly cache: CatalogCache,
@@ -55,10 +59,19 @@ export class ModuleBuilds {
       if (!pending || buildStatus !== 'INSTALLING') return;
       const { lock, log } = await this.install(ctx, pending.requirements, report);
       if (signal.aborted) return;
-      await this.settle(ctx, id, pending.requirements, lock, log).catch(async (error: unknown) => {
-        if (!(error instanceof DomainError)) throw error;
-        await this.settle(ctx, id, pending.requirements, undefined, `${log}\n${error.message}`);
-      });
+      // An edit that kept the requirements needs no other install.
+      const { pending: newest, serving } = await this.modules.readVersions(ctx, id);
+      if (!newest || !isSameJson(newest.requirements, pending.requirements)) continue;
+      const checked = lock && (await this.checker.check(ctx, id, { ...newest, lock }, serving));
+      // A check that a shutdown cut short says nothing about the code.
+      if (signal.aborted as boolean) return;
+      const wholeLog = checked ? withCheckLog(log, checked) : log;
+      await this.settle(ctx, id, newest, checked?.fault ? undefined : lock, wholeLog).catch(
+        async (error: unknown) => {
+          if (!(error instanceof DomainError)) throw error;
+          await this.settle(ctx, id, newest, undefined, `${wholeLog}\n${error.message}`);
+        },
+      );
     }
   }
 
@@ -85,13 +98,13 @@ export class ModuleBuilds {
   private settle(
     ctx: Context,
     id: number,
-    installed: string[],
+    built: Version,
     lock: Lock | undefined,
     log: string,
   ): Promise<void> {
     return this.cache.edit(ctx, async (tx) => {
       const { pending } = await this.modules.readVersions(tx, id);
-      if (!pending || !isSameJson(pending.requirements, installed)) return;
+      if (pending?.key !== built.key || !isSameJson(pending.requirements, built.requirements)) return;
       if (!lock) return this.modules.reportBuild(tx, id, 'FAILED', log);
       await this.modules.serve(tx, id, { ...pending, lock }, log);
       await this.tools.follow(tx, id, pending.functions);

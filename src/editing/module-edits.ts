@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { ModuleInput, ModuleSource, Version } from '../catalog/code-modules/code-module.js';
+import { describeFault } from '../catalog/code-modules/build-failure.js';
+import type { Checked, ModuleInput, ModuleSource, Version } from '../catalog/code-modules/code-module.js';
+import { ModuleChecker } from '../catalog/code-modules/module-checker.js';
 import { ModulePlanner, NEW_MODULE, type Plan } from '../catalog/code-modules/module-planner.js';
-import { type CodeModule, ModulesService } from '../catalog/code-modules/modules.service.js';
+import { type CodeModule, findLock, ModulesService } from '../catalog/code-modules/modules.service.js';
 import { Limiter } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
 import { CatalogCache } from '../platform/database/catalog-cache.js';
@@ -17,6 +19,9 @@ export type ModuleWrite = ModuleInput & Revised & { tools?: ModuleToolInput[] | 
 export type FullModule = CodeModule &
   ModuleSource & { tools: UsedTool[]; alerts: Alert[]; allRequirements: string[]; warnings: string[] };
 
+/** A plan, with the check of each version that needs no install. The edited module's is under its id, or `NEW_MODULE`. */
+type CheckedPlan = Plan & { checks: Map<number, Checked> };
+
 const MAX_ATTEMPTS = 3;
 
 /** Saves a module together with its tools and the modules that import it, all or nothing. */
@@ -28,6 +33,7 @@ export class ModuleEdits {
     private readonly db: Database,
     private readonly cache: CatalogCache,
     private readonly planner: ModulePlanner,
+    private readonly checker: ModuleChecker,
     private readonly modules: ModulesService,
     private readonly tools: ModuleTools,
     private readonly builds: ModuleBuilds,
@@ -74,13 +80,13 @@ export class ModuleEdits {
     ctx: Context,
     id: number | undefined,
     input: ModuleWrite,
-    work: (tx: Context, plan: Plan) => Promise<T>,
+    work: (tx: Context, plan: CheckedPlan) => Promise<T>,
   ): Promise<T> {
     const revisions = (modules: CodeModule[]): string =>
       modules.map((each) => `${each.id}.${each.revision}`).join();
     return this.turns.run(ctx.account.id, async () => {
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        const plan = await this.planner.plan(ctx, id ?? NEW_MODULE, input);
+        const plan = await this.plan(ctx, id ?? NEW_MODULE, input);
         const result = await this.cache.edit(ctx, async (tx) =>
           revisions(await this.modules.findAll(tx)) === revisions(plan.basis) ? work(tx, plan) : undefined,
         );
@@ -90,12 +96,37 @@ export class ModuleEdits {
     });
   }
 
-  private async commit(tx: Context, id: number | undefined, plan: Plan, input: ModuleWrite): Promise<number> {
+  private async plan(ctx: Context, id: number, input: ModuleWrite): Promise<CheckedPlan> {
+    const plan = await this.planner.plan(ctx, id, input);
+    const checks = new Map<number, Checked>();
+    for (const [each, version] of [[id, plan.version] as const, ...plan.dependents]) {
+      const serving = each === NEW_MODULE ? null : (await this.modules.readVersions(ctx, each)).serving;
+      const lock = findLock(serving, version);
+      const added = (each === id && input.tools) || [];
+      if (lock) checks.set(each, await this.checker.check(ctx, each, { ...version, lock }, serving, added));
+    }
+    const failures = plan.basis.flatMap(({ id: each, name }) => {
+      const fault = each !== id && checks.get(each)?.fault;
+      // An alert at the same line has already said it.
+      const isKnown =
+        fault &&
+        plan.warnings.some((text) => text.startsWith(`Module "${name}", ${fault.file}:${fault.line}:`));
+      return fault && !isKnown ? `Module "${name}": ${describeFault(fault)}` : [];
+    });
+    return { ...plan, checks, warnings: [...plan.warnings, ...failures] };
+  }
+
+  private async commit(
+    tx: Context,
+    id: number | undefined,
+    plan: CheckedPlan,
+    input: ModuleWrite,
+  ): Promise<number> {
     const current = plan.basis.find((module) => module.id === id);
     if (current) requireRevision('module', current.revision, tx, input);
     const { id: moduleId } =
       current && plan.isUnchanged ? current : await this.modules.save(tx, current, plan.source);
-    const isServed = await this.modules.offer(tx, moduleId, plan.version);
+    const isServed = await this.modules.offer(tx, moduleId, plan.version, plan.checks.get(id ?? NEW_MODULE));
     const edited = await this.tools.apply(
       tx,
       { moduleId, ...(await this.modules.readFunctions(tx, moduleId)) },
@@ -104,7 +135,8 @@ export class ModuleEdits {
     if (current && plan.isUnchanged) await this.modules.noteToolsEdited(tx, edited);
     await this.follow(tx, moduleId, plan.version, isServed);
     for (const [dependent, version] of plan.dependents) {
-      await this.follow(tx, dependent, version, await this.modules.offer(tx, dependent, version));
+      const checked = plan.checks.get(dependent);
+      await this.follow(tx, dependent, version, await this.modules.offer(tx, dependent, version, checked));
     }
     return moduleId;
   }

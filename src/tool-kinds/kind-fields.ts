@@ -14,6 +14,7 @@ export const BLANK_FIELDS = {
   moduleId: null,
   function: null,
   file: null,
+  waivedGuards: [],
 } satisfies Record<KindField, null | never[]>;
 
 /** The fields of all the other kinds. */

@@ -42,6 +42,18 @@ export function FunctionsStep({
     entries.find((entry) => entry.found === found)?.tool;
   const drop = ({ value }: Field<FunctionTool>): void =>
     removeRow(tools, undo, tools.value.indexOf(value), `the tool ${value.name}`);
+  const cardOf = (found: Found): ReactNode => {
+    const tool = toolOf(found);
+    return (
+      <FunctionCard
+        key={`${found.file}:${found.line}`}
+        found={found}
+        tool={tool}
+        onToggle={() => (tool ? drop(tool) : tools.set([...tools.value, newTool(found)]))}
+      />
+    );
+  };
+  const helpers = functions.filter(({ isHelper }) => isHelper);
   return (
     <Editable>
       {entries
@@ -55,17 +67,13 @@ export function FunctionsStep({
             onDeleted={() => tools.set(tools.value.filter((each) => each !== tool.value))}
           />
         ))}
-      {functions.map((found) => {
-        const tool = toolOf(found);
-        return (
-          <FunctionCard
-            key={`${found.file}:${found.line}`}
-            found={found}
-            tool={tool}
-            onToggle={() => (tool ? drop(tool) : tools.set([...tools.value, newTool(found)]))}
-          />
-        );
-      })}
+      {functions.filter(({ isHelper }) => !isHelper).map(cardOf)}
+      {helpers.length > 0 && (
+        <Disclosure reveal={helpers.some(toolOf)}>
+          <summary>Functions that the code does not mark as tools</summary>
+          <Stack gap="sm">{helpers.map(cardOf)}</Stack>
+        </Disclosure>
+      )}
       {undo.notice}
     </Editable>
   );

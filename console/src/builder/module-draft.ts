@@ -14,6 +14,8 @@ export interface FunctionTool extends ToolSettings {
   id?: number;
   function: string;
   file: string | null;
+  /** What its decorator asked for when it was added to this draft. */
+  mark?: Schemas['Function']['mark'];
 }
 
 export interface ModuleDraft {
@@ -47,12 +49,24 @@ export function toModuleDraft(module: Schemas['Module']): ModuleDraft {
   };
 }
 
-export const newTool = ({ name, file }: Schemas['Function']): FunctionTool => ({
+export const newTool = ({ name, file, mark }: Schemas['Function']): FunctionTool => ({
   ...NEW_SETTINGS,
-  name,
+  name: mark?.name ?? name,
   function: name,
   file,
+  mark,
+  approval: mark?.approval ? { when: null, by: 'STAFF', expiresInSeconds: 86_400 } : null,
+  status: mark?.guards.length ? 'PAUSED' : 'ACTIVE',
 });
+
+/** The guards that a new tool was shown with, and that the person has taken away. */
+function waivedGuardsOf({ id, mark, approval, status }: FunctionTool): Schemas['ModuleTool']['waivedGuards'] {
+  if (id || !mark) return undefined;
+  return [
+    ...(mark.approval && !approval ? (['APPROVAL'] as const) : []),
+    ...(mark.guards.length > 0 && status === 'ACTIVE' ? (['PAUSE'] as const) : []),
+  ];
+}
 
 /** A tool follows its function to another file, as it does on the server. */
 export function findFunction(
@@ -82,6 +96,7 @@ export function toModuleBody(draft: ModuleDraft): Schemas['CreateModule'] {
     name: tool.name.trim() || tool.function,
     function: tool.function,
     file: tool.file,
+    waivedGuards: waivedGuardsOf(tool),
     // Null takes the docstring.
     description: tool.description || null,
   }));

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 from ..channel import Message, Reply, encode
+from .candidates import find_candidates
 from .environment import find_reads, to_variables
 from .functions import describe_functions
 from .imports import check_imports
@@ -25,15 +26,14 @@ def _analyze(request: Message) -> Reply:
     sys.setrecursionlimit(RECURSION_LIMIT)
     functions = [
         function
-        for source in program.sources
-        if not source.is_dependency
-        for function in describe_functions(program, source, request["maxDescriptionLength"])
+        for candidates in find_candidates(program)
+        for function in describe_functions(program, candidates, request["maxDescriptionLength"])
     ]
     reads = find_reads(program, request.get("declaredEnvironment"))
     reach = Reach(program)
     for function in functions:
         # A tool neither needs nor is given the variables of its neighbours.
-        reached = reach.of(function["name"])
+        reached = reach.of(function["name"].rpartition(".")[2])
         function["environment"] = to_variables(read for read in reads if reach.owner(read.node) in reached)
     file_names = [file["name"] for file in (*files, *dependency_files)]
     check_imports(program, file_names, request["packages"])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..channel import Message
+from .coping import Coping
 from .destinations import Destinations
 from .program import Definition, Program, Source
 
@@ -23,6 +24,7 @@ class Read(NamedTuple):
 def find_reads(program: Program, declared: list[str] | None) -> list[Read]:
     reads = []
     for source in program.sources:
+        _report_settings(program, source)
         destinations = Destinations(source.tree)
         for key, has_default in sorted(_reads(program, source), key=lambda read: read[0].lineno):
             name = program.constant(source, key)
@@ -40,6 +42,14 @@ def find_reads(program: Program, declared: list[str] | None) -> list[Read]:
     return reads
 
 
+def _report_settings(program: Program, source: Source) -> None:
+    for node in source.definitions.values():
+        bases = node.bases if isinstance(node, ast.ClassDef) else []
+        for base in (base for base in bases if program.short_name(source, base) == "BaseSettings"):
+            message = "The variables that BaseSettings reads cannot be told here. Declare them on the tool"
+            program.alert("undeclared_environment", message, source.file, base.lineno)
+
+
 def to_variables(reads: Iterable[Read]) -> list[Message]:
     optional: dict[str, bool] = {}
     destinations: dict[str, set[str]] = {}
@@ -54,23 +64,34 @@ def to_variables(reads: Iterable[Read]) -> list[Message]:
 
 def _reads(program: Program, source: Source) -> Iterator[tuple[ast.expr, bool]]:
     """Each expression that names a variable, and whether the code copes without the variable."""
-    # As in `os.getenv("REGION") or "eu"`.
-    with_fallback = {
-        value
-        for node in ast.walk(source.tree)
-        if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or)
-        for value in node.values[:-1]
-    }
+    found = list(_raw_reads(program, source))
+    if not found:
+        return
+    coping = Coping(source.tree)
+    lenient = [
+        (key, node)
+        for key, node, has_default in found
+        if has_default or (isinstance(node, ast.Call) and coping.handles_none(node))
+    ]
+    for key, node, _ in found:
+        name = program.constant(source, key)
+        tests = [other for other_key, other in lenient if program.constant(source, other_key) == name]
+        is_caught = isinstance(node, ast.Subscript) and coping.catches_key_error(node)
+        yield key, node in tests or is_caught or (bool(tests) and coping.follows_test(node, tests))
+
+
+def _raw_reads(program: Program, source: Source) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
+    """Each variable's name, the expression that reads it, and whether that expression has a default."""
     for node in ast.walk(source.tree):
         if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
             if _dotted(program, source, node.value) == "os.environ":
-                yield node.slice, False
+                yield node.slice, node, False
         elif isinstance(node, ast.Call) and _dotted(program, source, node.func) in GETTERS:
             given = [*node.args, *(k.value for k in sorted(node.keywords, key=lambda k: k.arg != "key"))]
             if given:
-                yield given[0], len(given) > 1 or node in with_fallback
+                yield given[0], node, len(given) > 1
         elif isinstance(node, ast.Compare) and _dotted(program, source, node.comparators[0]) == "os.environ":
-            yield node.left, True
+            yield node.left, node, True
 
 
 def _dotted(program: Program, source: Source, node: ast.expr) -> str:

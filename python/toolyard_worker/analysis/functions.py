@@ -2,16 +2,19 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ..channel import Message
 from ..system_parameters import SYSTEM_PARAMETERS
+from .args_schema import apply_args_schema
+from .candidates import TOOLS_CLASS, Candidate
 from .docstrings import parse_docstring
 from .fields import read_default
+from .injected import find_fill
 from .json_schema import JSON_TYPES, is_json, split_null
+from .marks import Mark, is_marker
 from .program import Program, Source
 from .schemas import SchemaBuilder
-
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
 # The JSON type of each system value that has one. Any other hint suggests that an argument was meant.
 SYSTEM_TYPES = {
@@ -23,30 +26,78 @@ SYSTEM_TYPES = {
 }
 
 
-def describe_functions(program: Program, source: Source, max_description: int) -> Iterator[Message]:
-    for name, node in source.definitions.items():
-        if isinstance(node, FunctionNode) and not name.startswith("_"):
-            yield _describe(program, source, node, max_description)
+def describe_functions(
+    program: Program, candidates: list[Candidate], max_description: int
+) -> Iterator[Message]:
+    """Takes the functions of one file. Where it marks some of them as tools, the others are its helpers."""
+    has_marks = any(found.mark for found in candidates)
+    for found in candidates:
+        is_offered = bool(found.mark) or not has_marks
+        mark = found.mark or Mark()
+        parameters, injected = _parameters(program, found)
+        guards = [*mark.guards, *apply_args_schema(program, found, parameters)]
+        for guard, line in guards:
+            message = f"Toolyard cannot enforce {guard}, so the tool of {found.name} starts paused"
+            program.alert("unsupported_guard", message, found.source.file, line)
+        yield {
+            "name": found.name,
+            "file": found.source.file,
+            "line": found.node.lineno,
+            "description": _description(program, found, is_offered, max_description),
+            "parameters": parameters,
+            **({} if is_offered else {"isHelper": True}),
+            **(
+                {
+                    "mark": {
+                        "name": mark.name,
+                        "approval": mark.needs_approval,
+                        "guards": [guard for guard, _ in guards],
+                    }
+                }
+                if found.mark
+                else {}
+            ),
+            **({"binding": binding} if (binding := _binding(program, found, injected)) else {}),
+        }
 
 
-def _describe(program: Program, source: Source, node: FunctionNode, max_description: int) -> Message:
-    docstring = parse_docstring(ast.get_docstring(node))
-    description = docstring.description
-    if not description:
+def _binding(program: Program, found: Candidate, injected: Message) -> Message:
+    """What the worker must know to call the function."""
+    markers = list(takewhile(lambda each: is_marker(program, found.source, each), found.node.decorator_list))
+    binding = {"owner": found.is_method and TOOLS_CLASS, "markers": len(markers), "injected": injected}
+    return {key: value for key, value in binding.items() if value}
+
+
+def _description(program: Program, found: Candidate, is_offered: bool, max_description: int) -> str:
+    source, node = found.source, found.node
+    description = (found.mark and found.mark.description) or parse_docstring(
+        ast.get_docstring(node)
+    ).description
+    if not description and is_offered:
         message = f"{node.name} has no docstring, so a model cannot tell when to call it"
         program.alert("missing_description", message, source.file, node.lineno)
     elif len(description) > max_description:
         description = description[: max_description - 1].rstrip() + "…"
         message = f"The description of {node.name} was shortened to {max_description} characters"
         program.alert("description_shortened", message, source.file, node.lineno)
-    parameters = [
-        _system(program, source, name, argument)
-        if name in SYSTEM_PARAMETERS or name.startswith("*")
-        else _parameter(program, source, argument, default, docstring.parameters.get(name, ""))
-        for name, argument, default in _signature(node.args)
-    ]
-    location = {"file": source.file, "line": node.lineno}
-    return {"name": node.name, **location, "description": description, "parameters": parameters}
+    return description
+
+
+def _parameters(program: Program, found: Candidate) -> tuple[list[Message], Message]:
+    """Returns the parameters, and what each of the injected ones receives."""
+    source, node = found.source, found.node
+    texts = parse_docstring(ast.get_docstring(node)).parameters
+    has_self = found.is_method and "staticmethod" not in map(ast.unparse, node.decorator_list)
+    parameters, injected = [], {}
+    for name, argument, default in list(_signature(node.args))[has_self:]:
+        if not name.startswith("*") and (fill := find_fill(program, found, argument, default)):
+            injected[name] = fill
+            parameters.append(_hidden(name))
+        elif name in SYSTEM_PARAMETERS or name.startswith("*"):
+            parameters.append(_system(program, source, name, argument))
+        else:
+            parameters.append(_parameter(program, source, argument, default, texts.get(name, "")))
+    return parameters, injected
 
 
 def _signature(arguments: ast.arguments) -> Iterator[tuple[str, ast.arg, ast.expr | None]]:
@@ -68,6 +119,10 @@ def _system(program: Program, source: Source, name: str, argument: ast.arg) -> M
         if hinted not in (None, "null", SYSTEM_TYPES.get(name, "object")):
             message = f"{name} is filled by the platform, not by the model. Rename it to make it an argument"
             program.alert("reserved_name", message, source.file, argument.lineno)
+    return _hidden(name)
+
+
+def _hidden(name: str) -> Message:
     return {"name": name, "schema": {}, "required": False, "description": "", "system": True}
 
 

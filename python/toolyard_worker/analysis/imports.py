@@ -9,6 +9,7 @@ from .program import Program
 
 # Import names that differ from their package's. The first package is the one to suggest.
 PACKAGES = {
+    "agents": "openai-agents",
     "attr": "attrs",
     "bs4": "beautifulsoup4 bs4",
     "bson": "pymongo bson",
@@ -36,7 +37,10 @@ PACKAGES = {
 BROUGHT_BY = {
     "botocore": "boto3",
     "certifi": "requests httpx",
+    "langchain_core": "langchain langgraph",
+    "mcp": "fastmcp openai-agents",
     "numpy": "pandas scipy scikit-learn",
+    "pydantic": "fastmcp mcp langchain langchain-core openai openai-agents",
     "typing_extensions": "pydantic",
     "urllib3": "requests",
 }

@@ -4,7 +4,9 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .program import Program
+from .candidates import TOOLS_CLASS
+from .marks import FunctionNode, is_marker
+from .program import Program, Source
 
 
 class Reach:
@@ -14,10 +16,15 @@ class Reach:
         self._owners: dict[ast.AST, str] = {}
         for source in program.sources:
             for statement in source.tree.body:
-                owner = _function_name(statement)
-                for node in ast.walk(statement):
-                    self._owners[node] = owner
-                    self._mentions[owner].update(_names(node))
+                is_tools = isinstance(statement, ast.ClassDef) and statement.name == TOOLS_CLASS
+                for part in ast.iter_child_nodes(statement) if is_tools else [statement]:
+                    self._add(part, _function_name(program, source, part))
+
+    def _add(self, part: ast.AST, owner: str) -> None:
+        on_import = {node for each in getattr(part, "decorator_list", []) for node in ast.walk(each)}
+        for node in ast.walk(part):
+            self._owners[node] = "" if node in on_import else owner
+            self._mentions[self._owners[node]].update(_names(node))
 
     def owner(self, node: ast.AST) -> str:
         return self._owners[node]
@@ -33,9 +40,11 @@ class Reach:
         return reached
 
 
-def _function_name(statement: ast.stmt) -> str:
+def _function_name(program: Program, source: Source, statement: ast.AST) -> str:
     """A decorator may hand its function to anyone, and a default is worked out on import."""
-    if not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef) or statement.decorator_list:
+    if not isinstance(statement, FunctionNode) or statement.name.endswith("__"):
+        return ""
+    if not all(is_marker(program, source, each) for each in statement.decorator_list):
         return ""
     defaults = [*statement.args.defaults, *statement.args.kw_defaults]
     return "" if any(isinstance(d, ast.Call | ast.Subscript) for d in defaults) else statement.name

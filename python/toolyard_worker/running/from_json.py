@@ -17,6 +17,8 @@ from collections import abc
 from decimal import Decimal
 from typing import Any
 
+from .aliases import to_aliases
+
 UNIONS = (typing.Union, types.UnionType)
 WRAPPERS = ("Annotated", "Required", "NotRequired", "ReadOnly", "Final")
 MAPPINGS = (dict, abc.Mapping, abc.MutableMapping, collections.OrderedDict, collections.defaultdict)
@@ -159,9 +161,9 @@ def _portable_time(text: str) -> str:
 
 def _record(value: Any, kind: Any) -> Any:
     if hasattr(kind, "model_validate"):  # Pydantic 2
-        return kind.model_validate(_plain(value))
+        return kind.model_validate(to_aliases(_plain(value), kind))
     if hasattr(kind, "parse_obj"):  # Pydantic 1
-        return kind.parse_obj(_plain(value))
+        return kind.parse_obj(to_aliases(_plain(value), kind))
     is_typed_dict = hasattr(kind, "__total__")
     if not (is_typed_dict or dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")):
         return _plain(value)
@@ -170,6 +172,8 @@ def _record(value: Any, kind: Any) -> Any:
     if is_typed_dict:
         return fields
     omitted = [name for name, hint in hints.items() if allows_none(hint) and not _has_default(kind, name)]
+    if hasattr(kind, "__pydantic_fields__"):  # Pydantic's own dataclass
+        return kind(**to_aliases(dict.fromkeys(omitted), kind) | to_aliases(fields, kind))
     return kind(**dict.fromkeys(omitted) | fields)
 
 

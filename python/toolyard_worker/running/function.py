@@ -1,19 +1,16 @@
-"""Finds a tenant's function, and calls it with converted arguments."""
+"""Calls a tenant's function with converted arguments."""
 
 import functools
-import importlib
-import importlib.util
 import inspect
-import os
 import sys
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 from .. import network
 from ..channel import Message
-from ..system_parameters import SYSTEM_PARAMETERS
+from ..system_parameters import SYSTEM_PARAMETERS, Fill
 from .from_json import allows_none, from_json, resolve_hint
+from .injected import fill_injected
 from .system_values import SystemValues
 
 # From Python 3.14 on, asking for a signature evaluates its hints, which may fail.
@@ -29,12 +26,18 @@ class ArgumentError(Exception):
 
 
 class Function:
-    def __init__(self, target: Callable[..., Any]) -> None:
-        self._target = target
-        namespace = getattr(inspect.unwrap(target), "__globals__", {})
+    def __init__(self, target: Callable[..., Any], bare: Any, injected: dict[str, Fill]) -> None:
+        """`bare` is the function without its decorators."""
+        self._target, self._injected = target, injected
+        # A wrapper that takes `*args, **kwargs` does not say which arguments it passes on.
+        described = bare if bare is not inspect.unwrap(target) and _passes_on(target) else target
+        namespace = getattr(inspect.unwrap(described), "__globals__", None) or getattr(
+            bare, "__globals__", {}
+        )
+        self._is_positional = described is not target and not _has(target, inspect.Parameter.VAR_KEYWORD)
         self._parameters = [
             (p, Any if p.annotation is p.empty else resolve_hint(p.annotation, namespace))
-            for p in inspect.signature(target, **UNEVALUATED).parameters.values()
+            for p in inspect.signature(described, **UNEVALUATED).parameters.values()
             if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         ]
 
@@ -42,9 +45,13 @@ class Function:
         positional, named = [], {}
         for parameter, hint in self._parameters:
             name = parameter.name
-            is_system = name in SYSTEM_PARAMETERS
-            value = system.for_parameter(name) if is_system else _argument(parameter, hint, arguments)
-            if parameter.kind is parameter.POSITIONAL_ONLY:
+            if name in self._injected:
+                value = fill_injected(parameter, self._injected[name], system)
+            elif name in SYSTEM_PARAMETERS:
+                value = system.for_parameter(name)
+            else:
+                value = _argument(parameter, hint, arguments)
+            if parameter.kind is parameter.POSITIONAL_ONLY or self._is_positional:
                 positional.append(value)
             else:
                 named[name] = value
@@ -52,6 +59,14 @@ class Function:
         if inspect.isasyncgen(result):
             result = _collect(result)
         return _event_loop().run_until_complete(result) if inspect.isawaitable(result) else result
+
+
+def _has(target: Callable[..., Any], kind: object) -> bool:
+    return any(p.kind is kind for p in inspect.signature(target, **UNEVALUATED).parameters.values())
+
+
+def _passes_on(target: Callable[..., Any]) -> bool:
+    return _has(target, inspect.Parameter.VAR_POSITIONAL) or _has(target, inspect.Parameter.VAR_KEYWORD)
 
 
 def _argument(parameter: inspect.Parameter, hint: Any, arguments: Message) -> Any:
@@ -83,28 +98,3 @@ def _event_loop() -> Any:
 
     network.adapt_asyncio()
     return asyncio.new_event_loop()
-
-
-@functools.cache
-def load_function(program_dir: str, file: str, name: str) -> Function:
-    target = getattr(_import_file(program_dir, file), name, None)
-    if not callable(target):
-        raise LookupError(f"{file} has no function named {name}")
-    if "asyncio" in sys.modules:
-        network.adapt_asyncio()
-    return Function(target)
-
-
-@functools.cache
-def _import_file(program_dir: str, file: str) -> ModuleType:
-    parts = file.removesuffix(".py").removesuffix("/__init__").split("/")
-    if parts[0] not in sys.stdlib_module_names and parts[0] != "__main__" and "." not in "".join(parts):
-        return importlib.import_module(".".join(parts))
-    # The standard library keeps its names, but `calendar.py` may still hold tools.
-    alias = "_tool_" + "_".join(parts).replace(".", "_")
-    spec = importlib.util.spec_from_file_location(alias, os.path.join(program_dir, file))
-    if spec is None or spec.loader is None:
-        raise ImportError(f"{file} is not a Python file")
-    module = sys.modules[alias] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

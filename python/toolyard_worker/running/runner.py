@@ -10,8 +10,10 @@ from decimal import Decimal
 from typing import Any
 
 from ..channel import Message, Reply, encode
+from .check import check
 from .errors import LimitError, describe
-from .function import load_function
+from .layers import watch_folder
+from .loading import load_function
 from .system_values import SystemValues
 from .to_json import to_json
 
@@ -37,13 +39,21 @@ class Runner:
             if "environment" in request:
                 self._enter_program(request["environment"])
             system = SystemValues(request["system"])
-            function = load_function(self._program_dir, request["file"], request["function"])
-            output = to_json(function.call(_decode_arguments(request["arguments"]), system))
+            output = (
+                check(self._program_dir, request["check"])
+                if "check" in request
+                else self._run(request, system)
+            )
             reply = self._encode_success(output, system)
         except BaseException as error:  # Also SystemExit, which ends the call and not the worker.
             reply = Reply(encode({"error": describe(error, self._setup)}))
         self._empty_scratch()
         return reply
+
+    def _run(self, request: Message, system: SystemValues) -> Any:
+        binding = request.get("binding") or {}
+        function = load_function(self._program_dir, request["file"], request["function"], binding)
+        return to_json(function.call(_decode_arguments(request["arguments"]), system))
 
     def _enter_program(self, environment: dict[str, str]) -> None:
         """Waits for the first call, so that it is confined: a package's `.pth` file is code."""
@@ -51,6 +61,7 @@ class Runner:
         site.setquit()
         # After the standard library, which a tenant's `json.py` must not displace.
         sys.path.append(self._program_dir)
+        watch_folder(self._program_dir)
         for folder in self._package_dirs:
             site.addsitedir(folder)
 

@@ -1678,7 +1678,7 @@ export interface components {
        */
       severity: 'ERROR' | 'WARNING';
       /**
-       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
+       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict`, `unsupported_guard`, `unfilled_parameter`, `unreachable_tool` or `reserved_name`.
        * @example missing_requirement
        */
       code: string;
@@ -1699,7 +1699,7 @@ export interface components {
       line: number;
     };
     Analysis: {
-      /** @description The public top-level functions. */
+      /** @description The functions that can become tools. */
       functions: components['schemas']['Function'][];
       /** @description The variables that the code reads. */
       environment: components['schemas']['ReadVariable'][];
@@ -2789,6 +2789,11 @@ export interface components {
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
       /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -3269,7 +3274,7 @@ export interface components {
        */
       line: number;
       /**
-       * @description From its docstring.
+       * @description From its decorator, or else its docstring.
        * @example Add two numbers.
        */
       description: string;
@@ -3277,6 +3282,10 @@ export interface components {
       parameters: components['schemas']['FunctionParameter'][];
       /** @description The variables that a call of it may read. */
       environment: components['schemas']['ReadVariable'][];
+      /** @description Present where a framework's decorator, or `class Tools`, makes it a tool. */
+      mark?: components['schemas']['Mark'];
+      /** @description Present where its file marks other functions as tools, and not this one. */
+      isHelper?: boolean;
     };
     FunctionParameter: {
       /**
@@ -4076,6 +4085,20 @@ export interface components {
        */
       requestedAt: string;
     };
+    Mark: {
+      /**
+       * @description The name that its decorator gives, or else the function's.
+       * @example add
+       */
+      name: string;
+      /** @description Whether its decorator asks for approval. */
+      approval: boolean;
+      /**
+       * @description The decorator's guards that Toolyard cannot enforce. With any, its tool starts paused.
+       * @example []
+       */
+      guards: string[];
+    };
     Me: {
       /**
        * @description Always true.
@@ -4376,6 +4399,11 @@ export interface components {
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
       /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -4623,7 +4651,7 @@ export interface components {
        * @example true
        */
       secret: boolean;
-      /** @description Present where the code reads it with a default. */
+      /** @description Present where the code copes without it. */
       optional?: boolean;
     };
     Release: {
@@ -5750,6 +5778,11 @@ export interface components {
       function?: string | null;
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
+      /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /** @description How often it may run in one session. */
       repeatLimit?: number | null;
       /**
@@ -6302,6 +6335,11 @@ export interface components {
       function?: string | null;
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
+      /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /**
        * @description What the caller supplies.
        * @example [
@@ -6911,6 +6949,7 @@ export interface operations {
          *           "value": "Bearer {apiKey}"
          *         }
          *       ],
+         *       "waivedGuards": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7252,6 +7291,7 @@ export interface operations {
          *           "value": "Bearer {apiKey}"
          *         }
          *       ],
+         *       "waivedGuards": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7852,6 +7892,7 @@ export interface operations {
          *             "value": "Bearer {apiKey}"
          *           }
          *         ],
+         *         "waivedGuards": [],
          *         "arguments": [
          *           {
          *             "name": "contactId",

@@ -131,7 +131,7 @@ class AlertDto {
   @Choice(['ERROR', 'WARNING'], 'An error blocks saving.', { example: 'WARNING' })
   severity!: Alert['severity'];
   @Text(
-    'Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.',
+    'Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict`, `unsupported_guard`, `unfilled_parameter`, `unreachable_tool` or `reserved_name`.',
     { example: 'missing_requirement' },
   )
   code!: string;
@@ -222,21 +222,38 @@ class FunctionParameterDto {
 class ReadVariableDto {
   @Text('Its name.', { example: 'SHOP_TOKEN' }) name!: string;
   @Flag('Whether its name makes it a secret.', { example: true }) secret!: boolean;
-  @Flag('Present where the code reads it with a default.', { omittable: true }) optional?: boolean;
+  @Flag('Present where the code copes without it.', { omittable: true }) optional?: boolean;
+}
+
+class MarkDto {
+  @Text("The name that its decorator gives, or else the function's.", { example: 'add' }) name!: string;
+  @Flag('Whether its decorator asks for approval.') approval!: boolean;
+  @Text("The decorator's guards that Toolyard cannot enforce. With any, its tool starts paused.", {
+    list: ANY_LENGTH,
+    example: [],
+  })
+  guards!: string[];
 }
 
 class FunctionDto {
   @Text('Its name.', { example: 'add' }) name!: string;
   @Text('Its file.', { example: 'maths.py' }) file!: string;
   @Int('Its line.', { example: 1 }) line!: number;
-  @Text('From its docstring.', { example: 'Add two numbers.' }) description!: string;
+  @Text('From its decorator, or else its docstring.', { example: 'Add two numbers.' }) description!: string;
   @Nested(FunctionParameterDto, 'Its parameters.', { list: ANY_LENGTH }) parameters!: FunctionParameterDto[];
   @Nested(ReadVariableDto, 'The variables that a call of it may read.', { list: ANY_LENGTH })
   environment!: ReadVariableDto[];
+  @Nested(MarkDto, "Present where a framework's decorator, or `class Tools`, makes it a tool.", {
+    omittable: true,
+  })
+  mark?: MarkDto;
+  @Flag('Present where its file marks other functions as tools, and not this one.', { omittable: true })
+  isHelper?: boolean;
 }
 
 export class AnalysisDto {
-  @Nested(FunctionDto, 'The public top-level functions.', { list: ANY_LENGTH }) functions!: FunctionDto[];
+  @Nested(FunctionDto, 'The functions that can become tools.', { list: ANY_LENGTH })
+  functions!: FunctionDto[];
   @Nested(ReadVariableDto, 'The variables that the code reads.', { list: ANY_LENGTH })
   environment!: ReadVariableDto[];
   @Nested(AlertDto, 'Errors and warnings, by file and line.', { list: ANY_LENGTH }) alerts!: AlertDto[];
@@ -250,7 +267,11 @@ export function toAnalysisDto({ functions, environment, alerts }: Analysis): Ana
       optional: hasDefault || undefined,
     }));
   return {
-    functions: functions.map((found) => ({ ...found, environment: show(found.environment) })),
+    functions: functions.map(({ binding: _, mark, ...found }) => ({
+      ...found,
+      environment: show(found.environment),
+      mark: mark && { ...mark, name: mark.name || found.name },
+    })),
     environment: show(environment),
     alerts,
   };

@@ -13,6 +13,7 @@ import { showVariable } from '../../platform/secrets/variables.js';
 import { type Argument, type Method, METHODS } from '../../templates/definition.js';
 import { isSet } from '../../templates/withheld.js';
 import { BLANK_FIELDS, type KindField } from '../../tool-kinds/kind-fields.js';
+import { CODE_GUARDS, type CodeGuard } from '../../tool-kinds/python/code-guards.js';
 import { DEFAULT_TYPE, kindOf, TOOL_TYPES } from '../../tool-kinds/registry.js';
 import { Choice, Flag, Id, Int, Name, Nested, Text } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
@@ -110,6 +111,12 @@ export class CreateToolDto {
   @Name('For a Python tool: its function.', { optional, nullable }) function?: string | null;
   @Name('For a Python tool: the file, where several define the function.', { optional, nullable }) file?:
     string | null;
+  @Choice(
+    CODE_GUARDS,
+    'For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.',
+    { optional, list: CODE_GUARDS.length, example: [] },
+  )
+  waivedGuards?: CodeGuard[] | null;
 
   @Nested(ArgumentDto, 'What the caller supplies.', {
     optional,
@@ -156,7 +163,10 @@ export class CreateToolDto {
 }
 
 // It implements `KindField`s so that a new kind's fields do not compile until they are declared above.
-export class ToolDto extends StoredOf(CreateToolDto) implements Record<KindField, unknown> {
+export class ToolDto
+  extends StoredOf(CreateToolDto, ['waivedGuards'])
+  implements Record<Exclude<KindField, 'waivedGuards'>, unknown>
+{
   @Id("The tool's id.", { example: 7 }) id!: number;
   @Text('Likely mistakes that did not stop the save.', { list: ANY_LENGTH, example: [] }) warnings!: string[];
   @Nested(AgentNameDto, 'The agents that have it, directly or through a skill.', { list: ANY_LENGTH })
@@ -174,6 +184,9 @@ export class UpdateToolDto extends ChangesOf(CreateToolDto) {
 
 export class ToolPageDto extends PageOf(ToolDto) {}
 
+// A read that is written back must not put back a guard that the same write takes away.
+const { waivedGuards: _, ...SHOWN_BLANKS } = BLANK_FIELDS;
+
 export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
   const { id, callName, revision, agents, usage, createdAt, updatedAt, definition } = tool;
   const showArgument = ({ defaultValue, ...argument }: Argument): ArgumentDto =>
@@ -185,7 +198,7 @@ export function toToolDto(ctx: Context, tool: UsedTool): ToolDto {
     type: definition.type,
     callName,
     ...applyChanges(DEFAULT_SETTINGS, tool, {}),
-    ...BLANK_FIELDS,
+    ...SHOWN_BLANKS,
     ...kindOf(definition).show(definition, may(ctx, 'edit')),
     arguments: definition.arguments.map(showArgument),
     environment: definition.environment.map(showVariable),

@@ -1,5 +1,5 @@
 import type { Changes } from '../../common/changes.js';
-import type { Analysis, Program, SourceFile } from '../../platform/sandbox/index.js';
+import type { Analysis, LoadProblem, Lock, Program, SourceFile } from '../../platform/sandbox/index.js';
 
 export const BUILD_STATUSES = ['INSTALLING', 'READY', 'FAILED'] as const;
 export type BuildStatus = (typeof BUILD_STATUSES)[number];
@@ -22,3 +22,12 @@ export interface Version extends Omit<Program, 'lock'>, Pick<Analysis, 'function
 }
 
 export type BuiltVersion = Version & Program;
+
+/** What came of importing a version with these packages. */
+export interface Checked {
+  lock: Lock;
+  /** Why the version must not serve. */
+  fault?: LoadProblem;
+  /** Lines for the build's log. Absent where the same code already serves, and was not imported again. */
+  log?: string;
+}

@@ -19,6 +19,6 @@ export class ModuleEntity extends OwnedEntity {
   @Column({ type: 'text', select: false }) source!: Sealed<Pick<ModuleSource, 'files' | 'requirements'>>;
   /** The last good version. */
   @Column({ type: 'text', nullable: true, select: false }) serving!: Sealed<BuiltVersion> | null;
-  /** A newer one, whose packages are being installed or could not be. */
+  /** A newer one, whose packages are being installed, or whose build failed. */
   @Column({ type: 'text', nullable: true, select: false }) pending!: Sealed<Version> | null;
 }

@@ -10,7 +10,8 @@ import type { Page, PageRequest } from '../../platform/database/paging.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
 import type { AnalyzedFunction, Lock, PackageNeeds } from '../../platform/sandbox/index.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
-import type { BuildStatus, BuiltVersion, ModuleSource, Version } from './code-module.js';
+import { withCheckLog } from './build-failure.js';
+import type { BuildStatus, BuiltVersion, Checked, ModuleSource, Version } from './code-module.js';
 import { ModuleEntity } from './module.entity.js';
 
 export type CodeModule = Omit<ModuleEntity, 'source' | 'serving' | 'pending'>;
@@ -144,19 +145,27 @@ export class ModulesService {
     if (ids.length > 0) await this.table.update(tx, { id: Any(ids) }, { revision: () => 'revision + 1' });
   }
 
-  /** Serves the version at once where it needs no new packages, and says whether it does. */
-  async offer(tx: Context, id: number, version: Version): Promise<boolean> {
+  /** Serves the version at once where it needs no new packages and has passed its check, and says whether it does. */
+  async offer(tx: Context, id: number, version: Version, checked?: Checked): Promise<boolean> {
     const { serving, pending, buildLog } = await this.readVersions(tx, id);
     const lock = findLock(serving, version);
-    if (lock)
-      await this.serve(tx, id, { ...version, lock }, lock === serving?.lock && !pending ? buildLog : '');
-    else
-      await this.table.update(
-        tx,
-        { id },
-        { pending: this.cipher.seal(version), buildStatus: 'INSTALLING', buildLog: '' },
-      );
-    return lock !== undefined;
+    // An install may have ended since the check, which was then made with other packages.
+    const valid = lock && checked && isSameJson(lock, checked.lock) ? checked : undefined;
+    if (valid && !valid.fault) {
+      const kept = lock === serving?.lock && !pending ? buildLog : '';
+      await this.serve(tx, id, { ...version, lock: valid.lock }, withCheckLog(kept, valid));
+      return true;
+    }
+    await this.table.update(
+      tx,
+      { id },
+      {
+        pending: this.cipher.seal(version),
+        buildStatus: valid ? 'FAILED' : 'INSTALLING',
+        buildLog: valid?.log ?? '',
+      },
+    );
+    return false;
   }
 
   serve(tx: Context, id: number, version: BuiltVersion, buildLog: string): Promise<void> {

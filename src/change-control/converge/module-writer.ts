@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { explainFailure } from '../../catalog/code-modules/build-failure.js';
+import { describeFault, explainFailure, withCheckLog } from '../../catalog/code-modules/build-failure.js';
 import type { ModuleSource, Version } from '../../catalog/code-modules/code-module.js';
+import { ModuleChecker } from '../../catalog/code-modules/module-checker.js';
 import { ModuleGraph } from '../../catalog/code-modules/module-graph.js';
 import { ModulePlanner, refuseErrors } from '../../catalog/code-modules/module-planner.js';
 import { EMPTY_SOURCE, mergeSource } from '../../catalog/code-modules/module-source.js';
@@ -9,7 +10,7 @@ import { ToolsService } from '../../catalog/tools/tools.service.js';
 import { toDependents } from '../../insights/dependents.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { InUseError, InvalidError } from '../../platform/errors/errors.js';
-import type { Lock } from '../../platform/sandbox/index.js';
+import type { LoadProblem, Lock } from '../../platform/sandbox/index.js';
 import { type ResourceId, toWholeWrite } from '../documents/document.js';
 import type { ModuleDoc } from '../documents/module-document.js';
 import { Problems } from './problems.js';
@@ -37,6 +38,7 @@ export class ModuleWriter {
   constructor(
     private readonly modules: ModulesService,
     private readonly planner: ModulePlanner,
+    private readonly checker: ModuleChecker,
     private readonly tools: ToolsService,
   ) {}
 
@@ -80,7 +82,18 @@ export class ModuleWriter {
           `The install failed. ${explainFailure(built.log)}`,
           'install_failed',
         );
-      builds.push({ id, write, source: await sourceOf(id), version, log: '', ...built });
+      const source = await sourceOf(id);
+      const checked =
+        built?.lock && (await this.checker.check(ctx, id, { ...version, lock: built.lock }, serving));
+      if (checked?.fault) throw refuseFault(checked.fault, source);
+      builds.push({
+        id,
+        write,
+        source,
+        version,
+        lock: built?.lock,
+        log: checked ? withCheckLog(built.log, checked) : '',
+      });
     };
     for (const [id, write] of writes) await problems.attempt(write, () => build(id, write));
     if (builds.length < writes.size) return builds;
@@ -129,4 +142,14 @@ export class ModuleWriter {
       });
     }
   }
+}
+
+function refuseFault(fault: LoadProblem, { files }: ModuleSource): InvalidError {
+  // The line may be in the file of a module that this one imports.
+  const isOwn = files.some(({ name }) => name === fault.file);
+  return InvalidError.at(
+    isOwn ? ['files', fault.file, fault.line] : ['dependencyIds'],
+    describeFault(fault),
+    'load_failed',
+  );
 }

@@ -40,6 +40,8 @@ export class CallWorkers implements PackageUsers {
     const request = {
       file: call.file,
       function: call.function,
+      binding: call.binding,
+      check: call.check,
       arguments: stringifyJson(call.arguments),
       system: call.system,
     };
@@ -50,6 +52,7 @@ export class CallWorkers implements PackageUsers {
         const message = slot.worker ? request : { ...request, environment };
         slot.worker ??= await this.spares.take(programId, signal, this.start.bind(this, tenant, program));
         const exchange = await slot.worker.request(message, { signal, dial });
+        if (call.check) slot.worker.stop();
         // The wait holds a worker that small calls need, so it is short. The output is kept however it ends.
         const room = exchange.largeOutput && call.awaitRoom?.(exchange.largeOutput.length);
         if (room) await unlessAborted(room, AbortSignal.timeout(MAX_ROOM_WAIT_MS)).catch(() => undefined);

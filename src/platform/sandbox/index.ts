@@ -1,4 +1,5 @@
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
+export type { CheckTarget, LoadProblem } from './load-check.js';
 export { checkFileNames } from './program-files.js';
 export { collectRequirements, parseRequirements, type Requirements } from './requirements.js';
 export { SandboxError, type SandboxErrorCode } from './sandbox-error.js';

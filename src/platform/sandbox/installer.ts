@@ -19,6 +19,8 @@ const WATCH_MS = 2000;
 const PIP_OPTIONS = [
   ...['--isolated', '--only-binary=:all:', '--no-cache-dir', '--no-compile', '--no-input', '--retries=2'],
   ...['--disable-pip-version-check', '--no-warn-script-location', '--no-color', '--progress-bar=off'],
+  // Otherwise pip prints an ERROR about the host's own packages, which no worker can import.
+  '--no-warn-conflicts',
 ];
 
 interface Job {

@@ -18,6 +18,8 @@ export const DEFAULT_LIMITS = {
   queuedPerAccount: 1000,
   idleMs: 5 * 60_000,
   analysisMs: 20_000,
+  /** For a build to import a module's files. */
+  importMs: 30_000,
   installMs: 10 * 60_000,
   installMemoryBytes: 2048 * MIB,
   installDiskBytes: 2048 * MIB,

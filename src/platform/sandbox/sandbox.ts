@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { messageOf } from '../../common/errors.js';
 import { notStarted, toCallResult } from './call-result.js';
@@ -5,6 +6,7 @@ import { CallWorkers } from './call-workers.js';
 import { Installer } from './installer.js';
 import { Launcher } from './launcher.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
+import { type CheckTarget, type LoadProblem, toLoadProblems } from './load-check.js';
 import { PackageFolders } from './package-folders.js';
 import { PackagePruner } from './package-pruner.js';
 import { Pool } from './pool.js';
@@ -18,6 +20,7 @@ import type {
   CallResult,
   Lock,
   PackageNeeds,
+  Program,
   SandboxOptions,
   SandboxStatus,
   Tenant,
@@ -96,6 +99,25 @@ export class Sandbox {
     }
   }
 
+  /** Imports the targets' files and finds their functions, with no network. It calls none, and never rejects. */
+  async check(
+    tenant: Tenant,
+    program: Program,
+    targets: CheckTarget[],
+    environment: Record<string, string>,
+  ): Promise<LoadProblem[]> {
+    const [first] = targets;
+    if (!first) return [];
+    const { importMs } = this.limits;
+    const call: Call = {
+      ...{ tenant, program, environment, owner: `build ${randomUUID()}`, dial: refuseNetwork, egressKey: '' },
+      ...{ file: first.file, function: first.name, arguments: {}, system: {} },
+      check: { targets, seconds: importMs / 1000 },
+    };
+    // The worker keeps the time itself, so that it can name the line. This ends one that does not.
+    return toLoadProblems(await this.call(call, AbortSignal.timeout(2 * importMs)), first);
+  }
+
   /** The accounts that have, or have had, packages in this data folder. */
   accountsWithPackages(): Promise<number[]> {
     return this.packages.accountIds();
@@ -121,4 +143,8 @@ export class Sandbox {
     await this.launcher.close();
     await this.pruner.close();
   }
+}
+
+function refuseNetwork(): Promise<never> {
+  return Promise.reject(Object.assign(new Error('A build has no network'), { code: 'egress_blocked' }));
 }

@@ -57,6 +57,29 @@ export interface AnalyzedFunction {
   parameters: AnalyzedParameter[];
   /** What a call of this function may read. */
   environment: Analysis['environment'];
+  /** Present where a framework's decorator, or `class Tools`, makes it a tool. */
+  mark?: Mark;
+  /** Its file marks other functions as tools, and not this one. */
+  isHelper?: boolean;
+  binding?: Binding;
+}
+
+export interface Mark {
+  /** The name that the decorator gives, or else empty. */
+  name: string;
+  approval: boolean;
+  /** The decorator's options that restrict calls, and that only its framework can enforce. */
+  guards: string[];
+}
+
+/** What the worker must know to call a function that was written for a framework. */
+export interface Binding {
+  /** The class of which it is a method. */
+  owner?: string;
+  /** How many of its outermost decorators only mark it as a tool. */
+  markers?: number;
+  /** What each parameter receives that the framework would inject. */
+  injected?: Record<string, 'tool_call_id' | 'event_emitter' | 'log' | 'default' | 'none' | 'missing'>;
 }
 
 export interface AnalyzedParameter {
@@ -81,6 +104,9 @@ export interface Alert {
     | 'description_shortened'
     | 'unsupported_type'
     | 'import_conflict'
+    | 'unsupported_guard'
+    | 'unfilled_parameter'
+    | 'unreachable_tool'
     | 'reserved_name';
   message: string;
   file: string;
@@ -119,6 +145,9 @@ export interface Call {
   environment: Record<string, string>;
   file: string;
   function: string;
+  binding?: Binding;
+  /** Loads these functions instead of calling one, in a worker that then ends. */
+  check?: { targets: object[]; seconds: number };
   arguments: JsonObject;
   system: SystemValues;
   dial: Dial;

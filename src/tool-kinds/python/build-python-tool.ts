@@ -22,10 +22,11 @@ import { type Argument, DATA_TYPES, type Variable } from '../../templates/defini
 import { isSecretPlace } from '../../templates/secret-names.js';
 import { fieldsBeyond, refuseFields } from '../kind-fields.js';
 import type { Code } from '../tool-kind.js';
+import { withCodeGuards } from './code-guards.js';
 import type { PythonDefinition } from './python-kind.js';
 
 const FOREIGN_FIELDS = [
-  ...fieldsBeyond(['moduleId', 'file', 'function']),
+  ...fieldsBeyond(['moduleId', 'file', 'function', 'waivedGuards']),
   'credentialId',
   'retries',
 ] as const;
@@ -48,14 +49,15 @@ export function buildPythonTool(
     before,
   );
   if (before) requireServed(before, found, code);
-  const settings = mergeSettings(
-    { ...DEFAULT_SETTINGS, name: found.name.slice(0, 256), description: found.description },
-    current,
-    input,
-  );
-  if (input.name === undefined && settings.name === before?.function)
-    settings.name = found.name.slice(0, 256);
-  if (settings.description === before?.fromCode.description) settings.description = found.description;
+  const name = (found.mark?.name || found.name).slice(0, 256);
+  const merged = mergeSettings({ ...DEFAULT_SETTINGS, name, description: found.description }, current, input);
+  const settings = withCodeGuards(merged, found.mark, before?.fromCode.mark, input.waivedGuards);
+  if (input.name === undefined && settings.name === (before?.fromCode.mark?.name || before?.function))
+    settings.name = name;
+  // A read that is written back repeats the old code's text. A file, which always has `waivedGuards`, holds only a person's.
+  const isFromFile = input.waivedGuards !== undefined && typeof input.description === 'string';
+  if (!isFromFile && settings.description === before?.fromCode.description)
+    settings.description = found.description;
 
   const parameters = found.parameters.filter(({ system }) => !system);
   const edited = mergeArguments(input.arguments, before);
@@ -77,6 +79,7 @@ export function buildPythonTool(
     description: found.description,
     arguments: Object.fromEntries(parameters.map(({ name, description }) => [name, description])),
     variables: found.environment.map(({ name }) => name),
+    ...(found.mark && { mark: found.mark }),
   };
   const secretArguments = declared.flatMap(({ name, secret }) => (secret ? name : []));
   const place = { moduleId: code.moduleId, file: found.file, function: found.name };
@@ -122,7 +125,7 @@ function requireServed(before: PythonDefinition, found: AnalyzedFunction, { serv
   if (!served || found.name === before.function || served.some(({ name }) => name === found.name)) return;
   throw InvalidError.at(
     ['function'],
-    `${found.name} cannot run until the module's new requirements are installed. Save those first, and rename ${before.function} once the build is ready`,
+    `${found.name} cannot run until the module's new requirements are installed and its code loads. Save those first, and rename ${before.function} once the build is ready`,
   );
 }
 

@@ -35,8 +35,7 @@ interface PythonPlan extends Plan {
 }
 
 /** What a call needs before its function can start. */
-interface Gathered {
-  program: BuiltVersion;
+interface Gathered extends Built {
   system: SystemValues;
   dicts?: OpenDicts;
 }
@@ -109,13 +108,18 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     const { ctx, request } = call;
     const { program, found } = built ?? (await this.awaitBuild(ctx, request.tool.definition, signal));
     const needed = neededBy(found);
-    if (needed.size === 0) return { program, system: {} };
+    if (needed.size === 0) return { program, found, system: {} };
 
     const conversation = await this.conversations.findOf(ctx, request.origin);
     const session = SESSION_DICTS.some((dict) => needed.has(dict)) ? conversation?.session : undefined;
     const dicts = session && (await this.dicts.open(ctx, session, signal));
     try {
-      return { program, dicts, system: await this.values.read(call, needed, conversation, dicts?.memory) };
+      return {
+        program,
+        found,
+        dicts,
+        system: await this.values.read(call, needed, conversation, dicts?.memory),
+      };
     } catch (error) {
       if (dicts) await this.dicts.close(ctx, dicts);
       throw error;
@@ -124,7 +128,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
 
   private callFunction(
     call: Call<PythonDefinition>,
-    { program, system }: Gathered,
+    { program, found, system }: Gathered,
     { signal, allowance }: Limits,
   ): Promise<CallResult> {
     const { ctx, request } = call;
@@ -137,6 +141,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
         program,
         file: request.tool.definition.file,
         function: request.tool.definition.function,
+        binding: found.binding,
         arguments: Object.fromEntries(call.arguments),
         environment: Object.fromEntries(call.variables),
         system,
@@ -167,8 +172,12 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
   }
 }
 
-function neededBy({ parameters }: AnalyzedFunction): ReturnType<typeof systemValuesFor> {
-  return systemValuesFor(parameters.flatMap(({ name, system }) => (system ? name : [])));
+function neededBy({ parameters, binding }: AnalyzedFunction): ReturnType<typeof systemValuesFor> {
+  // An injected parameter needs what it is filled with, whatever its name.
+  const injected = new Map(Object.entries(binding?.injected ?? {}));
+  return systemValuesFor(
+    parameters.flatMap(({ name, system }) => (system ? (injected.get(name) ?? name) : [])),
+  );
 }
 
 function toOutcome(result: CallResult): Outcome {

@@ -1,7 +1,9 @@
 import type { CommonDefinition } from '../../catalog/tools/tool.js';
 import { InvalidError } from '../../platform/errors/errors.js';
+import type { Mark } from '../../platform/sandbox/index.js';
 import type { ToolKind } from '../tool-kind.js';
 import { buildPythonTool } from './build-python-tool.js';
+import type { CodeGuard } from './code-guards.js';
 import { PythonExecutor } from './python-executor.js';
 import { SessionDicts } from './session-dicts.js';
 import { SystemValuesReader } from './system-values.js';
@@ -13,7 +15,12 @@ export interface PythonDefinition extends CommonDefinition {
   file: string;
   function: string;
   /** The texts as the code last gave them. Where the tool's own differ, a person changed them. */
-  fromCode: { description: string; arguments: Record<string, string | undefined>; variables: string[] };
+  fromCode: {
+    description: string;
+    arguments: Record<string, string | undefined>;
+    variables: string[];
+    mark?: Mark;
+  };
 }
 
 declare module '../../catalog/tools/tool.js' {
@@ -24,6 +31,7 @@ declare module '../../catalog/tools/tool.js' {
     moduleId: number;
     file: string;
     function: string;
+    waivedGuards: CodeGuard[];
   }
 }
 

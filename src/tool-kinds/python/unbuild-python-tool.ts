@@ -3,13 +3,14 @@ import { looksSecret } from '../../platform/secrets/variables.js';
 import type { Argument, Variable } from '../../templates/definition.js';
 import { isSecretPlace } from '../../templates/secret-names.js';
 import type { ToolKind } from '../tool-kind.js';
+import { findWaivedGuards } from './code-guards.js';
 import type { PythonDefinition } from './python-kind.js';
 
 /** What people have set on a Python tool. The rest follows from its code, which is kept with its module. */
-export function unbuildPythonTool({
-  description,
-  definition,
-}: ToolDraft<PythonDefinition>): ReturnType<ToolKind<PythonDefinition>['unbuild']> {
+export function unbuildPythonTool(
+  tool: ToolDraft<PythonDefinition>,
+): ReturnType<ToolKind<PythonDefinition>['unbuild']> {
+  const { description, definition } = tool;
   const { moduleId, file, function: name, fromCode } = definition;
   const isFromCode = ({ name, source, value, secret }: Variable): boolean =>
     fromCode.variables.includes(name) &&
@@ -21,6 +22,7 @@ export function unbuildPythonTool({
     moduleId,
     file,
     function: name,
+    waivedGuards: findWaivedGuards(tool),
     arguments: definition.arguments.flatMap((argument) => ownPartOf(argument, definition)),
     environment: definition.environment.filter((variable) => !isFromCode(variable)),
   };
