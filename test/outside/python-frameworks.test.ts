@@ -161,9 +161,8 @@ describeWithPython('tools that were written for the real frameworks', () => {
       noted: 5,
     };
     expect((await run('search', { query: { ...nested, Plain: 6 } })).data).toEqual({ ...nested, plain: 6 });
-    expect((await run('search', { query: { pages: [{ size: 1 }] } })).error).toMatchObject({
-      code: 'invalid_arguments',
-      message: expect.stringContaining('Page has no field named size'),
-    });
+    await expect(run('search', { query: { pages: [{ size: 1 }] } })).rejects.toThrow(
+      'Page has no field named size',
+    );
   });
 });
