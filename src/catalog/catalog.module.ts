@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { PlatformModule } from '../platform/platform.module.js';
 import { AgentsService } from './agents/agents.service.js';
-import { ModuleChecker } from './code-modules/module-checker.js';
 import { ModulePlanner } from './code-modules/module-planner.js';
 import { ModulesService } from './code-modules/modules.service.js';
 import { ConnectionsService } from './connections/connections.service.js';
@@ -15,7 +14,6 @@ const PROVIDERS = [
   CredentialsService,
   OAuthTokensService,
   ModulesService,
-  ModuleChecker,
   ModulePlanner,
   ToolsService,
   SkillsService,

@@ -4,6 +4,7 @@ import { AgentEdits } from './agent-edits.service.js';
 import { ConnectionBatches } from './connection-batches.service.js';
 import { ImportService } from './import.service.js';
 import { ModuleBuilds } from './module-builds.js';
+import { ModuleChecker } from './module-checker.js';
 import { ModuleEdits } from './module-edits.js';
 import { ModuleTools } from './module-tools.js';
 import { DocumentReader } from './openapi-import/document-reader.js';
@@ -23,6 +24,7 @@ const PROVIDERS = [
   AgentEdits,
   ModuleTools,
   ModuleBuilds,
+  ModuleChecker,
   ModuleEdits,
   PackageUpkeep,
   RemovalService,

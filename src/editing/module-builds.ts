@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { withCheckLog } from '../catalog/code-modules/build-failure.js';
 import type { Version } from '../catalog/code-modules/code-module.js';
-import { ModuleChecker } from '../catalog/code-modules/module-checker.js';
 import { tenantOf } from '../catalog/code-modules/module-planner.js';
 import { ModulesService } from '../catalog/code-modules/modules.service.js';
 import { isSameJson } from '../common/json.js';
@@ -13,6 +12,7 @@ import { Leases } from '../platform/database/leases.js';
 import { DomainError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { type Lock, Sandbox, SandboxError } from '../platform/sandbox/index.js';
+import { ModuleChecker } from './module-checker.js';
 import { ModuleTools } from './module-tools.js';
 
 const PROGRESS_INTERVAL_MS = 300;

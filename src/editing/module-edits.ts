@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { describeFault } from '../catalog/code-modules/build-failure.js';
 import type { Checked, ModuleInput, ModuleSource, Version } from '../catalog/code-modules/code-module.js';
-import { ModuleChecker } from '../catalog/code-modules/module-checker.js';
 import { ModulePlanner, NEW_MODULE, type Plan } from '../catalog/code-modules/module-planner.js';
 import { type CodeModule, findLock, ModulesService } from '../catalog/code-modules/modules.service.js';
 import { Limiter } from '../common/limiter.js';
@@ -12,6 +11,7 @@ import { requireRevision, type Revised } from '../platform/database/revision.js'
 import { DomainError } from '../platform/errors/errors.js';
 import type { Alert } from '../platform/sandbox/index.js';
 import { ModuleBuilds } from './module-builds.js';
+import { ModuleChecker } from './module-checker.js';
 import { type ModuleToolInput, ModuleTools } from './module-tools.js';
 import { ToolUsageService, type UsedTool } from '../insights/tool-usage.service.js';
 

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { describeFault, explainFailure, withCheckLog } from '../../catalog/code-modules/build-failure.js';
 import type { ModuleSource, Version } from '../../catalog/code-modules/code-module.js';
-import { ModuleChecker } from '../../catalog/code-modules/module-checker.js';
 import { ModuleGraph } from '../../catalog/code-modules/module-graph.js';
 import { ModulePlanner, refuseErrors } from '../../catalog/code-modules/module-planner.js';
 import { EMPTY_SOURCE, mergeSource } from '../../catalog/code-modules/module-source.js';
 import { findLock, ModulesService } from '../../catalog/code-modules/modules.service.js';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
+import { ModuleChecker } from '../../editing/module-checker.js';
 import { toDependents } from '../../insights/dependents.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { InUseError, InvalidError } from '../../platform/errors/errors.js';

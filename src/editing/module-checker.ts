@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { isSameJson } from '../../common/json.js';
-import type { Context } from '../../platform/auth/context.js';
-import { type CheckTarget, type LoadProblem, type Lock, Sandbox } from '../../platform/sandbox/index.js';
-import { ToolsService } from '../tools/tools.service.js';
-import { describeFault, describeUnchecked } from './build-failure.js';
-import type { BuiltVersion, Checked, Version } from './code-module.js';
-import { tenantOf } from './module-planner.js';
+import { isSameJson } from '../common/json.js';
+import type { Context } from '../platform/auth/context.js';
+import { type CheckTarget, type LoadProblem, type Lock, Sandbox } from '../platform/sandbox/index.js';
+import { ToolsService } from '../catalog/tools/tools.service.js';
+import { describeFault, describeUnchecked } from '../catalog/code-modules/build-failure.js';
+import type { BuiltVersion, Checked, Version } from '../catalog/code-modules/code-module.js';
+import { tenantOf } from '../catalog/code-modules/module-planner.js';
 
 const TEST_FILE = /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)/;
 const RELATIVE_IMPORT = /^from \./m;
