@@ -45,7 +45,7 @@ export function trueScreens(newVisit: () => Promise<Visit>, upstream: Upstream):
     it('keeps the rules for replies folded until one is set, and saves them', async () => {
       const { tenant, open } = await newVisit();
       const tool = await tenant.tool({ url: upstream.origin });
-      const page = await open(`/tools/${tool.id}`);
+      const page = await open(`/tools/${tool.id}/settings`);
       const [summary, condition] = [
         page.getByText('Errors and headers in replies'),
         textbox(page, 'Error condition'),
@@ -56,7 +56,7 @@ export function trueScreens(newVisit: () => Promise<Visit>, upstream: Upstream):
       await condition.fill('ok ==');
       await expectFieldError(condition, 'The error condition is not valid JMESPath');
       await condition.fill('ok == `false`');
-      await button(page, 'Save').click();
+      await button(page, 'Save changes').click();
       await eventually(async () =>
         expect((await tenant.client.tools.get(tool.id)).errorWhen).toBe('ok == `false`'),
       );

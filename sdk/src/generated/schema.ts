@@ -649,7 +649,7 @@ export interface paths {
     get: operations['getCredential'];
     /**
      * Update a credential
-     * @description A secret that is left out is kept, unless an origin is added or `tokenUrl` changes.
+     * @description A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -1678,7 +1678,7 @@ export interface components {
        */
       severity: 'ERROR' | 'WARNING';
       /**
-       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict` or `reserved_name`.
+       * @description Such as `syntax_error`, `invalid_requirement`, `missing_requirement`, `missing_name`, `undeclared_environment`, `missing_description`, `unsupported_type`, `import_conflict`, `unsupported_guard`, `unfilled_parameter`, `unreachable_tool` or `reserved_name`.
        * @example missing_requirement
        */
       code: string;
@@ -1699,7 +1699,7 @@ export interface components {
       line: number;
     };
     Analysis: {
-      /** @description The public top-level functions. */
+      /** @description The functions that can become tools. */
       functions: components['schemas']['Function'][];
       /** @description The variables that the code reads. */
       environment: components['schemas']['ReadVariable'][];
@@ -2591,7 +2591,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -2619,6 +2619,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description `BEARER`: the token. Write-only.
        * @example a-token-from-the-crm
@@ -2632,6 +2650,14 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description `OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only. */
+      privateKey?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. Write-only. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. Write-only. */
+      sessionToken?: string | null;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['TlsInput'] | null;
     };
     CreateModule: {
       /**
@@ -2803,6 +2829,11 @@ export interface components {
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
       /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -2893,7 +2924,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -2921,6 +2952,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description The credential's id.
        * @example 2
@@ -2933,6 +2982,12 @@ export interface components {
       hasValue: boolean;
       /** @description Whether a refresh token is stored. */
       hasRefreshToken: boolean;
+      /** @description Whether a `privateKey` for the JWT bearer grant is stored, or awaited. */
+      hasPrivateKey: boolean;
+      /** @description Whether a `sessionToken` is stored, or awaited. */
+      hasSessionToken: boolean;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['Tls'] | null;
       /**
        * @description Counts its edits. It is also the `ETag`.
        * @example 1
@@ -2962,7 +3017,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -2990,6 +3045,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description `BEARER`: the token. Write-only.
        * @example a-token-from-the-crm
@@ -3003,6 +3076,14 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description `OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only. */
+      privateKey?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. Write-only. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. Write-only. */
+      sessionToken?: string | null;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['TlsInput'] | null;
       /** @description Its former name, or a list of them. The stored resource of that name is renamed, and keeps its id, history and secrets. */
       renamedFrom?: string | string[] | null;
     };
@@ -3283,7 +3364,7 @@ export interface components {
        */
       line: number;
       /**
-       * @description From its docstring.
+       * @description From its decorator, or else its docstring.
        * @example Add two numbers.
        */
       description: string;
@@ -3291,6 +3372,10 @@ export interface components {
       parameters: components['schemas']['FunctionParameter'][];
       /** @description The variables that a call of it may read. */
       environment: components['schemas']['ReadVariable'][];
+      /** @description Present where a framework's decorator, or `class Tools`, makes it a tool. */
+      mark?: components['schemas']['Mark'];
+      /** @description Present where its file marks other functions as tools, and not this one. */
+      isHelper?: boolean;
     };
     FunctionParameter: {
       /**
@@ -4111,6 +4196,20 @@ export interface components {
        */
       requestedAt: string;
     };
+    Mark: {
+      /**
+       * @description The name that its decorator gives, or else the function's.
+       * @example add
+       */
+      name: string;
+      /** @description Whether its decorator asks for approval. */
+      approval: boolean;
+      /**
+       * @description The decorator's guards that Toolyard cannot enforce. With any, its tool starts paused.
+       * @example []
+       */
+      guards: string[];
+    };
     Me: {
       /**
        * @description Always true.
@@ -4420,6 +4519,11 @@ export interface components {
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
       /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -4667,7 +4771,7 @@ export interface components {
        * @example true
        */
       secret: boolean;
-      /** @description Present where the code reads it with a default. */
+      /** @description Present where the code copes without it. */
       optional?: boolean;
     };
     Release: {
@@ -5493,6 +5597,20 @@ export interface components {
       /** @description Render the request, and send nothing. */
       dryRun?: boolean | null;
     };
+    Tls: {
+      /** @description Certificates to trust beside the public ones, in PEM form. To change it, give the secrets again. */
+      ca?: string | null;
+      /** @description The client certificate in PEM form, followed by any intermediates. */
+      certificate?: string | null;
+    };
+    TlsInput: {
+      /** @description Certificates to trust beside the public ones, in PEM form. To change it, give the secrets again. */
+      ca?: string | null;
+      /** @description The client certificate in PEM form, followed by any intermediates. */
+      certificate?: string | null;
+      /** @description The certificate's key in PEM form, with no passphrase. Write-only. */
+      privateKey?: string | null;
+    };
     Tool: {
       /**
        * @description It cannot change.
@@ -5820,6 +5938,11 @@ export interface components {
       function?: string | null;
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
+      /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /** @description How often it may run in one session. */
       repeatLimit?: number | null;
       /**
@@ -6171,7 +6294,7 @@ export interface components {
        * @example BEARER
        * @enum {string}
        */
-      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2';
+      type?: 'BEARER' | 'API_KEY' | 'BASIC' | 'OAUTH2' | 'AWS_SIGV4' | 'NONE';
       /**
        * @description The only places it is sent to, such as `https://api.example.com` or `https://*.example.com`. To add one, give the secret again.
        * @example [
@@ -6199,6 +6322,24 @@ export interface components {
        * @enum {string|null}
        */
       clientAuthentication?: 'BASIC' | 'BODY' | null;
+      /** @description `OAUTH2`: the grant to ask for where there is no refresh token. By default `client_credentials`, or the JWT bearer grant with a `privateKey`. */
+      grantType?: string | null;
+      /** @description `OAUTH2`: more form fields for each token request, such as `audience`. One that is named like a secret is read as `***`, which keeps it in an update. */
+      tokenParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2` with a `privateKey`: the assertion's `kid`. */
+      keyId?: string | null;
+      /** @description `OAUTH2` with a `privateKey`: claims of the assertion, such as `sub` or `aud`. To change them, give the secrets again. */
+      claims?: {
+        [key: string]: string;
+      } | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
+      region?: string | null;
+      /** @description `AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`. */
+      service?: string | null;
       /**
        * @description `BEARER`: the token. Write-only.
        * @example a-token-from-the-crm
@@ -6212,6 +6353,14 @@ export interface components {
       clientSecret?: string | null;
       /** @description `OAUTH2`: with one, tokens come from the refresh grant, and without from client credentials. Write-only. */
       refreshToken?: string | null;
+      /** @description `OAUTH2`: an RSA or EC key in PEM form, which signs the assertion of the JWT bearer grant. Write-only. */
+      privateKey?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. Write-only. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. Write-only. */
+      sessionToken?: string | null;
+      /** @description A private CA or a client certificate, for calls to `origins` and to `tokenUrl`. An update keeps the members that it leaves out. */
+      tls?: components['schemas']['TlsInput'] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
     };
@@ -6381,6 +6530,11 @@ export interface components {
       function?: string | null;
       /** @description For a Python tool: the file, where several define the function. */
       file?: string | null;
+      /**
+       * @description For a Python tool: which of the guards that its decorator asks for it goes without. The others are put back. Reads leave this out, and show `approval` and `status`.
+       * @example []
+       */
+      waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /**
        * @description What the caller supplies.
        * @example [
@@ -6994,6 +7148,7 @@ export interface operations {
          *         }
          *       ],
          *       "exposeHeaders": [],
+         *       "waivedGuards": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7345,6 +7500,7 @@ export interface operations {
          *         }
          *       ],
          *       "exposeHeaders": [],
+         *       "waivedGuards": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7952,6 +8108,7 @@ export interface operations {
          *           }
          *         ],
          *         "exposeHeaders": [],
+         *         "waivedGuards": [],
          *         "arguments": [
          *           {
          *             "name": "contactId",
@@ -9752,6 +9909,8 @@ export interface operations {
            *           "id": 2,
            *           "hasValue": true,
            *           "hasRefreshToken": false,
+           *           "hasPrivateKey": false,
+           *           "hasSessionToken": false,
            *           "revision": 1,
            *           "createdAt": "2030-01-31T09:00:00.000Z",
            *           "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -9813,6 +9972,8 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -9859,6 +10020,8 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
@@ -9923,6 +10086,8 @@ export interface operations {
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
            *       "revision": 1,
            *       "createdAt": "2030-01-31T09:00:00.000Z",
            *       "updatedAt": "2030-01-31T09:00:00.000Z"
