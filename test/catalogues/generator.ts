@@ -22,7 +22,7 @@ const AWKWARD = [
 const STATES = ['greeting', 'helping', 'no'];
 const ORIGIN = 'https://shop.example.com';
 const CODE = (version: number) =>
-  `import os\n\n\ndef lookup(order: str, limit: int = 5, api_token: str = ""):\n    """Look up, version ${version}.\n\n    Args:\n        order: Its id.\n    """\n    return os.environ["REGION"] + os.environ.get("PY_TOKEN", "")\n\n\ndef other(remark: str = ""):\n    return ${version}\n`;
+  `import os\n\nserver = type("Registry", (), {"tool": lambda **_: lambda f: f})\n\n\n@server.tool(needs_approval=True)\ndef lookup(order: str, limit: int = 5, api_token: str = ""):\n    """Look up, version ${version}.\n\n    Args:\n        order: Its id.\n    """\n    return os.environ["REGION"] + os.environ.get("PY_TOKEN", "")\n\n\ndef other(remark: str = ""):\n    return ${version}\n`;
 
 /** Fills an account, and edits it, through the API. The same seed does the same. Every secret begins with `canary`. */
 export class Generator {
@@ -252,6 +252,7 @@ export class Generator {
         type: 'PYTHON',
         moduleId: module.id,
         function: 'lookup',
+        waivedGuards: ['APPROVAL'],
         file: files[1]!.name,
       },
       description: this.pick([undefined, '', this.text()]),
