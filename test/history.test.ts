@@ -289,8 +289,8 @@ describe('a revert', () => {
       warnings: expect.arrayContaining([expect.stringContaining('somewhere new')]),
     });
     expect(await client.credentials.get(id)).toMatchObject({ hasValue: false });
-    await expect(client.tools.execute(tool.id)).rejects.toMatchObject({
-      details: { reason: 'missing_environment' },
+    expect((await client.tools.execute(tool.id)).error).toMatchObject({
+      code: 'missing_environment',
       message: expect.stringContaining('"Shop" has no secret yet'),
     });
     expect(requests).toEqual([]);
