@@ -51,6 +51,12 @@ describe('a reply', () => {
     ]).toEqual(['SUCCESS', 'ERROR', 'SUCCESS']);
   });
 
+  it('that is not JSON is not judged', async () => {
+    expect((await ask({ errorWhen: '!ok' }, 200, { 'content-type': 'text/plain' }, 'OK')).run.status).toBe(
+      'SUCCESS',
+    );
+  });
+
   it('that is an error goes through errorFilter, and never through responseFilter', async () => {
     const filters = { ...slack, errorFilter: 'error' };
     expect((await ask(filters, 200, JSON_TYPE, { ok: false, error: 'nope' })).run.output).toBe('nope');
@@ -147,6 +153,13 @@ describe('a GraphQL reply', () => {
     );
   });
 
+  it.each([{ errors, data: { user: null } }, [{ errors }]].map((body) => [body]))(
+    'of %j is an error too',
+    async (body) => {
+      expect((await ask(graphql, 200, JSON_TYPE, body)).run.error?.code).toBe('http_error');
+    },
+  );
+
   it('with both tells the model of the errors, through a filter too', async () => {
     const { text: read, run } = await ask(graphql, 200, JSON_TYPE, {
       errors,
@@ -187,6 +200,7 @@ describe("a model's slips", () => {
     number('n', optional),
     { name: 'flag', dataType: 'BOOLEAN' as const, ...optional },
     text('note', optional),
+    text('tag', { ...optional, schema: { minLength: 1 } }),
     text('sort', { ...optional, schema: { enum: ['', 'asc'] } }),
     text('at', { ...optional, schema: { format: 'date-time' } }),
     {
@@ -212,7 +226,9 @@ describe("a model's slips", () => {
     const { sent } = await setUp();
     const cases: [given: unknown, expected: unknown][] = [
       [{ n: '', flag: ' ', at: '', page: { size: '' } }, { page: {} }],
-      [{ n: 'null', flag: 'None', sort: 'null', note: 'None' }, { note: 'None' }],
+      [{ n: 'null', flag: 'undefined', sort: 'null', note: 'null' }, { note: 'null' }],
+      [{ flag: 'none' }, 'invalid_arguments'],
+      [{ tag: '' }, 'invalid_arguments'],
       [
         { note: '', sort: '' },
         { note: '', sort: '' },

@@ -56,7 +56,7 @@ export function readArguments(input: Json | undefined): JsonObject | string {
 
 function readLayer(written: string, layer: number): Json {
   const text = written.trim();
-  if (meansNothing(text, { type: 'object' })) return {};
+  if (text === 'None' || meansNothing(text, { type: 'object' })) return {};
   const isFenced = text.length > 6 && text.startsWith('```') && text.endsWith('```');
   const json = isFenced ? text.slice(3, -3).replace(/^json/i, '') : text;
   return layer === 0 ? parseJson(json) : (tryParseJson(json) ?? written);
@@ -133,8 +133,10 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
 
   return (given) => {
     const checked = given !== undefined && (given !== null || takesNull) ? checkValue(given) : undefined;
-    // Empty text that its schema refuses, such as a date's, is a field left blank.
-    const isBlank = (): boolean => given === '' || meansNothing(given ?? null, schema);
+    // An empty date is a field left blank. A `minLength` or a `pattern` is there to refuse empty text.
+    const isBlank = (): boolean =>
+      (given === '' && 'format' in schema && !('minLength' in schema || 'pattern' in schema)) ||
+      meansNothing(given ?? null, schema);
     if (checked && (checked.problems.length === 0 || required || !isBlank())) return checked;
     return fallback ?? { problems: required ? [' is required'] : [] };
   };

@@ -68,6 +68,16 @@ describe('a value never changes the structure of a GraphQL query', () => {
     ],
   ];
 
+  it('in the URL itself', () => {
+    const { request } = compile({ url: 'https://api.test/?v=1&query={user(id:%22{id}%22){id}}' }).render(
+      new Map([['id', '1") {ssn} x: user(id: "2']]),
+    );
+    expect(takeApart(new URL(request.url).searchParams.get('query')!)).toEqual({
+      shape: '{ user(id: null) { id } }',
+      values: ['1") {ssn} x: user(id: "2'],
+    });
+  });
+
   it.each(carriers)('in %s', (_, template, read) => {
     const compiled = compile(template);
     const anyValue = fc.oneof(
@@ -100,6 +110,12 @@ describe('a GraphQL query', () => {
     expect(render('query Q($n: Int = {b}) { a(n: $n) {id} }', {})).toBe(
       'query Q($n: Int ) { a(n: $n) {id} }',
     );
+  });
+
+  it('refuses an omission that would leave a mutation an empty condition', () => {
+    const query = 'mutation { remove(where: {a: {_eq: {id}, _gt: {b}}}) { n } }';
+    expect(render(query, {})).toContain('"id" cannot be left out');
+    expect(render(query, { b: 1 })).toBe('mutation { remove(where: {a: {, _gt: 1}}) { n } }');
   });
 
   it("writes a schema's choices as enum values, and refuses a member's name that is no GraphQL name", () => {

@@ -22,6 +22,10 @@ const BRACED = /\{([^{}"']+)\}/g;
 // What introduces a value: an argument's or a member's name, or the sign before a variable's default.
 const LEAD = /(?:\w{1,256}\s{0,80}:|=)\s{0,80}$/;
 const EMPTY_PARENTHESES = /^\([\s,]*\)$/;
+const MUTATION = /(?:^|[\s}])mutation\b/;
+// While a query is put together, each omitted value leaves its name between two NULs, which a value never has unescaped.
+const OMISSION = /\0[^\0]*\0/g;
+const EMPTIED_OBJECT = /\{[\s,]*\0([^\0]*)\0[\s,]*(?:\0[^\0]*\0[\s,]*)*\}/;
 
 // Loaded when first needed, since most services never meet GraphQL.
 const parser = (): Parser => createRequire(import.meta.url)('graphql/language/parser.js') as Parser;
@@ -32,10 +36,24 @@ export function compileGraphql(text: string, scope: Scope): Render<string> | und
   const groups = cutQuery(text);
   if (!isQuery(groups.flat(), scope)) return undefined;
   scope.isGraphql = true;
+  const isMutation = MUTATION.test(
+    groups
+      .flat()
+      .flatMap(({ kind, text }) => (kind === 'fixed' ? text : []))
+      .join(' '),
+  );
   const renders = groups.map((group): Render<string> => {
     const inner = group.map((stretch) => compileStretch(stretch, scope));
     return (values) => {
-      const rendered = inner.map((render) => render(values)).join('');
+      const marked = inner.map((render) => render(values)).join('');
+      const [, emptied] = (isMutation && EMPTIED_OBJECT.exec(marked)) || [];
+      // To some servers, an empty condition holds for every row.
+      if (emptied)
+        values.refuse(
+          emptied,
+          'cannot be left out, since the mutation would have an empty object in its place',
+        );
+      const rendered = marked.replace(OMISSION, '');
       // GraphQL has no `()`, which is what remains where every argument was left out.
       return EMPTY_PARENTHESES.test(rendered.trim()) ? '' : rendered;
     };
@@ -118,7 +136,7 @@ function compileArguments(parts: Part[], scope: Scope): Render<string> {
     const gap = isPlaceholder(after) || !/^(?:[\s,\]}]|$)/.test(after) ? ' ' : '';
     return (values) => {
       const value = values.get(part.name);
-      if (value === undefined) return gap;
+      if (value === undefined) return `\0${part.name}\0${gap}`;
       const refuse = (key: string): void =>
         values.refuse(part.name, `has a member "${key}", which is no GraphQL name`);
       return `${lead}${lead || /[\s[]$/.test(sourceOf([before])) ? '' : ' '}${toGraphqlLiteral(value, schema, refuse)}${value === '' ? ' ' : gap}`;

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { Issue } from '../common/issue.js';
 import { isJsonObject, type Json, toText } from '../common/json.js';
 import { compileGraphql } from './compile-graphql.js';
@@ -39,6 +40,12 @@ export function compileEncoded(text: Part[], path: Issue['path'], scope: Scope):
         `${sourceOf(key)} stands where a parameter's name does. Write name=${sourceOf(key)}`,
       );
     }
+    const query =
+      sourceOf(key) === 'query' &&
+      value &&
+      compileGraphql(unescape(sourceOf(value).replaceAll('+', ' ')), scope);
+    // A query with nothing to fill in is sent as it was written.
+    if (query && value.some(isPlaceholder)) return { key: 'query', parts: undefined, query };
     scope.requireWhole(value ?? []);
     const parts = value?.map((part, index) =>
       isPlaceholder(part) ? part : escapeUrlText(part, index < value.length - 1),

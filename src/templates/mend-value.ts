@@ -7,7 +7,8 @@ import {
   tryParseJson,
 } from '../common/json.js';
 
-const NOTHING = /^(?:null|none|nil|undefined)?$/i;
+// Not "none", which may mean no notifications or no limit, where leaving the value out would mean the default.
+const NOTHING = /^(?:null|undefined)?$/i;
 
 export function typeOf(value: Json): string {
   if (value === null) return 'null';
@@ -49,8 +50,10 @@ export function mendValue(value: Json, schema: Json | undefined): Json {
 /** Whether a model has written "nothing" as text, for a value that cannot be such text. */
 export function meansNothing(value: Json, schema: JsonObject): boolean {
   if (typeof value !== 'string' || !NOTHING.test(value.trim())) return false;
-  const choices = schema.enum;
-  return !hasType(value, typesOf(schema)) || (Array.isArray(choices) && !choices.includes(value));
+  if (!hasType(value, typesOf(schema))) return true;
+  const isLike = (choice: Json): boolean =>
+    typeof choice === 'string' && choice.toLowerCase() === value.trim().toLowerCase();
+  return Array.isArray(schema.enum) && !schema.enum.some(isLike);
 }
 
 function convert(value: Json, types: string[]): Json {

@@ -1,6 +1,7 @@
 import { SignatureV4 } from '@smithy/signature-v4';
 import { createHash, createHmac, type Hash, type Hmac } from 'node:crypto';
 import { unescape } from 'node:querystring';
+import { groupBy } from '../../common/lists.js';
 import type { OutboundRequest } from '../../platform/egress/exchange.js';
 import type { AwsSignIn } from './credential.js';
 
@@ -56,10 +57,8 @@ function encodeStrictly(segment: string): string {
 }
 
 function parseQuery(query = ''): Record<string, string[]> {
-  const parameters = new Map<string, string[]>();
-  for (const [name, value] of new URLSearchParams(query))
-    parameters.set(name, [...(parameters.get(name) ?? []), value]);
-  return Object.fromEntries(parameters);
+  const byName = groupBy(new URLSearchParams(query), ([name]) => name);
+  return Object.fromEntries([...byName].map(([name, pairs]) => [name, pairs.map(([, value]) => value)]));
 }
 
 /** A repeated header is signed as one, so it is sent as one. */

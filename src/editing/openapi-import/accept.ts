@@ -13,10 +13,10 @@ export function chooseAccept({ parameters, produces }: Endpoint, { shapes }: Con
   const named = [shape?.fallback, ...(shape?.values ?? []), declared?.example].filter(isMediaType);
   if (named.length > 0) return named[0] === shape?.fallback ? named[0] : preferJson(named);
 
-  const types = [...new Set(produces)].filter(isMediaType);
-  return produces.every((type) => type === 'application/json') || types.length === 0
-    ? undefined
-    : preferJson(types);
+  const types = [...new Set(produces)].filter(isMediaType).filter((type) => !type.includes('/problem+'));
+  const isOpen = produces.includes('*/*') && !types.includes('application/json');
+  const isPlain = produces.every((type) => type === 'application/json');
+  return isOpen || isPlain || types.length === 0 ? undefined : preferJson(types);
 }
 
 function preferJson(types: string[]): string {

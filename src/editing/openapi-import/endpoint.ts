@@ -52,13 +52,15 @@ function mergeParameters({ references, effort }: Api, written: Json[]): JsonObje
 /** A reply that is described in another file, or nowhere, is not worth a download or a skipped operation. */
 function successesOf({ references }: Api, responses: JsonObject): JsonObject[] {
   const successes = Object.keys(responses).filter((status) => status.startsWith('2'));
-  return (successes.length > 0 ? successes : ['default']).flatMap((status): JsonObject[] => {
-    const response = asObject(responses[status]);
-    try {
-      return [asText(response.$ref).startsWith('#') ? references.resolve(response) : response];
-    } catch (error) {
-      if (error instanceof Unsupported) return [];
-      throw error;
-    }
-  });
+  return (Object.keys(responses).some((status) => /^[23]/.test(status)) ? successes : ['default']).flatMap(
+    (status): JsonObject[] => {
+      const response = asObject(responses[status]);
+      try {
+        return [asText(response.$ref).startsWith('#') ? references.resolve(response) : response];
+      } catch (error) {
+        if (error instanceof Unsupported) return [];
+        throw error;
+      }
+    },
+  );
 }

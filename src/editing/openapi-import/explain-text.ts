@@ -21,7 +21,7 @@ export function explainText(text: string): DocumentError | undefined {
     ? [[JSON_COMMENT, 'JSON cannot have comments. Remove them'], ...CAUSES]
     : CAUSES;
   // Strings may hold any of these, so they are blanked first.
-  const bare = text.replace(/"(?:[^"\\\n]|\\.){0,100000}"/g, (quoted) => '"'.padEnd(quoted.length, '"'));
+  const bare = text.replace(/"(?:[^"\\\n]|\\.){0,100000}"?/g, (quoted) => '"'.padEnd(quoted.length, '"'));
   for (const [pattern, cause] of causes) {
     const at = bare.search(pattern);
     if (at < 0) continue;

@@ -24,6 +24,8 @@ const NOT_A_PARAMETER = /^(?:accept|content-type|accept-encoding|host)$/i;
 
 // How documents write a path parameter that spans segments: `{+name}`, `{name+}`, `{*name}` or `{name=**}`.
 const GREEDY_MARK = /^[+*]|(?:\+|=\*\*)$/;
+// A default of such a header is a sample. Sent each time, it would make every write a repeat of the first.
+const DIFFERS_EACH_TIME = /idempoten|nonce|(?:request|correlation|trace|transaction)[-_]?id|timestamp|date$/i;
 const SPANS_SEGMENTS = ['x-multi-segment', 'allowReserved', 'x-ms-skip-url-encoding'];
 
 /** Writes an operation's parameters into the path, query and headers of a template. */
@@ -136,7 +138,7 @@ export class ParameterWriter {
     const fixed =
       only !== undefined && others.length === 0
         ? only
-        : parameter.in === 'header'
+        : parameter.in === 'header' && others.length === 0 && !DIFFERS_EACH_TIME.test(name)
           ? shape.fallback
           : undefined;
     // A default under a secret's name is a sample, and no key of the user's.

@@ -19,7 +19,8 @@ const replies = (...types: string[]) => ({
 
 it.each([
   [replies('application/json'), undefined],
-  [replies('*/*'), undefined],
+  [replies('*/*', 'text/html'), undefined],
+  [{ responses: { 302: {}, default: replies('application/xml').responses[200] } }, undefined],
   [replies('text/csv', 'application/json'), 'application/json'],
   [replies('application/xml', 'application/vnd.acme+json; v=2'), 'application/vnd.acme+json; v=2'],
   [replies('text/csv', 'text/plain'), 'text/csv, text/plain'],
@@ -48,10 +49,12 @@ it('sends what a required parameter must be anyway, and does not ask the model',
         param('query', 'api-version', { const: 'v1' }, required),
         param('query', 'limit', { default: 10 }, required),
         param('header', 'X-Optional', { default: 'a' }),
+        param('header', 'Idempotency-Key', { default: 'abc' }, required),
+        param('header', 'X-Region', { enum: ['us', 'eu'], default: 'us' }, required),
       ],
     }),
   );
-  expect(namesOf(tool)).toEqual(['limit', 'X_Optional']);
+  expect(namesOf(tool)).toEqual(['limit', 'X_Optional', 'Idempotency_Key', 'X_Region']);
   expect([...tool.headers.slice(0, 2), tool.queryParams[0]].map((entry) => entry!.value)).toEqual([
     '2026-01',
     '2',
@@ -60,9 +63,7 @@ it('sends what a required parameter must be anyway, and does not ask the model',
 });
 
 it('keeps the type of an int-or-string', async () => {
-  const tool = await only(
-    post(bodyOf(object({ port: { ...STRING, format: 'int-or-string' } }))),
-  );
+  const tool = await only(post(bodyOf(object({ port: { ...STRING, format: 'int-or-string' } }))));
   expect([8080, 'http'].map((port) => JSON.parse(call(tool, { port }).body!).port)).toEqual([8080, 'http']);
 });
 

@@ -15,13 +15,20 @@ const MAX_ERRORS = 10;
 const MAX_ERROR_CHARS = 500;
 
 /** Reads what a 2xx reply says of its own outcome. The texts are not masked yet. */
-export function judgeReply(reply: Json, { errorWhen, isGraphql }: ErrorRules, maxMs: number): Verdict {
-  const errors = isGraphql && isJsonObject(reply) && Array.isArray(reply.errors) ? reply.errors : [];
+export function judgeReply(
+  reply: Json,
+  { errorWhen, errorFilter, isGraphql }: ErrorRules,
+  maxMs: number,
+): Verdict {
+  // Several GraphQL requests may be answered as one list.
+  const answers = isGraphql ? [reply].flat().filter(isJsonObject) : [];
+  const errors = answers.flatMap((answer) => (Array.isArray(answer.errors) ? answer.errors : []));
   const messages = errors.slice(0, MAX_ERRORS).map(describeError);
   if (errors.length > MAX_ERRORS) messages.push(`and ${errors.length - MAX_ERRORS} more`);
-  if (errors.length > 0 && ((reply as JsonObject).data ?? null) === null)
-    return { problem: `GraphQL error: ${messages.join('; ')}` };
-  if (errorWhen && holds(errorWhen, reply, maxMs)) return { problem: 'The reply says that the call failed' };
+  if (errors.length > 0 && !answers.some(hasData))
+    return { problem: errorFilter ? 'GraphQL error' : `GraphQL error: ${messages.join('; ')}` };
+  if (errorWhen && typeof reply !== 'string' && holds(errorWhen, reply, maxMs))
+    return { problem: 'The reply says that the call failed' };
   return errors.length > 0 ? { partialErrors: messages } : {};
 }
 
@@ -32,6 +39,11 @@ export function maskVerdict({ problem, partialErrors }: Verdict, masker: Masker)
     problem: problem && show(problem, MAX_ERRORS * MAX_ERROR_CHARS),
     partialErrors: partialErrors?.map((text) => show(text, MAX_ERROR_CHARS)),
   };
+}
+
+/** A refused mutation comes back as a null under its own name. */
+function hasData({ data = null }: JsonObject): boolean {
+  return isJsonObject(data) ? Object.values(data).some((field) => field !== null) : data !== null;
 }
 
 function describeError(error: Json): string {
