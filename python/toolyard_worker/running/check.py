@@ -10,10 +10,10 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from ..channel import Message
+from .influence import Influence, Place
 from .loading import import_file, load_function
 
 MAX_MESSAGE = 1000
-Place = tuple[str, int]
 
 
 class ImportTooSlow(BaseException):
@@ -56,7 +56,6 @@ class VariableReads:
     def __init__(self, program_dir: str) -> None:
         self._prefix = program_dir + os.sep
         self.places: set[Place] = set()
-        self.by_own_code = False
         for name in ("__getitem__", "__iter__"):
             setattr(type(os.environ), name, self._watch(getattr(type(os.environ), name)))
 
@@ -68,13 +67,13 @@ class VariableReads:
         return watched
 
     def _note(self, frame: FrameType | None) -> None:
-        is_direct = True
-        while frame and not frame.f_code.co_filename.startswith(self._prefix):
-            is_direct &= frame.f_globals.get("__name__") in ("os", "collections.abc", "_collections_abc")
+        # A function's callers receive what it read. The file that imports this one does not.
+        while frame:
+            if frame.f_code.co_filename.startswith(self._prefix):
+                self.places.add((frame.f_code.co_filename, frame.f_lineno))
+                if frame.f_code.co_name == "<module>":
+                    return
             frame = frame.f_back
-        if frame:
-            self.places.add((frame.f_code.co_filename, frame.f_lineno))
-            self.by_own_code |= is_direct
 
 
 def _describe(error: BaseException, program_dir: str, target: Message, reads: VariableReads) -> Message:
@@ -85,12 +84,24 @@ def _describe(error: BaseException, program_dir: str, target: Message, reads: Va
     message = (
         f"{type(error).__name__}: {error}" if own and not isinstance(error, ImportTooSlow) else str(error)
     )
-    may_need_variables = reads.by_own_code or (path, line) in reads.places
+    loaded = (str(getattr(module, "__dict__", {}).get("__file__")) for module in list(sys.modules.values()))
+    paths = {each for each in loaded if each.startswith(prefix)} | {each for each, _ in (*own, *reads.places)}
+    influence = Influence(sorted(paths) if reads.places else (), reads.places)
+    statements = [each for place in own for each in influence.at(place)]
+    is_chosen = any(each.is_chosen for each in statements)
+    is_fed = any(each.is_fed for each in statements)
+    # A variable may choose the import or the attribute, or give its name.
+    is_lookup = isinstance(error, ImportError | AttributeError)
+    attribute = error.name if isinstance(error, AttributeError) else None
+    is_spelled_out = attribute not in influence.names and any(attribute in each.uses for each in statements)
+    is_steered = is_lookup and (is_chosen or (is_fed and not is_spelled_out))
+    # A package may fail as it loads, for want of a variable.
+    may_need_variables = is_chosen or is_fed or (path, line) in reads.places
     return {
         "file": path.removeprefix(prefix),
         "line": line,
         "message": " ".join(message.replace(prefix, "").split())[:MAX_MESSAGE],
-        "isCertain": not own or _is_fault_in_code(error, path, line),
+        "isCertain": not own or (not is_steered and _is_fault_in_code(error, path, line)),
         "mayNeedVariables": may_need_variables,
     }
 
