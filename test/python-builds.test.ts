@@ -43,6 +43,10 @@ describeWithPython("a module's build", () => {
     ],
     ['import os\nKEY = os.getenv("KEY", "")\nprint(typo)', 'main.py:3: NameError'],
     ['x = 1\n1 / 0', 'main.py:2: ZeroDivisionError'],
+    ['import os\nK = os.getenv("DEBUG")\nX = 1 / 0', 'main.py:3: ZeroDivisionError'],
+    ['import os\nif os.getenv("DEBUG"): print(1)\nopen("absent")', 'main.py:3: FileNotFoundError'],
+    ['import os\nos.nothing(os.getenv("DEBUG"))', 'main.py:2: AttributeError'],
+    ['import os\nos.nothing = os.getenv("DEBUG")\nos.absent', 'main.py:3: AttributeError'],
     ['raise SystemExit(3)', 'main.py:1: SystemExit: 3'],
     ['@property', 'main.py:2: f has become a property, which cannot be called'],
   ])('fails for %j, and the last good version serves', async (top, cause) => {
@@ -63,6 +67,10 @@ describeWithPython("a module's build", () => {
     'KEY = os.getenv("KEY", "")\nif not KEY: raise RuntimeError("Set KEY")',
     'if os.environ["MODE"] == "live":\n    URL = "x"\nBASE = URL',
     '__import__(os.environ["BACKEND"])',
+    'import logging\nLEVEL = getattr(logging, os.environ["LOG_LEVEL"])',
+    'if os.environ["BACKEND"] == "memory": pass\nelse: import absent_package',
+    'def need(name): return os.getenv(name, "")\nc = {}\nc["a"] = need("A")\nint(c["a"])',
+    'try: os.environ["K" + "EY"]\nexcept KeyError: raise RuntimeError("Set KEY")',
   ])('is ready where the import needs a variable: %j', async (top) => {
     const { client } = await service().newTenant();
     expect((await create(client, `import os\n${top}`)).build.status).toBe('READY');
@@ -80,6 +88,12 @@ describeWithPython("a module's build", () => {
       log: expect.stringContaining('Not checked past main.py:2'),
     });
     expect(endpoint.requests).toEqual([]);
+  });
+
+  it('leaves out an ordinary class named Tools', async () => {
+    const { client } = await service().newTenant();
+    const top = 'class Tools:\n  def __init__(self, client): ...\n  def fetch(self): ...';
+    expect((await create(client, top)).build.status).toBe('READY');
   });
 
   it('leaves out tests', async () => {

@@ -5,7 +5,7 @@ import { describeWithPython } from './sandbox/python.js';
 import { Folder } from './support/folders.js';
 import { useService } from './support/service.js';
 
-const codeWith = (options: string) => `def tool(**options): return lambda function: object()
+const codeWith = (options: string) => `def tool(**options): return lambda function: function
 @tool(${options})
 def refund(amount: int):
     return amount
@@ -90,6 +90,16 @@ describeWithPython('a function that is marked as a tool', () => {
       expect(await onlyTool(tenant.client)).toMatchObject({ approval: WAITS, status: 'PAUSED' });
     }
   });
+
+  it.each(['a\\x00b', 'a\\ud800b', `a${'😀'.repeat(6000)}`].map((text) => [text.slice(0, 9), text]))(
+    'is stored with %s for its name and description',
+    async (_, text) => {
+      const { client } = await service().newTenant();
+      const { tools } = await create(client, codeWith(`name="${text}", description="${text}"`));
+      const start = expect.stringMatching(/^a( b|\?b|(😀)+…?)$/u);
+      expect(tools).toMatchObject([{ name: start, description: start }]);
+    },
+  );
 
   it("runs as a method of Open WebUI's class", async () => {
     const { client } = await service().newTenant();

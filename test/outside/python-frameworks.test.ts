@@ -20,7 +20,7 @@ const FILES = toFiles({
     from pydantic import BaseModel, Field
     class Sum(BaseModel):
         a: int = Field(description="The first.", le=9)
-        b: int
+        b: int = Field(5)
     @tool("adder", description="Adds.", args_schema=Sum)
     def add(a, b): return a + b
     @tool
@@ -80,6 +80,15 @@ const FILES = toFiles({
     @pydantic.dataclasses.dataclass(config=ConfigDict(alias_generator=to_camel))
     class Data:
         page_size: int = 10
+    class Outer(BaseModel):
+        page: Page
+        @pydantic.field_validator("page", mode="before")
+        @classmethod
+        def renamed(cls, page): return {"pageSize": page["old"]}
+    class Loose(BaseModel):
+        model_config = ConfigDict(extra="ignore")
+        a: int = 1
+    def reshaped(outer: Outer, loose: Loose): return [outer.page.page_size, loose.a]
     def sizes(page: Page, old: Old, data: Data): return [each.page_size for each in (page, old, data)]
     def search(query: Query): return query`,
 });
@@ -127,6 +136,8 @@ describeWithPython('tools that were written for the real frameworks', () => {
 
   it.each([
     ['add', { a: 2, b: 3 }, 5],
+    ['add', { a: 2 }, 7],
+    ['reshaped', { outer: { page: { old: 7 } }, loose: { other: 1 } }, [7, 1]],
     ['shout', { text: 'hi' }, 'HI'],
     ['same', { n: 4 }, 8],
     ['weather', { city: 'Oslo' }, 'Sun in Oslo'],

@@ -50,12 +50,59 @@ describeWithPython('code that was written for a framework', () => {
     ['', 'StructuredTool.from_function(func=f, name="adder")', { name: 'adder' }],
     ['', 'mcp.tool(auth=admins)(f)', { guards: ['auth'] }],
     ['', 'mcp.add_tool(f)', { name: '' }],
+    ['', 'FunctionToolset(tools=[f], requires_approval=True, name="all")', { name: '', approval: true }],
+    ['', 'ALL = [f]\nFunctionToolset(ALL, requires_approval=True)', { approval: true }],
+    ['@ts.tool_plain', 'ts = FunctionToolset(requires_approval=True)', { approval: true }],
+    ['@mcp.tool', 'mcp = FastMCP("shop", auth=staff, dependencies=["a"])', { name: '', guards: ['auth'] }],
+    ['@admin', 'from functools import partial\nadmin = partial(mcp.tool, auth=staff)', { guards: ['auth'] }],
+    ['', 'for each in [f]: mcp.tool(each, auth=staff)', { guards: ['auth'] }],
+    ['', '[mcp.tool(auth=staff)(each) for each in (f,)]', { guards: ['auth'] }],
+    ['@_risky', 'def _risky(g): return function_tool(g, needs_approval=True)', { approval: true }],
+    ['', 'Agent(role="Clerk", tools=[f], **more)', { guards: [] }],
+    ['@tool', 'def _ask(name, **more): client.call_tool(name, auth=1, **more)', { guards: [] }],
+    ['@tool(name="a\\x00b\\ud800")', '', { name: 'a b?' }],
   ])('reads the mark %j %j', async (above, below, mark) => {
     const { functions } = await analyze(`${above}\ndef f(): ...\ndef helper(): ...\n${below}`);
     expect(functions).toMatchObject([
       { name: 'f', mark },
       { name: 'helper', isHelper: true },
     ]);
+    expect(functions[0]).not.toHaveProperty('isHelper');
+  });
+
+  it.each([
+    'mcp.tool(globals()["f"], auth=staff)',
+    'ALL = []\nALL.append(f)\nFunctionToolset(tools=ALL, requires_approval=True)',
+    'for each in _find(): mcp.add_tool(each, needs_approval=True)',
+    'import pydantic_ai\ntoolset.approval_required()',
+  ])('pauses what %j may guard', async (code) => {
+    const { functions, alerts } = await analyze(`def f(): ...\n${code}`);
+    expect(functions[0]?.mark?.guards).toEqual([expect.stringContaining('cannot tell')]);
+    expect(alerts.map(({ code }) => code)).toContain('unsupported_guard');
+  });
+
+  it.each([
+    ['class A(Checked): ...', true],
+    ['class A(BaseModel):\n  n: list["Checked"]', true],
+    ['N = Annotated[int, AfterValidator(abs)]\nclass A(BaseModel):\n  n: N', true],
+    ['class A(BaseModel):\n  n: int', false],
+  ])('reads the args_schema %j, and finds a validator: %s', async (model, isFound) => {
+    const { functions } = await analyze(
+      'from pydantic import AfterValidator, BaseModel, field_validator\n' +
+        'class Checked(BaseModel):\n  n: int\n  @field_validator("n")\n  def check(cls, n): ...\n' +
+        `${model}\n@tool(args_schema=A)\ndef f(n): ...`,
+    );
+    expect(functions[0]?.mark?.guards).toEqual(isFound ? ['the validators of args_schema'] : []);
+  });
+
+  it.each([
+    'from faults import InjectedFault\ndef f(a: InjectedFault = None): ...',
+    'from money import CurrentRate\ndef f(a=CurrentRate()): ...',
+    'class Tools:\n  def __init__(self, client): ...\n  def fetch(self): ...\ndef f(a): ...',
+    '@dataclass\nclass Tools:\n  client: str\n  def fetch(self): ...\ndef f(a): ...',
+  ])('finds no framework in %j', async (code) => {
+    const { functions } = await analyze(code);
+    expect(functions).toMatchObject([{ name: 'f', parameters: [{ name: 'a', system: false }] }]);
     expect(functions[0]).not.toHaveProperty('isHelper');
   });
 
@@ -128,6 +175,51 @@ describeWithPython('code that was written for a framework', () => {
         sandbox.output(code, { function: name, binding, arguments: { a: 1, b: 20 } }),
       );
     expect(await Promise.all(outputs)).toEqual([42, 40, 40]);
+  });
+
+  it.each([
+    ['lambda heap, *a, **k: f(*a, **k)', '', '"ok"', {}, 'ok'],
+    ['lambda *a, **k: f(*a, db="DB", **k)', 'db=None, n=1', '[db, n]', { n: 2 }, ['DB', 2]],
+    ['lambda **k: f("DB", **k)', 'db, n=1', '[db, n]', {}, ['DB', 1]],
+    ['lambda *a, limit=1, **k: [f(*a, **k), limit]', 'n', 'n', { n: 2, limit: 3 }, [2, 3]],
+    ['lambda *a: f(*a)', 'm=1, n=1', '[m, n]', { n: 2 }, [1, 2]],
+    ['lambda **k: f(**k)', 'heap', 'heap', {}, {}],
+  ])('calls the wrapper %j around f(%s)', async (wrapper, parameters, result, given, output) => {
+    const code = `def wrap(f): return ${wrapper}\n@wrap\ndef f(${parameters}): return ${result}`;
+    expect(await sandbox.output(code, { function: 'f', arguments: given })).toEqual(output);
+  });
+
+  it.each([
+    ['def tool(f): return Box(_guarded(f))', '', ['what @tool adds']],
+    ['def tool(f): return _guarded(f)', '', []],
+    ['framework = __import__("types").SimpleNamespace(tool=Box)', 'own', ['what @own.admin_tool adds']],
+  ])("keeps the program's own guard: %j", async (maker, owner, guards) => {
+    const code = [
+      'class Box:\n  def __init__(self, f): self.func = f',
+      'class Own:\n  def admin_tool(self, box):\n    box.func = _guarded(box.func)\n    return box',
+      'own = Own()\ndef _guarded(f): return lambda: "refused"',
+      maker,
+      owner ? '@own.admin_tool\n@framework.tool' : '@tool',
+      'def f(): return "ran"',
+    ].join('\n');
+    const { mark, binding } = (await analyze(code)).functions.find(({ name }) => name === 'f')!;
+    expect(mark?.guards).toEqual(guards);
+    expect(await sandbox.output(code, { function: 'f', binding })).toBe('refused');
+  });
+
+  it('takes the defaults of an args_schema', async () => {
+    const code = `
+      from dataclasses import dataclass, field
+      def tool(**options): return lambda f: f
+      @dataclass
+      class A:
+          n: int = 5
+          tags: list = field(default_factory=list)
+      @tool(args_schema=A)
+      def f(n: int, tags): return [n, tags]`;
+    const { parameters, binding } = (await analyze(code)).functions.find(({ mark }) => mark)!;
+    expect(parameters).toMatchObject([{ required: false, default: 5 }, { required: false }]);
+    expect(await sandbox.output(code, { function: 'f', binding })).toEqual([5, []]);
   });
 
   it('names the line at which an import runs out of time', async () => {

@@ -21,7 +21,7 @@ Property = tuple[str, Schema, bool]
 
 def class_schema(builder: "SchemaBuilder", source: Source, node: ast.ClassDef) -> Schema | None:
     program = builder.program
-    lineage = list(_lineage(program, source, node, set()))
+    lineage = list(lineage_of(program, source, node, set()))
     kinds = {program.short_name(s, mark) for s, c in lineage for mark in (*c.bases, *c.decorator_list)}
     if kinds & ENUMS:
         members = {n: v for n, v in definitions_in(node.body) if isinstance(v, ast.expr) and n[0] != "_"}
@@ -57,7 +57,7 @@ def functional_schema(builder: "SchemaBuilder", source: Source, name: str, call:
     return None
 
 
-def _lineage(
+def lineage_of(
     program: Program, source: Source, node: ast.ClassDef, seen: set[ast.AST]
 ) -> Iterator[tuple[Source, ast.ClassDef]]:
     """A class's bases within the program, then the class itself."""
@@ -65,7 +65,7 @@ def _lineage(
     for base in reversed(node.bases):
         found = program.resolve(source, base.value if isinstance(base, ast.Subscript) else base)
         if isinstance(found, Definition) and isinstance(found.node, ast.ClassDef) and found.node not in seen:
-            yield from _lineage(program, found.source, found.node, seen)
+            yield from lineage_of(program, found.source, found.node, seen)
     yield source, node
 
 

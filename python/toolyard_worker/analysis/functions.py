@@ -2,19 +2,20 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import takewhile
 
 from ..channel import Message
 from ..system_parameters import SYSTEM_PARAMETERS
-from .args_schema import apply_args_schema
+from .args_schema import apply_args_schema, locate_defaults
 from .candidates import TOOLS_CLASS, Candidate
 from .docstrings import parse_docstring
 from .fields import read_default
 from .injected import find_fill
 from .json_schema import JSON_TYPES, is_json, split_null
-from .marks import Mark, is_marker
+from .marks import Mark
+from .own_markers import find_peelable
 from .program import Program, Source
 from .schemas import SchemaBuilder
+from .texts import cut, storable
 
 # The JSON type of each system value that has one. Any other hint suggests that an argument was meant.
 SYSTEM_TYPES = {
@@ -35,7 +36,10 @@ def describe_functions(
         is_offered = bool(found.mark) or not has_marks
         mark = found.mark or Mark()
         parameters, injected = _parameters(program, found)
-        guards = [*mark.guards, *apply_args_schema(program, found, parameters)]
+        markers, own_markers = find_peelable(program, found.source, found.node)
+        guards = [*mark.guards, *own_markers, *apply_args_schema(program, found, parameters)]
+        for parameter in parameters:
+            parameter["description"] = storable(parameter["description"])
         for guard, line in guards:
             message = f"Toolyard cannot enforce {guard}, so the tool of {found.name} starts paused"
             program.alert("unsupported_guard", message, found.source.file, line)
@@ -57,27 +61,31 @@ def describe_functions(
                 if found.mark
                 else {}
             ),
-            **({"binding": binding} if (binding := _binding(program, found, injected)) else {}),
+            **({"binding": binding} if (binding := _binding(program, found, markers, injected)) else {}),
         }
 
 
-def _binding(program: Program, found: Candidate, injected: Message) -> Message:
+def _binding(program: Program, found: Candidate, markers: int, injected: Message) -> Message:
     """What the worker must know to call the function."""
-    markers = list(takewhile(lambda each: is_marker(program, found.source, each), found.node.decorator_list))
-    binding = {"owner": found.is_method and TOOLS_CLASS, "markers": len(markers), "injected": injected}
+    binding = {
+        "owner": found.is_method and TOOLS_CLASS,
+        "markers": markers,
+        "injected": injected,
+        "argsSchema": locate_defaults(program, found),
+    }
     return {key: value for key, value in binding.items() if value}
 
 
 def _description(program: Program, found: Candidate, is_offered: bool, max_description: int) -> str:
     source, node = found.source, found.node
-    description = (found.mark and found.mark.description) or parse_docstring(
-        ast.get_docstring(node)
-    ).description
+    description = (found.mark and found.mark.description) or storable(
+        parse_docstring(ast.get_docstring(node)).description
+    )
     if not description and is_offered:
         message = f"{node.name} has no docstring, so a model cannot tell when to call it"
         program.alert("missing_description", message, source.file, node.lineno)
-    elif len(description) > max_description:
-        description = description[: max_description - 1].rstrip() + "…"
+    elif cut(description, max_description) != description:
+        description = cut(description, max_description - 1).rstrip() + "…"
         message = f"The description of {node.name} was shortened to {max_description} characters"
         program.alert("description_shortened", message, source.file, node.lineno)
     return description

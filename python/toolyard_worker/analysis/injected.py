@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import re
 from collections.abc import Iterator
 
 from ..system_parameters import Fill
@@ -14,6 +15,9 @@ INJECTED_TYPES = (
 )
 # Many packages have a `Context`, and only those of these are injected.
 CONTEXT_PACKAGES = ("fastmcp", "mcp", "llama_index")
+FRAMEWORKS = re.compile(
+    r"(lang(chain|graph)\w*|autogen\w*|pydantic_ai|agents|fastmcp|mcp|fastapi|llama_index|google\.adk|strands)\."
+)
 PROVIDERS = ("Depends", "Progress", "TokenClaim")
 LANGCHAIN_NAMES = ("callbacks", "run_manager")
 # What the worker's stand-in for MCP's context can do.
@@ -24,9 +28,9 @@ def find_fill(program: Program, found: Candidate, argument: ast.arg, default: as
     """Returns None for a parameter that no framework injects."""
     source, name = found.source, argument.arg
     names = list(_names_in(program, source, argument.annotation, 0))
-    short = [each.rpartition(".")[2] for each in names]
+    short = [each.rpartition(".")[2] for each in names if _may_inject(found, each)]
     is_context = any(n.endswith(".Context") and n.partition(".")[0] in CONTEXT_PACKAGES for n in names)
-    is_provided = _is_provider(program, source, default)
+    is_provided = _is_provider(program, found, default)
     if "InjectedToolCallId" in short:
         return "tool_call_id"
     if found.is_method and name == "__event_emitter__":
@@ -75,9 +79,15 @@ def _is_agent_tool(program: Program, source: Source, decorator: ast.expr) -> boo
     return isinstance(maker, str) and maker.startswith("pydantic_ai.") and maker.endswith(".Agent")
 
 
-def _is_provider(program: Program, source: Source, default: ast.expr | None) -> bool:
+def _may_inject(found: Candidate, name: str) -> bool:
+    """In a plain function, another package's type may only happen to have such a name."""
+    return bool(found.mark or FRAMEWORKS.match(name))
+
+
+def _is_provider(program: Program, found: Candidate, default: ast.expr | None) -> bool:
     """As in `db = Depends(connect)` and `ctx = CurrentContext()`."""
-    name = program.short_name(source, default) if isinstance(default, ast.Call) else ""
+    maker = program.resolve(found.source, default.func) if isinstance(default, ast.Call) else None
+    name = maker.rpartition(".")[2] if isinstance(maker, str) and _may_inject(found, maker) else ""
     return name in PROVIDERS or name.startswith("Current")
 
 

@@ -2,19 +2,14 @@
 
 import ast
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from .program import UNKNOWN, Definition, Program, Source
+from .callees import find_callee, is_partial
+from .program import UNKNOWN, Program, Source
+from .texts import cut, storable
 
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
-
-# By the last part of the name, since most of them are methods of an object that the file makes.
-DECORATORS = re.compile(
-    r"(\w+_)?tool|tool_plain|kernel_function|ai_function|ai_callable|register_for_(llm|execution)"
-)
-REGISTRARS = re.compile(r"(Function|Structured)?Tool|add_function|from_function|from_defaults")
-FUNCTION_OPTIONS = ("func", "fn", "function", "coroutine", "async_fn")
+MAX_NAME = 256
 NAME_OPTIONS = ("name", "name_override", "name_or_callable", "tool_name")
 DESCRIPTION_OPTIONS = ("description", "description_override")
 APPROVAL_OPTIONS = re.compile(r"(needs?|requires?)_(approval|confirmation)|approval_mode")
@@ -23,6 +18,16 @@ GUARD_OPTIONS = re.compile(
     r"guard|auth|scope|permi|role|polic|approv|confirm|validat|hook|middleware|enabled|^disabled"
     r"|^prepare$|user_input|external_execution|max_usage|^dependencies$"
 )
+# On an agent or a server these describe it, and guard nothing.
+HARMLESS_WHEN_SHARED = ("role", "dependencies")
+TOOL_HOLDERS = re.compile(r"Toolset|Toolkit|MCP")
+
+
+class Marker(NamedTuple):
+    source: Source
+    node: ast.expr
+    # It holds several tools, so its guards are each tool's, but its name is not.
+    is_shared: bool = False
 
 
 @dataclass
@@ -33,59 +38,53 @@ class Mark:
     # Each option that Toolyard cannot keep, with its line.
     guards: list[tuple[str, int]] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
-    schema: ast.expr | None = None
+    schema: tuple[Source, ast.expr] | None = None
 
 
-def is_marker(program: Program, source: Source, decorator: ast.expr) -> bool:
-    return bool(DECORATORS.fullmatch(_last_name(program, source, decorator)))
-
-
-def find_registrations(program: Program, source: Source) -> dict[ast.AST, list[tuple[Source, ast.expr]]]:
-    """By function, the likes of `mcp.add_tool(f)`, `Tool(f, ...)` and `Agent(tools=[f])`."""
-    found: dict[ast.AST, list[tuple[Source, ast.expr]]] = defaultdict(list)
-    for call in ast.walk(source.tree):
-        if not isinstance(call, ast.Call):
-            continue
-        given: list[tuple[ast.expr, ast.expr]] = []
-        maker = call.func if isinstance(call.func, ast.Call) else call
-        if is_marker(program, source, maker) or REGISTRARS.fullmatch(_last_name(program, source, maker)):
-            named = [item.value for item in call.keywords if item.arg in FUNCTION_OPTIONS]
-            given += [(value, maker) for value in (*call.args[:2], *named)]
-        for item in call.keywords:
-            if item.arg == "tools" and isinstance(item.value, ast.List | ast.Tuple):
-                given += [(value, value) for value in item.value.elts]
-        for value, marker in given:
-            target = program.resolve(source, value)
-            if isinstance(target, Definition) and isinstance(target.node, FunctionNode):
-                found[target.node].append((source, marker))
-    return found
-
-
-def read_mark(program: Program, markers: list[tuple[Source, ast.expr]]) -> Mark:
+def read_mark(program: Program, markers: list[Marker]) -> Mark:
     mark = Mark()
-    for source, marker in markers:
-        source, call = _follow(program, source, marker)
-        if not isinstance(call, ast.Call):
+    for source, node, is_shared in markers:
+        callee = find_callee(program, source, node)
+        if isinstance(callee.node, ast.Attribute):
+            # As in `toolset = FunctionToolset(requires_approval=True)`, then `@toolset.tool`.
+            _read_shared(program, mark, callee.source, callee.node.value)
+        if is_shared:
+            _read_shared(program, mark, source, node)
             continue
-        if call.args and isinstance(name := program.constant(source, call.args[0]), str):
-            mark.name = name
-        for option in call.keywords:
-            _read_option(mark, option, program.constant(source, option.value))
+        for origin, call in callee.calls:
+            first = call.args[is_partial(program, origin, call) :][:1]
+            if first and isinstance(name := program.constant(origin, first[0]), str):
+                mark.name = name
+            for option in call.keywords:
+                _read_option(mark, origin, option, program.constant(origin, option.value))
+    mark.name = cut(" ".join(storable(mark.name).split()), MAX_NAME)
+    mark.guards = list(dict.fromkeys(mark.guards))
     return mark
 
 
-def _read_option(mark: Mark, option: ast.keyword, value: object) -> None:
+def _read_shared(program: Program, mark: Mark, source: Source, node: ast.expr) -> None:
+    callee, shared = find_callee(program, source, node), Mark()
+    for origin, call in callee.calls:
+        for option in call.keywords:
+            # Most calls that take `tools` ask a model, and spread options that are no guards.
+            if option.arg not in HARMLESS_WHEN_SHARED and (option.arg or TOOL_HOLDERS.search(callee.name)):
+                _read_option(shared, origin, option, program.constant(origin, option.value))
+    mark.needs_approval |= shared.needs_approval
+    mark.guards += shared.guards
+
+
+def _read_option(mark: Mark, source: Source, option: ast.keyword, value: object) -> None:
     name = option.arg
     if name is None:  # Options that are spread from a dict may hold anything.
         mark.guards.append((f"**{ast.unparse(option.value)}", option.lineno))
     elif name in NAME_OPTIONS and isinstance(value, str):
         mark.name = value
     elif name in DESCRIPTION_OPTIONS and isinstance(value, str):
-        mark.description = value.strip()
+        mark.description = storable(value)
     elif name == "exclude_args" and isinstance(value, list | tuple):
         mark.hidden += map(str, value)
     elif name == "args_schema":
-        mark.schema = option.value
+        mark.schema = source, option.value
     elif APPROVAL_OPTIONS.fullmatch(name):
         # A function that decides call by call cannot be run here, so every call waits.
         mark.needs_approval |= bool(value) and value != "never_require"
@@ -95,21 +94,3 @@ def _read_option(mark: Mark, option: ast.keyword, value: object) -> None:
 
 def _restricts(name: str, value: object) -> bool:
     return value is UNKNOWN or (value is False if "enabled" in name else bool(value))
-
-
-def _follow(program: Program, source: Source, node: ast.expr) -> tuple[Source, ast.expr]:
-    """Sees through `guarded = function_tool(needs_approval=True)`."""
-    found = program.resolve(source, node)
-    if isinstance(found, Definition) and isinstance(found.node, ast.expr):
-        return found.source, found.node
-    return source, node
-
-
-def _last_name(program: Program, source: Source, node: ast.expr) -> str:
-    source, node = _follow(program, source, node)
-    callee = node.func if isinstance(node, ast.Call) else node
-    if isinstance(callee, ast.Attribute):
-        return callee.attr
-    # Of the program's own decorators, only one named `tool` is taken for a mark.
-    is_own_mark = isinstance(callee, ast.Name) and callee.id == "tool"
-    return program.short_name(source, callee) or ("tool" if is_own_mark else "")

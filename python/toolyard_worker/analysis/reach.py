@@ -4,8 +4,8 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
+from .callees import FunctionNode, is_marker
 from .candidates import TOOLS_CLASS
-from .marks import FunctionNode, is_marker
 from .program import Program, Source
 
 

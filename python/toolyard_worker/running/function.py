@@ -4,13 +4,14 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import network
 from ..channel import Message
 from ..system_parameters import SYSTEM_PARAMETERS, Fill
 from .from_json import allows_none, from_json, resolve_hint
 from .injected import fill_injected
+from .model_defaults import Defaults
 from .system_values import SystemValues
 
 # From Python 3.14 on, asking for a signature evaluates its hints, which may fail.
@@ -25,34 +26,55 @@ class ArgumentError(Exception):
     """The arguments do not fit the signature, so the function was not called."""
 
 
+class Slot(NamedTuple):
+    parameter: inspect.Parameter
+    hint: Any
+    # It is the bare function's, behind a wrapper that may give it a value of its own.
+    is_passed_on: bool
+
+
 class Function:
-    def __init__(self, target: Callable[..., Any], bare: Any, injected: dict[str, Fill]) -> None:
+    def __init__(
+        self, target: Callable[..., Any], bare: Any, injected: dict[str, Fill], defaults: Defaults
+    ) -> None:
         """`bare` is the function without its decorators."""
-        self._target, self._injected = target, injected
+        self._target, self._injected, self._defaults = target, injected, defaults
+        self._slots = _slots_of(target, bare, False)
+        takes_list = _has(target, inspect.Parameter.VAR_POSITIONAL)
+        takes_names = _has(target, inspect.Parameter.VAR_KEYWORD)
         # A wrapper that takes `*args, **kwargs` does not say which arguments it passes on.
-        described = bare if bare is not inspect.unwrap(target) and _passes_on(target) else target
-        namespace = getattr(inspect.unwrap(described), "__globals__", None) or getattr(
-            bare, "__globals__", {}
+        if (takes_list or takes_names) and callable(bare) and bare is not inspect.unwrap(target):
+            own = {slot.parameter.name for slot in self._slots}
+            self._slots += [slot for slot in _slots_of(bare, bare, True) if slot.parameter.name not in own]
+        self._is_positional = takes_list and any(
+            is_passed_on and (not takes_names or parameter.kind is parameter.POSITIONAL_ONLY)
+            for parameter, _, is_passed_on in self._slots
         )
-        self._is_positional = described is not target and not _has(target, inspect.Parameter.VAR_KEYWORD)
-        self._parameters = [
-            (p, Any if p.annotation is p.empty else resolve_hint(p.annotation, namespace))
-            for p in inspect.signature(described, **UNEVALUATED).parameters.values()
-            if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-        ]
 
     def call(self, arguments: Message, system: SystemValues) -> Any:
         positional, named = [], {}
-        for parameter, hint in self._parameters:
+        # The defaults that hold a place, in case a later argument is given.
+        skipped = []
+        for parameter, hint, is_passed_on in self._slots:
             name = parameter.name
+            is_positional = parameter.kind is parameter.POSITIONAL_ONLY or (
+                self._is_positional and parameter.kind is not parameter.KEYWORD_ONLY
+            )
             if name in self._injected:
                 value = fill_injected(parameter, self._injected[name], system)
             elif name in SYSTEM_PARAMETERS:
                 value = system.for_parameter(name)
+            elif name in self._defaults and arguments.get(name) is None:
+                value = self._defaults[name]()
+            elif is_passed_on and _is_left_out(parameter, arguments):
+                if is_positional and parameter.default is not parameter.empty:
+                    skipped.append(parameter.default)
+                continue
             else:
                 value = _argument(parameter, hint, arguments)
-            if parameter.kind is parameter.POSITIONAL_ONLY or self._is_positional:
-                positional.append(value)
+            if is_positional:
+                positional += [*skipped, value]
+                skipped.clear()
             else:
                 named[name] = value
         result = self._target(*positional, **named)
@@ -65,8 +87,20 @@ def _has(target: Callable[..., Any], kind: object) -> bool:
     return any(p.kind is kind for p in inspect.signature(target, **UNEVALUATED).parameters.values())
 
 
-def _passes_on(target: Callable[..., Any]) -> bool:
-    return _has(target, inspect.Parameter.VAR_POSITIONAL) or _has(target, inspect.Parameter.VAR_KEYWORD)
+def _slots_of(function: Callable[..., Any], bare: Any, is_passed_on: bool) -> list[Slot]:
+    namespace = getattr(inspect.unwrap(function), "__globals__", None) or getattr(bare, "__globals__", {})
+    return [
+        Slot(p, Any if p.annotation is p.empty else resolve_hint(p.annotation, namespace), is_passed_on)
+        for p in inspect.signature(function, **UNEVALUATED).parameters.values()
+        if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
+
+
+def _is_left_out(parameter: inspect.Parameter, arguments: Message) -> bool:
+    if parameter.default is parameter.empty:
+        return parameter.name not in arguments
+    # Python itself would pass Pydantic's `Field(5)`, and not the 5.
+    return arguments.get(parameter.name) is None and type(parameter.default).__name__ != "FieldInfo"
 
 
 def _argument(parameter: inspect.Parameter, hint: Any, arguments: Message) -> Any:

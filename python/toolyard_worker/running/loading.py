@@ -12,6 +12,10 @@ from .. import network
 from ..channel import Message
 from .function import Function
 from .layers import LayerLoader, layers_of, layers_of_method
+from .model_defaults import defaults_of
+
+# Where the frameworks' tool objects keep the function that they call.
+FUNCTION_ATTRIBUTES = ("func", "coroutine", "fn", "function")
 
 _functions: dict[tuple[str, str], Function] = {}
 
@@ -31,7 +35,11 @@ def load_function(program_dir: str, file: str, name: str, binding: Message) -> F
             raise LookupError(f"{name} has become a {type(target).__name__}, which cannot be called")
         if "asyncio" in sys.modules:
             network.adapt_asyncio()
-        _functions[file, name] = Function(target, layers[0], binding.get("injected", {}))
+        model = binding.get("argsSchema")
+        defaults = (
+            defaults_of(getattr(import_file(program_dir, model["file"]), model["name"])) if model else {}
+        )
+        _functions[file, name] = Function(target, layers[0], binding.get("injected", {}), defaults)
     return _functions[file, name]
 
 
@@ -39,6 +47,10 @@ def _peel(layers: list[Any], markers: int) -> Any:
     """Steps inside the outermost decorators that mark a tool, where they left nothing to call."""
     index = len(layers) - 1
     while index > 0 and len(layers) - index <= markers and not _is_plain_callable(layers[index]):
+        # The program may have put a guard around the object's function since it was made.
+        for attribute in FUNCTION_ATTRIBUTES:
+            if _is_plain_callable(current := getattr(layers[index], attribute, None)):
+                return current
         index -= 1
     return layers[index]
 

@@ -78,6 +78,8 @@ export interface Binding {
   owner?: string;
   /** How many of its outermost decorators only mark it as a tool. */
   markers?: number;
+  /** The `args_schema` model, where it gives the arguments' defaults. */
+  argsSchema?: { file: string; name: string };
   /** What each parameter receives that the framework would inject. */
   injected?: Record<string, 'tool_call_id' | 'event_emitter' | 'log' | 'default' | 'none' | 'missing'>;
 }
