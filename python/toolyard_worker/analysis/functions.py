@@ -15,7 +15,7 @@ from .marks import Mark
 from .own_markers import find_peelable
 from .program import Program, Source
 from .schemas import SchemaBuilder
-from .texts import cut, storable
+from .texts import storable
 
 # The JSON type of each system value that has one. Any other hint suggests that an argument was meant.
 SYSTEM_TYPES = {
@@ -84,8 +84,8 @@ def _description(program: Program, found: Candidate, is_offered: bool, max_descr
     if not description and is_offered:
         message = f"{node.name} has no docstring, so a model cannot tell when to call it"
         program.alert("missing_description", message, source.file, node.lineno)
-    elif cut(description, max_description) != description:
-        description = cut(description, max_description - 1).rstrip() + "…"
+    elif len(description) > max_description:
+        description = description[: max_description - 1].rstrip() + "…"
         message = f"The description of {node.name} was shortened to {max_description} characters"
         program.alert("description_shortened", message, source.file, node.lineno)
     return description

@@ -7,5 +7,5 @@ def storable(text: str) -> str:
 
 
 def cut(text: str, length: int) -> str:
-    """Counts as the service does, in UTF-16 units."""
+    """Counts in UTF-16 units, so that the service's own cut of a name splits no character."""
     return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")
