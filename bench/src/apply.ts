@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Schemas, Toolyard } from '../../sdk/src/index.js';
-import { defineContact, interleave, median, ratio, report, send, type Target, timeMs } from './measure.js';
+import { defineContact, median, ratio, report, send, type Target, timeMs } from './measure.js';
 import type { Rig, Service } from './rig.js';
 
 const ROUNDS = 3;
@@ -41,18 +41,22 @@ async function newAccount({ client, url }: Service): Promise<Toolyard> {
   return new Toolyard({ baseUrl: url, apiKey: (await client.accounts.create({ name: 'bench' })).apiKey });
 }
 
-/** Each prepares an account, and returns the apply to time and the number of changes that it must make. */
-const CASES: Record<string, (client: Toolyard, size: number) => Promise<[Schemas['Config'], number]>> = {
-  Creating: (_, size) => Promise.resolve([catalogueOf(size), 2 * size + 2]),
-  async Updating(client, size) {
-    await client.config.apply({ config: catalogueOf(size) });
-    return [catalogueOf(size), size];
-  },
-  async 'Finding no change in'(client, size) {
-    await client.config.apply({ config: catalogueOf(size) });
-    return [await client.config.get(), 0];
-  },
-};
+const STEPS = ['Creating', 'Updating', 'Finding no change in'] as const;
+
+/** Times each of the steps, one after another, in an account of their own. */
+async function timeSteps(service: Service, size: number): Promise<number[]> {
+  const client = await newAccount(service);
+  const time = (config: Schemas['Config'], expected: number): Promise<number> =>
+    timeMs(async () => {
+      const { changes } = await client.config.apply({ config });
+      if (changes.length !== expected) throw new Error(`${changes.length} changes, and not ${expected}`);
+    });
+  return [
+    await time(catalogueOf(size), 2 * size + 2),
+    await time(catalogueOf(size), size),
+    await time(await client.config.get(), 0),
+  ];
+}
 
 /** How an apply grows with its catalogue, and what calls see of it. */
 export async function apply(rig: Rig): Promise<void> {
@@ -60,21 +64,18 @@ export async function apply(rig: Rig): Promise<void> {
   for (const database of ['postgres', 'embedded'] as const) {
     const service = await rig.startToolyard(database);
     const where = database === 'postgres' ? 'on PostgreSQL' : 'on the embedded database';
-    for (const [what, prepare] of Object.entries(CASES)) {
-      const measure = async (size: number): Promise<number> => {
-        const client = await newAccount(service);
-        const [config, expected] = await prepare(client, size);
-        return timeMs(async () => {
-          const { changes } = await client.config.apply({ config });
-          if (changes.length !== expected) throw new Error(`${changes.length} changes, and not ${expected}`);
-        });
-      };
-      const ms = await interleave({ small: 500, large: 5000 }, measure, ROUNDS);
+    await timeSteps(service, 500);
+    const rounds: Record<'small' | 'large', number[]>[] = [];
+    while (rounds.length < ROUNDS)
+      rounds.push({ small: await timeSteps(service, 500), large: await timeSteps(service, 5000) });
+    for (const [index, what] of STEPS.entries()) {
+      const ms = (size: 'small' | 'large'): number =>
+        median(rounds.map((round) => round[size][index] as number));
       report(
         `${what} 5,000 tools against 500, ${where}`,
         'under 12×',
-        ratio(ms.large, ms.small, 'ms'),
-        ms.large < 12 * ms.small,
+        ratio(ms('large'), ms('small'), 'ms'),
+        ms('large') < 12 * ms('small'),
       );
     }
     report(
