@@ -117,7 +117,7 @@ export class ApplyPlan {
       await this.catalogue.reserveIds(type, unique.filter((entry) => storedIdOf(entry) === undefined).length)
     ).values();
     return unique.map((entry) => {
-      const id = storedIdOf(entry) ?? fresh.next().value;
+      const id = (storedIdOf(entry) ?? fresh.next().value) as ResourceId;
       this.ids.set(`${type} ${entry.name}`, id);
       this.claimed.add(keyOf({ type, id }));
       this.names.set(type, id, entry.name);

@@ -1,7 +1,7 @@
 import type { Schemas, Toolyard } from '../../../sdk/src/index.js';
 import type { ListName } from '../../change-control/config/config.js';
 import { withUnixLines } from '../../change-control/documents/document.js';
-import { type JsonObject, toText } from '../../common/json.js';
+import { isJsonObject, type JsonObject, toText } from '../../common/json.js';
 import { groupBy } from '../../common/lists.js';
 import { lacksSecret } from '../../templates/withheld.js';
 import { fromSdkJson } from './sdk-json.js';
@@ -40,7 +40,7 @@ export class Past {
     const states = [];
     for (const { id, action } of this.byName.get(name)?.slice(0, CHANGES_SEARCHED) ?? [])
       if (action !== 'DELETED') states.push(fromSdkJson((await this.client.changes.get(id)).after));
-    return states;
+    return states.filter(isJsonObject);
   }
 }
 
