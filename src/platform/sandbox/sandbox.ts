@@ -26,6 +26,9 @@ import type {
   Tenant,
 } from './types.js';
 
+// Time for a worker to start on a busy machine, beyond the import's own.
+const CHECK_GRACE_MS = 30_000;
+
 const MAX_DESCRIPTION_LENGTH = 1000;
 
 /** Analyses, installs and runs tenants' Python. See docs/python-sandbox.md. */
@@ -115,7 +118,7 @@ export class Sandbox {
       check: { targets, seconds: importMs / 1000 },
     };
     // The worker keeps the time itself, so that it can name the line. This ends one that does not.
-    return toLoadProblems(await this.call(call, AbortSignal.timeout(2 * importMs)), first);
+    return toLoadProblems(await this.call(call, AbortSignal.timeout(importMs + CHECK_GRACE_MS)), first);
   }
 
   /** The accounts that have, or have had, packages in this data folder. */
