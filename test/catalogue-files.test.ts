@@ -29,7 +29,7 @@ arguments:
 credential: CRM
 `;
 const CREDENTIAL =
-  'name: CRM\ntype: BEARER\norigins: [https://crm.example.com]\ntoken: {fromEnv: CRM_TOKEN}\n';
+  'name: CRM\ntype: BEARER\norigins: [{fromEnv: CRM_URL}, https://b.example.com]\ntoken: {fromEnv: CRM_TOKEN}\n';
 const SKILL = `---
 name: new-leads
 description: Take down a lead.
@@ -48,7 +48,7 @@ const FILES = {
   'skills/new-leads/SKILL.md': SKILL,
   'agents/sales.yaml': 'name: Sales\ntemperature: {fromEnv: WARMTH}\nconnections:\n  - skill: new_leads\n',
 };
-const env = { CRM_TOKEN: 'canary-token', WARMTH: '0.5' };
+const env = { CRM_URL: 'https://crm.example.com', CRM_TOKEN: 'canary-token', WARMTH: '0.5' };
 
 async function setUp(files: Record<string, string | Buffer> = FILES) {
   const tenant = await service().newTenant();
@@ -126,7 +126,7 @@ Plan: 0 to create, 3 to update, 0 to delete. Nothing was changed.
         'connections:\n  - tool: syntax\n  - builtIn: current_time\n    trigger: {type: IN_STATE, states: [nowhere]}\n',
       'agent/lost.yaml': 'name: Lost\n',
     });
-    const { code, stderr } = await folder.run('apply', { env: { CRM_TOKEN: 'x', WARMTH: '' } });
+    const { code, stderr } = await folder.run('apply', { env: { ...env, WARMTH: '' } });
     expect([code, ...stderr.trim().split('\n')]).toEqual([
       1,
       'agent: error: This folder must be called agents',

@@ -47,10 +47,17 @@ export function keepOwnParts(
 
 /** Items go by name. Several of one name, as with two connections to a tool, are paired only where that is beyond doubt. */
 function pairItems(stored: Json[], present: unknown[]): [Json, unknown][] {
+  const isEntry = (item: unknown): item is JsonObject => isJsonObject(item) && !(item instanceof FromEnv);
+  // In a list of texts, such as origins, a `fromEnv` stands for one that the file does not spell out.
+  const spelled = new Set(present.filter((item) => typeof item === 'string'));
   const keyOf = (item: unknown): string =>
-    isJsonObject(item) ? toCanonicalJson([item.name, item.key, item.tool, item.skill, item.builtIn]) : '';
+    toCanonicalJson(
+      isEntry(item)
+        ? [item.name, item.key, item.tool, item.skill, item.builtIn]
+        : spelled.has(item as string) && item,
+    );
   const momentOf = (item: unknown): string =>
-    isJsonObject(item) ? toCanonicalJson([item.trigger, item.states]) : '';
+    isEntry(item) ? toCanonicalJson([item.trigger, item.states]) : '';
   const [now, before] = [groupBy(stored, keyOf), groupBy(present, keyOf)];
   const seen = new Map<string, number>();
   return stored.map((item) => {
