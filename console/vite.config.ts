@@ -2,6 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 
 export default defineConfig({
+  // So that one build works under any path. The service writes that path into the page.
+  base: './',
   resolve: { alias: { '@toolyard/sdk': fileURLToPath(new URL('../sdk/src/index.ts', import.meta.url)) } },
   build: {
     chunkSizeWarningLimit: 800,

@@ -30,7 +30,8 @@ function writeMethod(name, method, url, operation, { schemas }) {
   const nameOf = (schema) => schema.$ref.split('/').at(-1);
   const path = operation.parameters.filter((parameter) => parameter.in === 'path');
   const query = operation.parameters.filter((parameter) => parameter.in === 'query');
-  const body = operation.requestBody && nameOf(operation.requestBody.content['application/json'].schema);
+  const { 'application/json': json, 'multipart/form-data': form } = operation.requestBody?.content ?? {};
+  const body = json && nameOf(json.schema);
 
   const parameters = path.map(
     ({ name, schema }) => `${name}: ${schema.type === 'integer' ? 'number' : 'string'}`,
@@ -39,6 +40,9 @@ function writeMethod(name, method, url, operation, { schemas }) {
   if (body) {
     parameters.push(`body: Schemas['${body}']${schemas[body].required ? '' : ' = {}'}`);
     call.push('body');
+  } else if (form) {
+    parameters.push('file: Blob');
+    call.push('file');
   }
   const queryType = `operations['${operation.operationId}']['parameters']['query']`;
   let options = 'options?: RequestOptions';

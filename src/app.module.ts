@@ -7,11 +7,12 @@ import { McpToolCalls } from './api/mcp/tool-calls.js';
 import { AccountsController } from './api/rest/accounts.controller.js';
 import { AgentsController } from './api/rest/agents.controller.js';
 import { ApiKeysController } from './api/rest/api-keys.controller.js';
+import { BatchesController } from './api/rest/batches.controller.js';
 import { ChangesController } from './api/rest/changes.controller.js';
 import { ConfigController } from './api/rest/config.controller.js';
-import { BatchesController } from './api/rest/batches.controller.js';
 import { ConnectionsController } from './api/rest/connections.controller.js';
 import { CredentialsController } from './api/rest/credentials.controller.js';
+import { FilesController } from './api/rest/files.controller.js';
 import { ImportController } from './api/rest/import.controller.js';
 import { LogsController } from './api/rest/logs.controller.js';
 import { ModulesController } from './api/rest/modules.controller.js';
@@ -46,6 +47,7 @@ import { Cipher } from './platform/secrets/cipher.js';
     ConfigController,
     BatchesController,
     SessionsController,
+    FilesController,
     McpController,
     ApiKeysController,
     AccountsController,

@@ -3,6 +3,7 @@ import { Revisions1798761600000 } from '../migrations/1798761600000-revisions.js
 import { QueueAndClaims1798848000000 } from '../migrations/1798848000000-queue-and-claims.js';
 import { ApprovalsAndWebhooks1798934400000 } from '../migrations/1798934400000-approvals-and-webhooks.js';
 import { History1799020800000 } from '../migrations/1799020800000-history.js';
+import { FilesAndRateLimits1799107200000 } from '../migrations/1799107200000-files-and-rate-limits.js';
 import { AgentEntity } from './catalog/agents/agent.entity.js';
 import { ModuleEntity } from './catalog/code-modules/module.entity.js';
 import { ConnectionEntity } from './catalog/connections/connection.entity.js';
@@ -17,9 +18,11 @@ import { ApiKeyEntity } from './platform/auth/api-key.entity.js';
 import { CatalogChangeEntity } from './platform/database/catalog-change.entity.js';
 import type { Schema } from './platform/database/connect.js';
 import { LeaseEntity } from './platform/database/lease.entity.js';
+import { RateTurnEntity } from './platform/egress/rate-turn.entity.js';
 import { InstallationEntity } from './platform/secrets/installation.entity.js';
 import { ApprovalEntity } from './run-store/approval.entity.js';
 import { ClaimEntity } from './run-store/claim.entity.js';
+import { FileChunkEntity, FileEntity, FileUseEntity } from './run-store/files/file.entity.js';
 import { RunCountEntity } from './run-store/run-count.entity.js';
 import { RunQueueEntity } from './run-store/run-queue.entity.js';
 import { RunEntity } from './run-store/run.entity.js';
@@ -44,11 +47,15 @@ export const ENTITIES = [
   RunCountEntity,
   RunQueueEntity,
   ApprovalEntity,
+  FileEntity,
+  FileChunkEntity,
+  FileUseEntity,
   WebhookEntity,
   DeliveryEntity,
   ChangeEntity,
   CatalogChangeEntity,
   LeaseEntity,
+  RateTurnEntity,
 ];
 
 export const SCHEMA: Schema = {
@@ -59,5 +66,6 @@ export const SCHEMA: Schema = {
     QueueAndClaims1798848000000,
     ApprovalsAndWebhooks1798934400000,
     History1799020800000,
+    FilesAndRateLimits1799107200000,
   ],
 };

@@ -29,11 +29,11 @@ function whoMay({ method, path }: Route): string[] {
   if (path.includes('/api-keys')) return admins;
   if (path.endsWith('/me')) return ['operator', ...ROLES];
   if (/agents\/.*\/mcp$/.test(path)) return [...admins, 'EDITOR', 'RUNNER', 'CLIENT'];
-  if (path.includes('/sessions')) return [...admins, 'EDITOR', 'RUNNER'];
+  if (/\/sessions|\/files$/.test(path)) return [...admins, 'EDITOR', 'RUNNER'];
   if (path.includes('/webhooks')) return [...admins, 'EDITOR'];
   // The run that is tried here waits for its host. Which runs these two roles reach is tested with approvals.
   const deciders = [...admins, 'EDITOR', 'APPROVER', 'RUNNER'];
-  if (/\/(approve|reject)$/.test(path)) return deciders;
+  if (/\/(approve|reject|\{fileId\})$/.test(path)) return deciders;
   if (/\/logs(\/\{runId\})?$/.test(path)) return [...deciders, 'VIEWER'];
   if (
     !/v1\/(tools|tags|logs|modules|credentials|skills|agents|connections|built-ins|changes|config)\b/.test(

@@ -12,13 +12,15 @@ import { takeKeyFromAddress } from './auth/stored-key';
 import { routes } from './shell/routes';
 import { pressButtonsOnce } from './shell/single-press';
 import { cssVariables, theme } from './shell/theme';
+import { BASE_PATH, moveUnderBase } from './ui/addresses';
 
 // Before the router starts, so that it never holds an address with a key in it.
 takeKeyFromAddress();
 // A link pasted over the same page changes only the fragment.
 addEventListener('hashchange', () => takeKeyFromAddress() && location.reload());
 pressButtonsOnce();
-const router = createBrowserRouter(routes);
+moveUnderBase();
+const router = createBrowserRouter(routes, { basename: BASE_PATH || '/' });
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

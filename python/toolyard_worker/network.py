@@ -5,6 +5,7 @@ connect, so it asks over the channel and the service calls back on a Unix socket
 The relay's first byte says whether the destination answered; if not, the reason follows as JSON.
 """
 
+import contextlib
 import errno
 import functools
 import json
@@ -12,16 +13,16 @@ import os
 import socket
 import threading
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, BinaryIO
 
-from .channel import Channel
+from .channel import Channel, Message
 
 CONNECTED = b"+"
 INTERNET = (socket.AF_INET, socket.AF_INET6)
 UNKNOWN_ADDRESS = ("0.0.0.0", 0)
 
 _PlainSocket = socket.socket
-_open_relay: Callable[[str, int], socket.socket]
+_be_called_back: Callable[[Message], socket.socket]
 # By descriptor, because `ssl` moves a descriptor to a new object. None means not yet connected.
 _peers: dict[int, tuple[str, int] | None] = {}
 
@@ -88,7 +89,7 @@ def _read_failure(relay: socket.socket) -> OSError:
     relay.setblocking(True)
     with relay.makefile("rb") as reader:
         failure = json.loads(
-            reader.read() or '{"code": "ECONNRESET", "message": "The connection was closed"}'
+            reader.read1() or '{"code": "ECONNRESET", "message": "The connection was closed"}'
         )
     code, message = failure["code"], failure["message"]
     if code == "egress_blocked":
@@ -105,20 +106,38 @@ def _getaddrinfo(host: str | bytes | None, port: str | bytes | int | None, *_: A
 
 
 def route_through_service(channel: Channel, socket_path: str) -> None:
-    global _open_relay
+    global _be_called_back
     listener = _PlainSocket(socket.AF_UNIX)
     listener.bind(socket_path)
     listener.listen()
     asking = threading.Lock()
 
-    def open_relay(host: str, port: int) -> socket.socket:
-        if not (isinstance(host, str) and isinstance(port, int) and 0 < port < 65536 and 0 < len(host) < 256):
-            raise OSError(errno.EINVAL, f"Cannot connect to {host!r}, port {port!r}")
+    def be_called_back(message: Message) -> socket.socket:
         with asking:
-            channel.send({"type": "dial", "host": host, "port": port})
+            channel.send(message)
             return listener.accept()[0]
 
-    _open_relay = open_relay
+    _be_called_back = be_called_back
+
+
+def _open_relay(host: str, port: int) -> socket.socket:
+    if not (isinstance(host, str) and isinstance(port, int) and 0 < port < 65536 and 0 < len(host) < 256):
+        raise OSError(errno.EINVAL, f"Cannot connect to {host!r}, port {port!r}")
+    return _be_called_back({"type": "dial", "host": host, "port": port})
+
+
+def ask_service(topic: str, question: bytes) -> BinaryIO:
+    """Returns the answer, to read and close. Raises `OSError` if the service refuses."""
+    with _be_called_back({"type": topic}) as relay:
+        # The tool may have set a default timeout for its own sockets.
+        relay.setblocking(True)
+        # The service may refuse before it has read all, and then its reason says more than this error would.
+        with contextlib.suppress(OSError):
+            relay.sendall(question)
+            relay.shutdown(socket.SHUT_WR)
+        if relay.recv(1) != CONNECTED:
+            raise _read_failure(relay)
+        return relay.makefile("rb")
 
 
 def replace_sockets() -> None:

@@ -19,9 +19,13 @@ export async function toAiSdk<F extends Format>(given: Session<F>): Promise<AiSd
     const { messages, toolsChanged } = await session.run([{ type: 'tool_use', id, name, input }], { signal });
     isStale ||= toolsChanged;
     const result = messages[0]?.content[0];
+    // Only the text goes on, since some providers would be sent an image as its base64, spelled out.
+    const [text = ''] = [result?.content ?? '']
+      .flat()
+      .flatMap((block) => (typeof block === 'string' ? block : block.type === 'text' ? block.text : []));
     // The AI SDK hands a thrown message to the model as the call's error.
-    if (!result || result.is_error) throw new Error(result?.content);
-    return result.content;
+    if (!result || result.is_error) throw new Error(text);
+    return text;
   };
 
   // The AI SDK reads this one object at every step, so it is refilled in place.

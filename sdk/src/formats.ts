@@ -13,6 +13,18 @@ type McpContent =
   | { type: 'audio'; data: string; mimeType: string }
   | { type: 'resource'; resource: { uri: string; mimeType: string; blob: string } };
 
+type ResponsesPart =
+  | { type: 'input_text'; text: string }
+  | { type: 'input_image'; image_url: string }
+  | { type: 'input_file'; filename: string; file_data: string };
+
+type Base64<Type> = { type: 'base64'; media_type: Type; data: string };
+
+type AnthropicBlock =
+  | { type: 'text'; text: string }
+  | { type: 'image'; source: Base64<'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp'> }
+  | { type: 'document'; source: Base64<'application/pdf'> };
+
 /** Each provider's shapes, which its official SDK takes as they are. */
 export interface Formats {
   openai: {
@@ -21,13 +33,18 @@ export interface Formats {
   };
   'openai-responses': {
     tool: Named & { type: 'function'; parameters: ParametersSchema; strict: false };
-    message: { type: 'function_call_output'; call_id: string; output: string };
+    message: { type: 'function_call_output'; call_id: string; output: string | ResponsesPart[] };
   };
   anthropic: {
     tool: Named & { input_schema: ParametersSchema };
     message: {
       role: 'user';
-      content: { type: 'tool_result'; tool_use_id: string; content: string; is_error: boolean }[];
+      content: {
+        type: 'tool_result';
+        tool_use_id: string;
+        content: string | AnthropicBlock[];
+        is_error: boolean;
+      }[];
     };
   };
   gemini: {
@@ -35,7 +52,12 @@ export interface Formats {
     message: {
       role: 'user';
       parts: {
-        functionResponse: { id?: string; name: string; response: { output: string } | { error: string } };
+        functionResponse: {
+          id?: string;
+          name: string;
+          response: { output: string } | { error: string };
+          parts?: { inlineData: { mimeType: string; data: string } }[];
+        };
       }[];
     };
   };

@@ -24,6 +24,8 @@ export interface Call extends RequestOptions {
   path?: object;
   query?: object;
   body?: unknown;
+  /** In place of a body. A `File` brings its name. */
+  file?: Blob;
 }
 
 type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -41,7 +43,7 @@ export class Transport {
     const client = createClient({
       baseUrl: baseUrl.replace(/(?<!\/)\/+(?:public\/v1\/?)?$/, ''),
       headers: { Authorization: `Bearer ${apiKey}` },
-      bodySerializer: (body) => stringifyJson(body),
+      bodySerializer: (body: unknown) => (body instanceof FormData ? body : stringifyJson(body)),
       fetch,
     });
     this.send = client.request as unknown as Send;
@@ -69,7 +71,15 @@ export class Transport {
     call: Call,
     read: (response: Response) => Promise<T>,
   ): Promise<T> {
-    const { path, query, body, signal, ifRevision, idempotencyKey = randomKey() } = call;
+    const {
+      path,
+      query,
+      file,
+      body = file && toForm(file),
+      signal,
+      ifRevision,
+      idempotencyKey = randomKey(),
+    } = call;
     const headers = {
       // Without a key, the retry of an update that went through would find its own revision stale.
       ...((method === 'POST' || method === 'PUT') && { 'Idempotency-Key': idempotencyKey }),
@@ -107,6 +117,13 @@ export class Transport {
       await wait(Math.max(askedMs, FIRST_DELAY_MS * 2 ** retry * (0.5 + Math.random())), signal);
     }
   }
+}
+
+function toForm(file: Blob): FormData {
+  const form = new FormData();
+  // A form would call a nameless one "blob". Under this name, the service names it after its type.
+  form.set('file', file, (file as Partial<File>).name ?? '.');
+  return form;
 }
 
 function toError(status: number, body: unknown): ToolyardError {

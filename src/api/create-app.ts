@@ -16,7 +16,7 @@ import { observeRequests } from './http/observe-requests.js';
 import { servePages } from './http/pages.js';
 import { readDtos } from './http/read-dto.js';
 
-export async function createApp(module: DynamicModule): Promise<NestFastifyApplication> {
+export async function createApp(module: DynamicModule, basePath = ''): Promise<NestFastifyApplication> {
   const processTag = randomBytes(5).toString('hex');
   let requests = 0;
   const adapter = new FastifyAdapter({
@@ -26,6 +26,7 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
     // Clients join a base and a path with a slash too many.
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
     genReqId: () => `req_${processTag}${(++requests).toString(36)}`,
+    ...(basePath && { rewriteUrl: ({ url = '/' }) => withoutBase(url, basePath) }),
     frameworkErrors: sendError,
     // No Express-style middleware is used, and its support would cost every request.
     skipMiddie: true,
@@ -48,8 +49,15 @@ export async function createApp(module: DynamicModule): Promise<NestFastifyAppli
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);
   readDtos(fastify);
-  await fastify.register(servePages);
+  await fastify.register(servePages, { basePath });
   return app;
+}
+
+/** A proxy may pass the public URL's path on, or take it off. */
+function withoutBase(url: string, basePath: string): string {
+  const rest = url.slice(basePath.length);
+  if (!url.startsWith(basePath) || !/^(?:[/?]|$)/.test(rest)) return url;
+  return rest.startsWith('/') ? rest : `/${rest}`;
 }
 
 function countAnswers(fastify: FastifyInstance, budget: ReplyBudget): void {

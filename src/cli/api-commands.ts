@@ -1,7 +1,9 @@
-import { type Command, Option } from 'commander';
 import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { type Command, Option } from 'commander';
 import type { List } from '../../sdk/src/index.js';
 import { packagePath } from '../platform/config/package.js';
 import { createClient } from './client.js';
@@ -61,7 +63,7 @@ export function addApiCommands(program: Command): void {
 
 function addOperation(
   command: Command,
-  { parameters }: Described,
+  { parameters, requestBody }: Described,
   body: Record<string, FlagSchema> | undefined,
   [group, verb]: [string, string],
 ): void {
@@ -69,6 +71,8 @@ function addOperation(
   for (const { name, description } of parameters.filter((parameter) => parameter.in === 'path')) {
     command.argument(`<${name}>`, description);
   }
+  const isUpload = !body && requestBody !== undefined;
+  if (isUpload) command.argument('<path>', 'The file.');
   for (const { name, schema, description } of query)
     command.addOption(toOption(name, { ...schema, description }));
   for (const [name, schema] of Object.entries(body ?? {})) command.addOption(toOption(name, schema));
@@ -81,12 +85,15 @@ function addOperation(
   if (query.some(({ name }) => name === 'cursor')) command.option('--all', 'Every page.');
 
   command.action(async () => {
+    // A file is anybody's bytes, which could steer the terminal.
+    if (verb === 'download' && process.stdout.isTTY)
+      throw new Error('Send the file somewhere, as with: > invoice.pdf');
     const { all } = command.opts();
     const methods = (
       createClient() as unknown as Record<string, Record<string, (...given: unknown[]) => Promise<unknown>>>
     )[group];
     const pending = methods?.[verb]?.(
-      ...command.args,
+      ...(isUpload ? [await openFile(command.args[0] as string)] : command.args),
       ...(body || query.length > 0 ? [inputOf(command)] : []),
     );
     const result = all ? { results: await (pending as List<Row>).all(), nextCursor: null } : await pending;
@@ -97,6 +104,10 @@ function addOperation(
     );
     if (['test', 'execute', 'approve'].includes(verb) && (result as Row).error) process.exitCode = 1;
   });
+}
+
+async function openFile(path: string): Promise<File> {
+  return new File([await readFile(path)], basename(path));
 }
 
 /** The body or query that a command's flags spell out. */

@@ -26,7 +26,10 @@ export async function serve(): Promise<void> {
   const settings = new Settings(readEnvironment());
   log.level = settings.logLevel;
   const db = await connect(settings, SCHEMA);
-  const app = await createApp(AppModule.of(settings, db, await new Keyring(settings, db).unlock()));
+  const app = await createApp(
+    AppModule.of(settings, db, await new Keyring(settings, db).unlock()),
+    settings.basePath,
+  );
   if (db.isEmbedded) refuseRequestsAfter(db.failure, app.getHttpAdapter().getInstance());
 
   // Before listening where the key is known, so that whoever waits for the port can use it at once.

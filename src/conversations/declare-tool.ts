@@ -23,6 +23,7 @@ export type Declaration = {
 
 export type OfferedTool = Declaration & { target: Target };
 
+const FILE_HINT = "Give a file's handle (file_…) or its public URL, and never its content.";
 const LEGAL_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
 const aliases = new WeakMap<Argument[], Map<string, string>>();
 
@@ -76,6 +77,8 @@ export function declare({ target, parameters }: Offer, workflow: Workflow, state
 function describe(argument: Argument, target: Target): JsonObject {
   const schema = toPortableSchema(schemaOf(argument));
   if (argument.description) schema.description = argument.description;
+  if (argument.dataType === 'FILE')
+    schema.description = [argument.description, FILE_HINT].filter(Boolean).join(' ');
   if (argument.defaultValue === undefined || isSecretArgument(target, argument.name)) return schema;
   const fallback = readDefault(argument.defaultValue, argument);
   if (secretsWithin(fallback).length === 0) schema.default = fallback;

@@ -54,6 +54,7 @@ export class ModuleTools {
       const current = takeMatch(existing, entry, index);
       if (current) requireRevision(`tool "${current.name}"`, current.revision, {}, entry);
       await refuseUnder(['tools', index], async () => {
+        if (entry.usesToolIds?.length) await this.tools.requireUsed(tx, entry.usesToolIds);
         const draft = { ...buildPythonTool(current, entry, code), callName: entry.callName };
         const tool = current && (await this.tools.update(tx, current, draft));
         if (!tool) added.push(draft);

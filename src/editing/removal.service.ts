@@ -47,7 +47,12 @@ export class RemovalService {
       const connections = await this.connections.findTo(tx, { toolIds: ids });
       const skills = await this.skills.findUsing(tx, ids);
       const uses = [...connections, ...skills.flatMap((skill) => skill.tools)];
-      const used = new Set(uses.flatMap(({ toolId }) => tools.get(toolId ?? 0) ?? []));
+      const callers = await this.dependents.callersOf(tx, ids);
+      const usedIds = [
+        ...uses.map(({ toolId }) => toolId),
+        ...callers.flatMap(({ usesToolIds }) => usesToolIds),
+      ];
+      const used = new Set(usedIds.flatMap((id) => tools.get(id ?? 0) ?? []));
       if (!force && used.size > 0) refuseInUse(nameTools([...used]), await this.dependents.ofTools(tx, ids));
 
       await this.connections.removeAll(tx, connections);
@@ -55,6 +60,13 @@ export class RemovalService {
         const kept = skill.tools.filter(({ toolId }) => !tools.has(toolId ?? 0));
         await this.skills.replaceTools(tx, skill, kept);
       }
+      for (const caller of callers)
+        await this.tools.update(tx, caller, {
+          ...caller,
+          imported: undefined,
+          importSource: undefined,
+          usesToolIds: caller.usesToolIds.filter((id) => !tools.has(id)),
+        });
       await this.tools.remove(tx, ids);
       await this.modules.noteToolsEdited(tx, [...tools.values()]);
     });

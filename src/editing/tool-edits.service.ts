@@ -72,6 +72,7 @@ export class ToolEdits {
   referencesOf(ctx: Context): References {
     return {
       requireCredential: (id) => this.credentials.getReferenced(ctx, id, ['credentialId']),
+      requireTools: (ids) => this.tools.requireUsed(ctx, ids),
       readCode: async (moduleId) => {
         await this.modules.getReferenced(ctx, moduleId, ['moduleId']);
         return { moduleId, ...(await this.modules.readFunctions(ctx, moduleId)) };

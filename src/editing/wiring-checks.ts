@@ -36,7 +36,8 @@ export class WiringChecks {
 
   async afterTools(tx: Context, tools: Tool[]): Promise<void> {
     const byId = new Map(tools.map((tool) => [tool.id, tool]));
-    const { skills, agents } = await this.dependents.usersOf(tx, [...byId.keys()]);
+    const toolIds = await this.dependents.withCallers(tx, [...byId.keys()]);
+    const { skills, agents } = await this.dependents.usersOf(tx, toolIds);
     for (const skill of skills) await this.skills.markSecrets(tx, skill, tools);
     const inSkills = skills.map((skill): Finding => [
       toDependents('skill', [skill]),
@@ -45,7 +46,7 @@ export class WiringChecks {
         return tool ? checkAttachment(tool, triggers, parameters, [approval]) : [];
       }),
     ]);
-    refuseBroken([...inSkills, ...(await this.inspectAll(tx, agents, reachOf([...byId.keys()])))]);
+    refuseBroken([...inSkills, ...(await this.inspectAll(tx, agents, reachOf(toolIds)))]);
   }
 
   async afterSkill(tx: Context, { id, tools }: Skill): Promise<void> {
@@ -128,14 +129,10 @@ function reachOf(toolIds: number[]): Reach {
 }
 
 /** The agent's readable variables that one of its tools sends as a secret. */
-function findExposedVariables({ agent, attachments, secretVariables }: Wiring): string[] {
+function findExposedVariables({ agent, reached, secretVariables }: Wiring): string[] {
   const isDemanded = (name: string): boolean =>
-    attachments.some(
-      ({ target }) =>
-        typeof target !== 'string' &&
-        demandsSecrecy(target.definition, name, () =>
-          kindOf(target.definition).secretPlaces(target.definition),
-        ),
+    [...reached].some(({ definition }) =>
+      demandsSecrecy(definition, name, () => kindOf(definition).secretPlaces(definition)),
     );
   return agent.environment
     .filter(({ name, secret }) => !secret && secretVariables.has(name) && isDemanded(name))

@@ -5,6 +5,8 @@ import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
 import type { Skill } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
+import type { Tool } from '../catalog/tools/tool.js';
+import { ToolsService } from '../catalog/tools/tools.service.js';
 import type { Context } from '../platform/auth/context.js';
 import type { Dependent } from '../platform/errors/errors.js';
 
@@ -25,6 +27,7 @@ export function toDependents(type: string, users: { id: number | string; name: s
 export class DependentsService {
   constructor(
     private readonly agents: AgentsService,
+    private readonly tools: ToolsService,
     private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
   ) {}
@@ -35,7 +38,7 @@ export class DependentsService {
     return { skills, connections, agents: await this.agentsOf(ctx, connections) };
   }
 
-  /** The agents and skills that name one of the tools, then the other agents that have one through a skill. */
+  /** The agents and skills that name one of the tools, the other agents that have one through a skill, and the other tools that call one. */
   async ofTools(ctx: Context, toolIds: number[]): Promise<Dependent[]> {
     const { skills, connections, agents } = await this.usersOf(ctx, toolIds);
     const connectionsOf = (agent: Agent): Connection[] =>
@@ -53,7 +56,22 @@ export class DependentsService {
       ...toDependents('agent', agents.filter(isDirect)),
       ...toDependents('skill', skills),
       ...throughSkills,
+      ...toDependents('tool', await this.callersOf(ctx, toolIds)),
     ];
+  }
+
+  /** The tools, other than these, whose code may call one of them. */
+  async callersOf(ctx: Context, toolIds: number[]): Promise<Tool[]> {
+    const own = new Set(toolIds);
+    return (await this.tools.findCallers(ctx, toolIds)).filter(({ id }) => !own.has(id));
+  }
+
+  /** These tools, and every tool from which a chain of calls leads to one of them. */
+  async withCallers(ctx: Context, toolIds: number[]): Promise<number[]> {
+    const callers = await this.callersOf(ctx, toolIds);
+    return callers.length === 0
+      ? toolIds
+      : this.withCallers(ctx, [...toolIds, ...callers.map(({ id }) => id)]);
   }
 
   async ofSkill(ctx: Context, skillId: number): Promise<Dependent[]> {

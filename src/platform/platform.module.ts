@@ -7,6 +7,7 @@ import { CatalogCache } from './database/catalog-cache.js';
 import { Leases } from './database/leases.js';
 import { Vacuum } from './database/vacuum.js';
 import { Egress } from './egress/egress.js';
+import { RateLimits } from './egress/rate-limits.js';
 import { ReplyBudget } from './egress/reply-budget.js';
 import { ModelClient } from './models/model-client.js';
 import { Chores } from './observe/chores.js';
@@ -23,6 +24,7 @@ const PROVIDERS = [
   Vacuum,
   Egress,
   ReplyBudget,
+  RateLimits,
   ModelClient,
   ApiKeysService,
   AccountsService,

@@ -19,6 +19,7 @@ export interface LogFilter {
   trigger?: RunTrigger;
   connectionId?: number;
   sessionId?: string;
+  parentRunId?: string;
   errorCode?: RunErrorCode;
   /** Whether the run needs or needed a decision. */
   approval?: boolean;
@@ -35,7 +36,7 @@ const ROW = `
   id, started_at AS "startedAt", tool_id AS "toolId", tool_name AS "toolName", tool_revision AS "toolRevision",
   agent_id AS "agentId", agent_name AS "agentName", session_id AS "sessionId", connection_id AS "connectionId",
   trigger, tool_call_id AS "toolCallId", api_key_id AS "apiKeyId", status, error_code AS "errorCode",
-  duration_ms AS "durationMs",
+  duration_ms AS "durationMs", parent_run_id AS "parentRunId",
   (SELECT json_build_object(
     'by', decider, 'requestedAt', ${isoOf('requested_at')}, 'expiresAt', ${isoOf('approvals.expires_at')}
   ) ${OWN_APPROVAL}) AS approval,
@@ -54,6 +55,8 @@ const FIND_IDENTICAL = `
         AND status <> 'AWAITING_APPROVAL' ORDER BY id DESC LIMIT ${IDENTICAL.amongLatest}
     ) AS latest WHERE starts_with(detail, $5)
   )) ORDER BY id DESC LIMIT ${IDENTICAL.most}`;
+// A run's own time, and its wait for room to read a reply.
+const LONGEST_RUN_MS = 600_000;
 const SCAN_ROWS = 200;
 const SCAN_BYTES = 4_000_000;
 
@@ -62,10 +65,11 @@ const SCAN_BYTES = 4_000_000;
 export class LogsService {
   constructor(private readonly db: Database) {}
 
-  list(ctx: Context, filter: LogFilter & PageRequest): Promise<Page<LogRow>> {
+  async list(ctx: Context, filter: LogFilter & PageRequest): Promise<Page<LogRow>> {
+    const narrowed = await this.narrow(ctx, filter);
     const order = { defaultLimit: HISTORY_PAGE, format: RUN_ID, positionOf: ({ id }: LogRow) => id };
     return paginate(filter, order, (before, take) => {
-      const { where, values } = toWhere(ctx, filter, before);
+      const { where, values } = toWhere(ctx, narrowed, before);
       return this.db.query<LogRow>(
         ctx,
         `SELECT ${ROW} FROM runs WHERE ${where} ORDER BY id DESC LIMIT ${take}`,
@@ -94,8 +98,9 @@ export class LogsService {
 
   /** Every run that matches, newest first, in chunks of bounded size. No connection is held between them. */
   async *scan(ctx: Context, filter: LogFilter): AsyncGenerator<LoggedRun[]> {
+    const narrowed = await this.narrow(ctx, filter);
     for (let before: string | undefined; ;) {
-      const { where, values } = toWhere(ctx, filter, before);
+      const { where, values } = toWhere(ctx, narrowed, before);
       const rows = await this.db.query<StoredRun>(
         ctx,
         `SELECT ${ROW}, detail FROM (
@@ -108,6 +113,14 @@ export class LogsService {
       if (!before) return;
       yield rows.map(withDetail);
     }
+  }
+
+  /** Nested runs start while their parent runs, so they need no index of their own, which would lock the log to build. */
+  private async narrow(ctx: Context, filter: LogFilter): Promise<LogFilter> {
+    const [parent] = filter.parentRunId ? await this.findStored(ctx, [filter.parentRunId]) : [];
+    if (!parent) return filter.parentRunId ? { trigger: 'TOOL', ...filter } : filter;
+    const [from, to] = [parent.startedAt, new Date(parent.startedAt.getTime() + LONGEST_RUN_MS)];
+    return { ...filter, trigger: filter.trigger ?? 'TOOL', from: filter.from ?? from, to: filter.to ?? to };
   }
 }
 
@@ -124,6 +137,7 @@ function toWhere(ctx: Context, filter: LogFilter, before?: string): { where: str
     ['connection_id =', filter.connectionId],
     ['session_id =', filter.sessionId?.trim()],
     ['error_code =', filter.errorCode],
+    ['parent_run_id =', filter.parentRunId],
     [`(SELECT decider ${OWN_APPROVAL}) =`, filter.decider],
   ];
   const given = conditions.filter(([, value]) => value !== undefined);

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, JsonText, parseJson, stringifyJson, toText } from '../common/json.js';
 import { cutText } from '../common/text.js';
+import type { FileInfo } from '../templates/body-files.js';
 import { MAY_NAME_SECRET } from '../templates/secret-names.js';
 import { hideInLog, hideInOldRow } from './hide-in-log.js';
 import type { RunError } from './run-states.js';
@@ -8,7 +9,12 @@ import type { RunError } from './run-states.js';
 export interface RunDetail {
   input?: Json;
   request?: Json;
+  inputFiles?: Record<string, FileInfo>;
   output?: Json | JsonText;
+  /** The file that the whole output was kept as. */
+  file?: FileInfo;
+  /** The files of the bytes inside the output. */
+  embeddedFiles?: FileInfo[];
   error?: RunError;
   stdout?: string;
   httpStatus?: number;

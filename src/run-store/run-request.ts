@@ -22,6 +22,10 @@ export interface Origin {
   cancelKey?: string;
   /** The idempotency claim of a request whose whole reply is this run. */
   replyKey?: string;
+  /** The run whose code asked for this one. */
+  parentRunId?: string;
+  /** For a preview: the agent and the session are made up. */
+  isSample?: boolean;
 }
 
 /** All that it takes to make a run. It is plain data, so it can be stored and run by another process. */
@@ -42,6 +46,8 @@ export interface RunRequest<D extends AnyDefinition = AnyDefinition> {
   credentials?: Record<string, number>;
   /** The agent's rules for the tool, beside the tool's own. */
   approvals?: Approval[];
+  /** The handles of the files that were fetched before a wait, by their URLs. */
+  fetched?: Record<string, string>;
   /** Why the call may not run. It is logged all the same. */
   refusal?: Refusal;
 }
@@ -75,6 +81,7 @@ export function rowOf(
     agentName: origin.agent?.name,
     sessionId: origin.sessionId,
     connectionId: origin.connectionId,
+    parentRunId: origin.parentRunId,
     trigger: origin.trigger,
     apiKeyId: ctx.key.id,
     timeoutMs: tool.timeoutMs,

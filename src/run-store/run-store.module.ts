@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { CatalogModule } from '../catalog/catalog.module.js';
 import { BusinessKeys } from './business-keys.js';
 import { Cancellations } from './cancellations.js';
+import { FileStore } from './files/file-store.js';
 import { LogUpkeep } from './log-upkeep.js';
 import { LogsService } from './logs.service.js';
 import { RunCountsService } from './run-counts.service.js';
@@ -20,6 +21,7 @@ const PROVIDERS = [
   Cancellations,
   RunCountsService,
   LogUpkeep,
+  FileStore,
 ];
 
 /** Runs as rows: the log, the queue, approvals and claims. */

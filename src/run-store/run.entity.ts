@@ -21,6 +21,7 @@ export class RunEntity {
   @Column('text', { nullable: true }) agentName!: string | null;
   @Column({ type: 'text', nullable: true, collation: 'C' }) sessionId!: string | null;
   @Column('int', { nullable: true }) connectionId!: number | null;
+  @Column({ type: 'text', nullable: true, collation: 'C' }) parentRunId!: string | null;
   @Column({ type: 'text', collation: 'C' }) trigger!: RunTrigger;
   @Column('text', { nullable: true }) toolCallId!: string | null;
   @Column('int') apiKeyId!: number;

@@ -21,6 +21,7 @@ const COLUMNS = [
   'output',
   'error',
   'decision',
+  'parentRunId',
 ] as const;
 
 // Quoted at a semicolon or tab too, where some spreadsheets would start a new cell.

@@ -9,7 +9,8 @@ export type RunRow = Omit<RunEntity, 'startedAt' | 'expiresAt' | 'cancelRequeste
   [Column in Optional]?: NonNullable<RunEntity[Column]>;
 } & { startedAt: string; timeoutMs: number };
 
-type Optional = 'agentId' | 'agentName' | 'sessionId' | 'connectionId' | 'toolCallId' | 'cancelKey';
+type Optional =
+  'agentId' | 'agentName' | 'sessionId' | 'connectionId' | 'parentRunId' | 'toolCallId' | 'cancelKey';
 
 /** A row, with the claims that its start takes or the idempotent reply that its outcome is. */
 export type RunWrite = RunRow & { claims?: Claim[]; replyKey?: string; reply?: string };
@@ -36,7 +37,7 @@ export const WRITE_RUNS: Statement = {
         "accountId" int, id text, "startedAt" timestamptz, "toolId" int, "toolName" text, "toolRevision" int,
         "agentId" uuid, "agentName" text, "sessionId" text, "connectionId" int, trigger text, "toolCallId" text,
         "apiKeyId" int, status text, "errorCode" text, "durationMs" float8, detail text, "timeoutMs" int,
-        "cancelKey" text, claims jsonb, "replyKey" text, reply text
+        "cancelKey" text, "parentRunId" text, claims jsonb, "replyKey" text, reply text
       )
     ), with_keys AS MATERIALIZED (
       SELECT "accountId", claim.*, claims -> 1 IS NULL AS is_alone
@@ -56,13 +57,13 @@ export const WRITE_RUNS: Statement = {
       INSERT INTO runs (
         account_id, id, started_at, tool_id, tool_name, tool_revision, agent_id, agent_name, session_id,
         connection_id, trigger, tool_call_id, api_key_id, status, error_code, duration_ms, detail, expires_at,
-        cancel_key
+        cancel_key, parent_run_id
       )
       SELECT
         "accountId", id, "startedAt", "toolId", "toolName", "toolRevision", "agentId", "agentName", "sessionId",
         "connectionId", trigger, "toolCallId", "apiKeyId", status, "errorCode", "durationMs", detail,
         CASE WHEN status = 'RUNNING' THEN now() + ("timeoutMs" + 60000) * interval '1 millisecond' END,
-        "cancelKey"
+        "cancelKey", "parentRunId"
       FROM batch WHERE id NOT IN (SELECT id FROM claimed WHERE refusal IS NOT NULL)
       ON CONFLICT (account_id, id) DO UPDATE SET
         started_at = excluded.started_at, tool_name = excluded.tool_name, tool_revision = excluded.tool_revision,

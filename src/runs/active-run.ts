@@ -1,4 +1,4 @@
-import { Abort } from '../common/abort.js';
+import { Abort, type Signal } from '../common/abort.js';
 import { JsonText } from '../common/json.js';
 import { QueueFullError } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
@@ -18,6 +18,7 @@ import { isSecretPlace } from '../templates/secret-names.js';
 import { MASK } from '../templates/secret-places.js';
 import type { Call, Limits, Outcome, Plan } from '../tool-kinds/executor.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
+import type { KeptFiles } from './files/output-files.js';
 import type { Result } from './results/read-result.js';
 import { type Run, VoidFailure } from './run.js';
 
@@ -25,13 +26,19 @@ const MAX_CREDITED_WAIT_MS = 300_000;
 const RECHECK_MS = 100;
 
 /** What was asked of a run, as the log may show it. */
-export type Asked = Pick<RunDetail, 'input' | 'request'>;
+export type Asked = Pick<RunDetail, 'input' | 'request' | 'inputFiles'>;
 
 /** A request that has been checked, with the call that it leads to. */
 export interface Planned {
   asked: Asked;
   call: Call;
   plan: Plan;
+}
+
+/** What every run is given by the service that takes it. */
+export interface Host {
+  budget: ReplyBudget;
+  take(active: ActiveRun): Promise<Run>;
 }
 
 /** What this process keeps for a run while it has it: its clock, the signal that stops it, and its secrets. */
@@ -48,13 +55,13 @@ export class ActiveRun implements Limits {
   constructor(
     readonly ctx: Context,
     readonly request: RunRequest,
-    budget: ReplyBudget,
+    private readonly host: Host,
     storedId?: string,
   ) {
     const { id, startedAt } = newRunId();
     this.id = storedId ?? id;
     this.startedAt = startedAt;
-    this.allowance = new ReplyAllowance(budget, ctx.account.id, this.signal);
+    this.allowance = new ReplyAllowance(host.budget, ctx.account.id, this.signal);
     this.timer = setTimeout(() => this.expire(), request.tool.timeoutMs);
   }
 
@@ -64,6 +71,24 @@ export class ActiveRun implements Limits {
 
   stop(failure: RunFailure): void {
     this.signal.abort(failure);
+  }
+
+  async runNested(request: RunRequest, until: Signal): Promise<Run> {
+    // The caller's hanging up and its idempotency key concern only the run that it asked for.
+    const nested = new ActiveRun(
+      { ...this.ctx, onHangUp: undefined, replyKey: undefined },
+      request,
+      this.host,
+    );
+    // The code may pass one of its own secrets on, as an argument that is not marked as one.
+    nested.masker.addSome(this.masker.state.secrets);
+    const stop = (): void => nested.stop(new RunFailure('cancelled', 'The run that made this one has ended'));
+    until.addEventListener('abort', stop);
+    try {
+      return await this.host.take(nested);
+    } finally {
+      until.removeEventListener('abort', stop);
+    }
   }
 
   stopClock(): void {
@@ -81,10 +106,15 @@ export class ActiveRun implements Limits {
   }
 
   /** Masks the outcome, and gives it in the two forms in which it leaves: the caller's run and the log's row. */
-  describe(asked: Asked, outcome: Outcome, result: Result, failure?: RunFailure): { run: Run; row: RunRow } {
+  describe(
+    asked: Asked,
+    outcome: Outcome,
+    result: Result & KeptFiles,
+    failure?: RunFailure,
+  ): { run: Run; row: RunRow } {
     const { masker } = this;
     const { httpStatus, truncated = false, attempts = 0, contentLength = 0, setOff } = outcome;
-    const { output, isBinary, partialErrors } = result;
+    const { output, isBinary, partialErrors, file, embeddedFiles } = result;
     const { hits } = masker;
     const error = failure && this.describeError(failure, outcome.delivery);
     const events = outcome.events && masker.json(outcome.events);
@@ -92,14 +122,17 @@ export class ActiveRun implements Limits {
     // `masked` is about the result and the error, so it is read before the headers and the printed text are masked.
     const masked = result.masked || masker.hits > hits;
 
-    const { input, request } = asked;
+    const { input, request, inputFiles } = asked;
     const responseHeaders = outcome.responseHeaders && this.maskHeaders(outcome.responseHeaders);
     const headers = outcome.headers && this.maskHeaders(outcome.headers);
     const finalUrl = outcome.finalUrl && hideNamed(masker.text(outcome.finalUrl));
     const detail = writeDetail({
       input,
       request,
+      inputFiles,
       output: result.logged ?? output,
+      file,
+      embeddedFiles,
       error,
       stdout: outcome.stdout ? masker.text(outcome.stdout) : undefined,
       httpStatus,
@@ -136,6 +169,8 @@ export class ActiveRun implements Limits {
       contentLength,
       output,
       isBinary,
+      file,
+      embeddedFiles,
       truncated,
       masked,
       events,

@@ -1,11 +1,12 @@
-import { Injectable } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
 import { type Demand, demandOf } from '../catalog/tools/approval.js';
 import { isSameJson, type Json, type JsonObject, toCanonicalJson } from '../common/json.js';
 import { isOutage, RolledBackError } from '../platform/database/failures.js';
 import { Chores } from '../platform/observe/chores.js';
 import { Cipher } from '../platform/secrets/cipher.js';
 import { hideNamed } from '../platform/secrets/named-secrets.js';
+import { FileStore } from '../run-store/files/file-store.js';
 import { readDetail, type StoredDetail } from '../run-store/run-detail.js';
 import { type RunRequest, type StoredRequest, toStored } from '../run-store/run-request.js';
 import { type NewWait, WaitingRuns } from '../run-store/waiting-runs.js';
@@ -13,6 +14,7 @@ import type { Call } from '../tool-kinds/executor.js';
 import { ToolKinds } from '../tool-kinds/registry.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
 import type { ActiveRun, Planned } from './active-run.js';
+import { findFetched } from './files/input-files.js';
 import { RunClaims } from './run-claims.js';
 import { type Run, toUnsentRun, VoidFailure } from './run.js';
 
@@ -47,6 +49,7 @@ export class ApprovalGate {
   constructor(
     private readonly waiting: WaitingRuns,
     private readonly claims: RunClaims,
+    private readonly files: FileStore,
     private readonly kinds: ToolKinds,
     private readonly cipher: Cipher,
     private readonly chores: Chores,
@@ -56,14 +59,20 @@ export class ApprovalGate {
   async hold(active: ActiveRun, planned: Planned, demand: Demand, isQueued: boolean): Promise<Run> {
     const { ctx, request } = active;
     const { asked, call } = planned;
+    if (request.origin.parentRunId)
+      throw new RunFailure(
+        'tool_unavailable',
+        `This call of ${request.tool.callName} needs a person's approval, for which code cannot wait. Nothing was sent`,
+      );
     const row = { ...active.toStartRow(asked, 'AWAITING_APPROVAL'), claims: this.claims.of(call) };
     requireShown(call, readDetail(row.detail));
     const wait: NewWait = {
       ...demand,
       ...this.digestsOf(call),
-      request: toPending(request),
+      request: toPending({ ...request, fetched: findFetched(call) }),
       fingerprint: await this.fingerprint(active, planned),
     };
+    if (call.files) await this.files.noteUse(ctx, row.id, [...call.files.values()]);
     const added = await this.waiting.add(ctx, row, wait, isQueued).catch(async (error: unknown) => {
       if (isQueued || !isOutage(error) || error instanceof RolledBackError) throw error;
       // A model's retry joins its first call's wait, so there that wait must stand.

@@ -36,7 +36,7 @@ export function checkCall(
   const { tool, origin } = request;
   const secretArguments = [...tool.definition.secretArguments, ...(request.secretBound ?? [])];
   const { variables, secretVariables } = readVariables(request, masker);
-  const aliases = origin.agent && aliasesOf(tool.definition.arguments);
+  const aliases = origin.agent || origin.parentRunId ? aliasesOf(tool.definition.arguments) : undefined;
   const { input, values, issues } = checkArguments(request, secretArguments, masker, aliases, defaults);
 
   const failure = findFailure(request, issues, aliases) ?? findWithheld(values);

@@ -27,7 +27,7 @@ export class Decisions {
 
   /** Makes the run, and returns it as it ended. */
   async approve(ctx: Context, id: string, note?: string | null): Promise<LoggedRun> {
-    const { apiKeyId, input, request: shown } = await this.getReachable(ctx, id);
+    const { apiKeyId, input, inputFiles, request: shown } = await this.getReachable(ctx, id);
     const pending = await this.waiting.findPending(ctx, id).catch(beforeAnyChange);
     if (!pending) return this.refuse(ctx, id);
 
@@ -39,7 +39,7 @@ export class Decisions {
     const run = await this.runs.runStored(asker, request, id, {
       leave: (row) => this.waiting.approve(row, verdictOf(ctx, true, note)),
       approved: {
-        asked: { input, request: shown },
+        asked: { input, request: shown, inputFiles },
         fingerprint: pending.fingerprint,
         requireRight: (demand) => demand && requireDecider(ctx, demand.by),
       },

@@ -22,6 +22,7 @@ export interface DirectInput {
 // It lets a preview show a template that has `{$sessionId}` or `{$agentId}`.
 const SAMPLE_ORIGIN: Origin = {
   trigger: 'TEST',
+  isSample: true,
   sessionId: 'ses_example',
   agent: { id: '00000000-0000-0000-0000-000000000000', name: 'Example' },
 };
@@ -99,11 +100,11 @@ export function readTestValues(
 
 function toRequest(tool: Tool, origin: Origin, input: DirectInput): RunRequest {
   const supplied = Object.entries(input.environment ?? {}).map(([name, value]) => {
-    if (
-      tool.definition.environment.some((variable) => variable.name === name && variable.source === 'AGENT')
-    ) {
-      return { name, value, secret: false };
-    }
+    const isOwn = tool.definition.environment.some(
+      (variable) => variable.name === name && variable.source === 'AGENT',
+    );
+    // Any other may be meant for a tool that its code calls.
+    if (isOwn || tool.usesToolIds.length > 0) return { name, value, secret: false };
     throw InvalidError.at(
       ['environment', name],
       `${name} is not one of the tool's variables with source AGENT`,

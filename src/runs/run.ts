@@ -5,6 +5,7 @@ import { NothingDoneError } from '../platform/errors/errors.js';
 import type { LoggedRun } from '../run-store/logged-run.js';
 import type { QueuedRun, Sequence } from '../run-store/run-queue.js';
 import type { RunError, RunStatus, RunTrigger } from '../run-store/run-states.js';
+import type { FileInfo } from '../templates/body-files.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
 import type { Output } from './results/read-result.js';
 
@@ -28,6 +29,8 @@ export interface Run {
   output: Output;
   /** The output is `{contentType, base64}`. */
   isBinary: boolean;
+  file?: FileInfo;
+  embeddedFiles?: FileInfo[];
   truncated: boolean;
   masked: boolean;
   events?: Json[];
@@ -104,6 +107,8 @@ export function fromLog(logged: LoggedRun): Run {
   return {
     ...{ id, toolId, toolName, trigger, status, request, httpStatus, responseHeaders, finalUrl, error },
     headers: logged.headers,
+    file: logged.file,
+    embeddedFiles: logged.embeddedFiles,
     partialErrors: logged.partialErrors,
     startedAt: logged.startedAt.toISOString(),
     durationMs: logged.durationMs ?? 0,

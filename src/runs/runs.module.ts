@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { ApprovalGate } from './approval-gate.js';
 import { Decisions } from './decisions.js';
 import { DirectCalls } from './direct-calls.js';
+import { InputFiles } from './files/input-files.js';
+import { OutputFiles } from './files/output-files.js';
 import { RepliesModule } from './replies/replies.module.js';
 import { ResultReader } from './results/result-reader.js';
 import { RunClaims } from './run-claims.js';
@@ -19,6 +21,8 @@ const PROVIDERS = [
   RunWorker,
   RunWatch,
   ResultReader,
+  InputFiles,
+  OutputFiles,
   DirectCalls,
 ];
 

@@ -1,5 +1,5 @@
-import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { Demand } from '../catalog/tools/approval.js';
 import type { Json } from '../common/json.js';
 import { Limiter } from '../common/limiter.js';
@@ -15,12 +15,14 @@ import { A_RUN_ID } from '../run-store/run-id.js';
 import type { RunRequest } from '../run-store/run-request.js';
 import { RunWriter, type WriteRefusal } from '../run-store/run-writer.js';
 import type { RunRow, RunWrite } from '../run-store/write-runs.sql.js';
-import type { Outcome } from '../tool-kinds/executor.js';
+import type { Limits, Outcome } from '../tool-kinds/executor.js';
 import { ToolKinds } from '../tool-kinds/registry.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
-import { ActiveRun, type Asked, type Planned } from './active-run.js';
+import { ActiveRun, type Asked, type Host, type Planned } from './active-run.js';
 import { ApprovalGate, demandFor, toChanged, WaitInDoubt } from './approval-gate.js';
 import { checkCall, type Checked } from './check-call.js';
+import { InputFiles, takesFiles } from './files/input-files.js';
+import { OutputFiles } from './files/output-files.js';
 import { IdempotencyService } from './replies/idempotency.service.js';
 import { NO_RESULT } from './results/read-result.js';
 import { ResultReader } from './results/result-reader.js';
@@ -62,29 +64,33 @@ interface Attempt {
 export class Runs implements OnApplicationShutdown {
   private readonly limiter = new Limiter<number>(CALLS_IN_FLIGHT, CALLS_WAITING);
   private unfinished = 0;
+  private readonly host: Host;
 
   constructor(
     private readonly kinds: ToolKinds,
     private readonly writer: RunWriter,
     private readonly watch: RunWatch,
     private readonly results: ResultReader,
+    private readonly inputFiles: InputFiles,
+    private readonly outputFiles: OutputFiles,
     private readonly replies: IdempotencyService,
-    private readonly budget: ReplyBudget,
     private readonly claims: RunClaims,
     private readonly gate: ApprovalGate,
     private readonly metrics: Metrics,
+    budget: ReplyBudget,
   ) {
+    this.host = { budget, take: (active) => this.take(active) as Promise<Run> };
     metrics.gauge('toolyard_runs_in_flight', 'Runs that have started and not ended.', () => this.unfinished);
   }
 
   /** Returns the run, whatever became of the call. */
   run(ctx: Context, request: RunRequest): Promise<Run> {
-    return this.take(new ActiveRun(ctx, request, this.budget)) as Promise<Run>;
+    return this.host.take(new ActiveRun(ctx, request, this.host));
   }
 
   /** Returns nothing if this process did not move the run: it is still where it was, or someone else has it. */
   runStored(ctx: Context, request: RunRequest, id: string, stored: Stored): Promise<Run | undefined> {
-    return this.take(new ActiveRun(ctx, request, this.budget, id), stored);
+    return this.take(new ActiveRun(ctx, request, this.host, id), stored);
   }
 
   /** The masked request that a call would send. Throws a `RunFailure` if the call would be refused. */
@@ -102,7 +108,7 @@ export class Runs implements OnApplicationShutdown {
   private async take(active: ActiveRun, stored?: Stored): Promise<Run | undefined> {
     this.unfinished++;
     try {
-      let prepared = await this.prepare(active.ctx, active.request, active.id, active.masker);
+      let prepared = await this.prepare(active.ctx, active.request, active.id, active.masker, active);
       const demand = 'call' in prepared ? demandFor(prepared.call) : undefined;
       if (stored?.approved) {
         stored.approved.requireRight(demand);
@@ -116,7 +122,12 @@ export class Runs implements OnApplicationShutdown {
       }
       const attempt = await this.attempt(active, prepared, stored);
       active.stopClock();
-      const { run, row } = await this.describe(active, prepared.asked, attempt.outcome);
+      const { run, row } = await this.describe(
+        active,
+        prepared.asked,
+        attempt.outcome,
+        stored?.approved !== undefined,
+      );
       if (attempt.outcome.error instanceof WaitInDoubt) return { ...run, isLoggedWhole: false };
       run.isRead = 'plan' in prepared && !prepared.plan.hasSideEffects;
       const ended = await (stored && !attempt.claims
@@ -131,7 +142,13 @@ export class Runs implements OnApplicationShutdown {
     }
   }
 
-  private async prepare(ctx: Context, request: RunRequest, runId: string, masker: Masker): Promise<Prepared> {
+  private async prepare(
+    ctx: Context,
+    request: RunRequest,
+    runId: string,
+    masker: Masker,
+    limits?: Limits,
+  ): Promise<Prepared> {
     let checked: Checked | undefined;
     try {
       const { definition, approval, once } = request.tool;
@@ -140,10 +157,16 @@ export class Runs implements OnApplicationShutdown {
       const defaults = hasRule ? await executor.readDefaults?.(ctx, definition) : undefined;
       const { input, call } = (checked = checkCall(ctx, request, runId, masker, defaults));
       if (call instanceof RunFailure) throw call;
+      if (takesFiles(definition)) call.files = await this.inputFiles.resolve(call, limits);
       const plan = await executor.prepare(call);
       // A business key says that the call matters, whatever its method.
       if (once) plan.hasSideEffects = true;
-      return { asked: { input: masker.json(input), request: masker.json(plan.shown ?? null) }, call, plan };
+      const inputFiles = call.files && masker.json(Object.fromEntries(call.files));
+      return {
+        asked: { input: masker.json(input), request: masker.json(plan.shown ?? null), inputFiles },
+        call,
+        plan,
+      };
     } catch (error) {
       return { asked: { input: masker.json(checked?.input ?? null), request: null }, error };
     }
@@ -175,7 +198,8 @@ export class Runs implements OnApplicationShutdown {
     let delivery: Delivery = 'NOT_SENT';
     try {
       if (this.writer.isBackedUp) throw new VoidFailure('NOT_LOGGED');
-      leave = await this.limiter.acquire(ctx.account.id, signal);
+      // A nested run has its parent's place. Waiting for another, it could wait for that very parent.
+      if (!request.origin.parentRunId) leave = await this.limiter.acquire(ctx.account.id, signal);
       wanted = this.claims.of(call);
       // A plain read is safe to lose, so it saves a commit and is logged when it ends.
       if (plan.hasSideEffects || wanted.length > 0 || stored)
@@ -216,6 +240,7 @@ export class Runs implements OnApplicationShutdown {
     active: ActiveRun,
     asked: Asked,
     outcome: Outcome,
+    hasWaited: boolean,
   ): Promise<{ run: Run; row: RunRow }> {
     const { ctx, request, signal, masker } = active;
     const { error, delivery, result: raw } = outcome;
@@ -228,12 +253,11 @@ export class Runs implements OnApplicationShutdown {
     };
     try {
       const result = raw ? await this.results.read(ctx.account.id, raw, masker, reading) : NO_RESULT;
-      return active.describe(
-        asked,
-        outcome,
-        result,
-        result.problem ? new RunFailure('http_error', result.problem) : failure,
-      );
+      if (result.problem)
+        return active.describe(asked, outcome, result, new RunFailure('http_error', result.problem));
+      const hasBytes = (result.isBinary || outcome.bytesSizes) && !failure && !outcome.truncated;
+      const kept = hasBytes && (await this.outputFiles.keep(active, outcome, result, hasWaited));
+      return active.describe(asked, outcome, kept ? { ...result, ...kept } : result, failure);
     } catch (unreadable) {
       // The call has been made, so it gets its row even if its result cannot be masked or written out.
       return active.describe(asked, outcome, NO_RESULT, active.toFailure(unreadable, delivery));

@@ -33,7 +33,7 @@ export class StoredRequests {
       requestRun(conversation, attachment, { trigger: origin.trigger, arguments: stored.arguments }),
     );
     // It is checked as a call under a rule is, even if its rule has been removed since.
-    return { ...request, origin, approvals: request.approvals ?? [] };
+    return { ...request, origin, fetched: stored.fetched, approvals: request.approvals ?? [] };
   }
 
   private async revive(

@@ -1,6 +1,8 @@
 import { type JsonObject, toText } from '../common/json.js';
 import { cutText } from '../common/text.js';
+import { withHandles } from '../run-store/files/embedded-bytes.js';
 import type { Run } from '../runs/run.js';
+import type { FileInfo } from '../templates/body-files.js';
 import { IN_DOUBT } from '../tool-kinds/run-failure.js';
 
 const WAITS =
@@ -27,8 +29,9 @@ export function toModelText(run: Run, maxChars: number): string {
 }
 
 /** These come after the output, so that neither a filter nor a cut loses them. */
-function describeNotes({ headers, partialErrors }: Run): string[] {
+function describeNotes({ headers, partialErrors, embeddedFiles = [] }: Run): string[] {
   const notes = [
+    ...embeddedFiles.map(describeFile),
     partialErrors && `The result is incomplete. GraphQL errors: ${partialErrors.join('; ')}`,
     headers &&
       `Headers: ${Object.entries(headers)
@@ -39,16 +42,22 @@ function describeNotes({ headers, partialErrors }: Run): string[] {
 }
 
 function describeOutput(
-  { output, isBinary, contentLength, truncated, error }: Run,
+  { output, isBinary, contentLength, truncated, error, file, embeddedFiles }: Run,
   maxChars: number,
 ): string {
+  if (file) return `[${describeFile(file)}]`;
   if (isBinary) {
     const type = toText((output as JsonObject).contentType ?? '');
     return `[A binary result that cannot be shown as text: ${type}, ${contentLength} bytes${truncated ? ', truncated' : ''}.]`;
   }
-  const text = output === null ? '' : toText(output);
+  const plain = output === null ? '' : toText(output);
+  const text = embeddedFiles ? withHandles(plain, embeddedFiles) : plain;
   const shown = cutText(text, maxChars).toWellFormed();
   if (text.length <= maxChars && !truncated) return shown.trim() && shown;
   const whole = `${truncated ? 'more than ' : ''}${text.length}`;
   return `${shown}\n[Truncated: cut after ${shown.length} of ${whole} characters.${error ? '' : ' The call succeeded.'}]`;
+}
+
+function describeFile({ id, name, contentType, size }: FileInfo): string {
+  return `File ${id}: ${JSON.stringify(name)}, ${contentType}, ${size} bytes. A tool that takes a file takes this handle.`;
 }

@@ -10,7 +10,8 @@ import {
   parseJson,
   tryParseJson,
 } from '../common/json.js';
-import type { Argument } from './definition.js';
+import { FILE_ID, isFileUrl } from './body-files.js';
+import type { Argument, DataType } from './definition.js';
 import { compileSchema } from './json-schema.js';
 import { hasType, meansNothing, mendValue, typeOf, typesOf } from './mend-value.js';
 import { WITHHELD } from './withheld.js';
@@ -33,8 +34,13 @@ type Check = (given: Json | undefined) => { value?: Json; problems: string[] };
 /** The whole JSON Schema of an argument: its `dataType`, narrowed by its `schema`. */
 export function schemaOf({ dataType, schema = {} }: Argument): JsonObject {
   if (dataType === 'ANY' || schema.type !== undefined) return schema;
-  const type = dataType.toLowerCase();
+  const type = jsonTypeOf(dataType);
   return { type: typesOf(schema).includes('null') ? [type, 'null'] : type, ...schema };
+}
+
+/** A file is given as its handle or its URL. */
+function jsonTypeOf(dataType: DataType): string {
+  return dataType === 'FILE' ? 'string' : dataType.toLowerCase();
 }
 
 /** Reads arguments as a model hands them over: an object, JSON text, or nothing. A string back is the problem. */
@@ -102,7 +108,7 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
   const { name, dataType, required, defaultValue } = argument;
   const schema = schemaOf(argument);
   const types = typesOf(schema);
-  const own = dataType === 'NUMBER' ? ['number', 'integer', 'null'] : [dataType.toLowerCase(), 'null'];
+  const own = dataType === 'NUMBER' ? ['number', 'integer', 'null'] : [jsonTypeOf(dataType), 'null'];
   if (dataType !== 'ANY' && !types.every((type) => own.includes(type))) {
     refuse('schema', `The schema of "${name}" names a type other than its dataType, ${dataType}`);
   }
@@ -112,7 +118,7 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
   const checkValue = (given: Json): ReturnType<Check> => {
     // The call is refused for the secret that it lacks, which says more than its type would.
     if (given === WITHHELD) return { value: given, problems: [] };
-    const value = mendValue(given, schema);
+    const value = dataType === 'FILE' && typeof given === 'string' ? given.trim() : mendValue(given, schema);
     if (!hasType(value, types)) {
       const wanted = [...new Set(types)].map(withArticle).join(' or ');
       return { problems: [` must be ${wanted}, not ${withArticle(typeOf(value))}`] };
@@ -121,6 +127,8 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
       return { problems: [` is nested deeper than ${MAX_JSON_DEPTH} levels`] };
     if (!isWellFormedJson(value))
       return { problems: [' holds half of a surrogate pair, which is not valid Unicode'] };
+    if (dataType === 'FILE' && typeof value === 'string' && !FILE_ID.test(value) && !isFileUrl(value))
+      return { problems: [" must be a file's handle, such as file_1a2b…, or an http or https URL"] };
     const problems = validate?.(value).map(
       ({ pointer, message }) => `${pointer && ` at ${pointer}`} ${message}`,
     );
@@ -136,7 +144,7 @@ function compileArgument(argument: Argument, refuse: (field: string, message: st
     // An empty date is a field left blank. A `minLength` or a `pattern` is there to refuse empty text.
     const isBlank = (): boolean =>
       (given === '' && 'format' in schema && !('minLength' in schema || 'pattern' in schema)) ||
-      meansNothing(given ?? null, schema);
+      meansNothing(given ?? null, dataType === 'FILE' ? { type: 'object' } : schema);
     if (checked && (checked.problems.length === 0 || required || !isBlank())) return checked;
     return fallback ?? { problems: required ? [' is required'] : [] };
   };

@@ -1,14 +1,15 @@
 import { compileGraphql } from './compile-graphql.js';
 import { compileJson } from './compile-json.js';
-import { compileEncoded, compileParameters, type Pair, toQueryString } from './compile-parameters.js';
+import { compileMultipart, MULTIPART } from './compile-multipart.js';
+import { compileEncoded, compileParameters, toQueryString } from './compile-parameters.js';
 import { compileXml } from './compile-xml.js';
 import type { Parameter, RequestTemplate } from './definition.js';
 import { join, type Render } from './parts.js';
 import type { Scope } from './scope.js';
+import { Values } from './values.js';
 
 const FORM = 'application/x-www-form-urlencoded';
-const MULTIPART = 'multipart/form-data';
-const BOUNDARY = /toolyard-part-\d{8}/g;
+const NOT_MULTIPART = `a form, unless Content-Type is ${MULTIPART}`;
 
 const JSON_LINES = /nd-?json|json-?l(ines)?$/;
 
@@ -36,6 +37,8 @@ export function compileBody(
     return compileForm(form, mediaType, scope);
   }
   if (!body) return () => undefined;
+  const file = scope.takeFile(body);
+  if (file) return (values) => toFileBody(file, values, mediaType);
 
   const inferred = /^\s*[{[]/.test(body) ? 'application/json' : 'text/plain; charset=utf-8';
   const render = compileText(body, mediaType ?? inferred, scope);
@@ -44,6 +47,13 @@ export function compileBody(
     const text = render(values);
     return text === undefined ? undefined : { text, contentType };
   };
+}
+
+function toFileBody(name: string, { files }: Values, mediaType?: string): Body | undefined {
+  const text = files?.place(name, false);
+  return text === undefined
+    ? undefined
+    : { text, contentType: mediaType ? undefined : files?.byName.get(name)?.contentType };
 }
 
 function compileText(body: string, mediaType: string, scope: Scope): Render<string | undefined> {
@@ -55,6 +65,7 @@ function compileText(body: string, mediaType: string, scope: Scope): Render<stri
   const parts = scope.parse(body);
   if (mediaType !== FORM) return (values) => join(parts, values);
   const render = compileParameters(compileEncoded(parts, ['body'], scope), scope);
+  scope.refuseFiles(['body'], 'a form-encoded body');
   return (values) => toQueryString(render(values));
 }
 
@@ -66,34 +77,11 @@ function compileJsonLines(body: string, scope: Scope): Render<string> {
 }
 
 function compileForm(form: Parameter[], mediaType: string | undefined, scope: Scope): Render<Body> {
-  if (mediaType === MULTIPART) {
-    const render = compileParameters(form, scope, String);
-    return (values) => toMultipart(render(values));
-  }
+  if (mediaType === MULTIPART) return compileMultipart(form, scope);
   if (mediaType && mediaType !== FORM) {
     scope.refuse(['form'], `form is sent as ${FORM} or ${MULTIPART}, but Content-Type says ${mediaType}`);
   }
   const render = compileParameters(form, scope);
+  scope.refuseFiles(['form'], NOT_MULTIPART);
   return (values) => ({ text: toQueryString(render(values)), contentType: mediaType ? undefined : FORM });
-}
-
-function toMultipart(fields: Pair[]): Body {
-  const boundary = chooseBoundary(fields);
-  const sections = fields.map(([key, value = '']) => {
-    const name = key.replace(/["\r\n\\]/g, encodeURIComponent);
-    return `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
-  });
-  return {
-    text: `${sections.join('')}--${boundary}--\r\n`,
-    contentType: `${MULTIPART}; boundary=${boundary}`,
-  };
-}
-
-/** The first that no field holds. It is not random, so that a request renders again exactly as it was approved. */
-function chooseBoundary(fields: Pair[]): string {
-  const taken = new Set(fields.flat().join('\n').toLowerCase().match(BOUNDARY));
-  for (let count = 0; ; count++) {
-    const boundary = `toolyard-part-${String(count).padStart(8, '0')}`;
-    if (!taken.has(boundary)) return boundary;
-  }
 }

@@ -1,5 +1,6 @@
 import type { Issue } from '../common/issue.js';
 import type { Json } from '../common/json.js';
+import { BodyFiles, type BodyPiece, type FileInfo, showPieces } from './body-files.js';
 import { compileBody } from './compile-body.js';
 import { compileHeaders } from './compile-headers.js';
 import { compileUrl } from './compile-url.js';
@@ -13,6 +14,8 @@ export interface RenderedRequest {
   url: string;
   headers: Header[];
   body: string | null;
+  /** For a body with files, which `body` then only shows. */
+  pieces?: BodyPiece[];
 }
 
 export interface CompiledRequest {
@@ -25,14 +28,19 @@ export interface CompiledRequest {
   unfilled: string[];
   isGraphql: boolean;
   /** Takes well-formed text only. The request must not be sent while there are issues. */
-  render(values: ReadonlyMap<string, Json>): { request: RenderedRequest; issues: Issue[] };
+  render(
+    values: ReadonlyMap<string, Json>,
+    files?: ReadonlyMap<string, FileInfo>,
+  ): { request: RenderedRequest; issues: Issue[] };
 }
 
 /** Compiles a template once, so that a call only joins text. */
 export function compileRequest(template: RequestTemplate & Inputs, hasCredential = false): CompiledRequest {
   const scope = new Scope(template);
   const url = compileUrl(template.url, template.queryParams, scope);
+  scope.refuseFiles(['url'], 'the URL');
   const renderHeaders = compileHeaders(template.headers, scope);
+  scope.refuseFiles(['headers'], 'a header');
   const renderBody = compileBody(template, scope);
 
   const { hostArgument } = url;
@@ -53,12 +61,16 @@ export function compileRequest(template: RequestTemplate & Inputs, hasCredential
     used: scope.used,
     unfilled: [...scope.unfilled],
     isGraphql: scope.isGraphql,
-    render(byName) {
-      const values = new Values(byName);
+    render(byName, files) {
+      const values = new Values(byName, files && new BodyFiles(files));
       const body = renderBody(values);
       const headers = withContentType(renderHeaders(values), body?.contentType);
       const request = { method: template.method, url: url.render(values), headers, body: body?.text ?? null };
-      return { request, issues: values.issues };
+      const pieces = body && values.files?.cut(body.text);
+      return {
+        request: pieces ? { ...request, body: showPieces(pieces), pieces } : request,
+        issues: values.issues,
+      };
     },
   };
 }

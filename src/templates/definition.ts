@@ -1,7 +1,7 @@
 import type { JsonObject } from '../common/json.js';
 
 export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD'] as const;
-export const DATA_TYPES = ['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'ANY'] as const;
+export const DATA_TYPES = ['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'FILE', 'ANY'] as const;
 export const STYLES = ['form', 'spaceDelimited', 'pipeDelimited', 'deepObject'] as const;
 export const SOURCES = ['TOOL', 'AGENT'] as const;
 /** What a template may name beside its tool's own inputs. The run gives the values. */

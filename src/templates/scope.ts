@@ -27,6 +27,25 @@ export class Scope {
     return this.arguments.has(name) || this.variables.has(name) || RUN_PLACEHOLDERS.includes(name);
   }
 
+  /** The file argument that is the whole of a text, if one is. It counts as used. */
+  takeFile(text: string): string | undefined {
+    const name = /^\{(.+)\}$/.exec(text.trim())?.[1] ?? '';
+    if (this.arguments.get(name)?.dataType !== 'FILE') return undefined;
+    this.used.add(name);
+    return name;
+  }
+
+  /** Refuses each file that has been used since the last such check. */
+  refuseFiles(path: Issue['path'], place: string): void {
+    for (const { name, dataType } of this.arguments.values()) {
+      if (dataType === 'FILE' && this.used.delete(name))
+        this.refuse(
+          path,
+          `The file {${name}} cannot go in ${place}. It can be a part of a multipart form, the whole body, or base64 in a body`,
+        );
+    }
+  }
+
   argumentsIn(parts: Part[]): Argument[] {
     return parts.filter(isPlaceholder).flatMap(({ name }) => this.arguments.get(name) ?? []);
   }

@@ -1,14 +1,16 @@
 import type { AnyDefinition } from '../catalog/tools/callable.js';
-import { Abort } from '../common/abort.js';
-import type { Json, JsonObject } from '../common/json.js';
+import { Abort, type Signal } from '../common/abort.js';
+import { type Json, type JsonObject, JsonText } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
+import type { Body } from '../platform/egress/decode-reply.js';
 import type { Delivery } from '../platform/egress/exchange.js';
 import { ReplyAllowance } from '../platform/egress/reply-budget.js';
 import { Masker } from '../platform/secrets/masker.js';
 import type { Sequence } from '../run-store/run-queue.js';
 import type { RunRequest } from '../run-store/run-request.js';
+import type { RunError } from '../run-store/run-states.js';
 import type { Effect } from '../run-store/run-writer.js';
-import type { Body } from '../platform/egress/decode-reply.js';
+import type { FileInfo } from '../templates/body-files.js';
 
 /** Makes the calls of one kind of tool. The run's lifecycle does everything around them. */
 export interface Executor<D extends AnyDefinition, P extends Plan = Plan> {
@@ -28,6 +30,8 @@ export interface Call<D extends AnyDefinition = AnyDefinition> {
   request: RunRequest<D>;
   arguments: Map<string, Json>;
   variables: Map<string, string>;
+  /** The file of each `FILE` argument that was given. */
+  files?: ReadonlyMap<string, FileInfo>;
   runId: string;
   /** The arguments and variables whose values are never shown. */
   secretNames: Set<string>;
@@ -49,6 +53,20 @@ export interface Limits {
   /** Aborts when the run's time is up, or it is cancelled. */
   signal: Abort;
   allowance: ReplyAllowance;
+  /** How much of its time the run has used. */
+  readonly ageMs: number;
+  /** Makes a run on this one's behalf, which is cancelled when `until` aborts. */
+  runNested(request: RunRequest, until: Signal): Promise<NestedRun>;
+}
+
+/** What the code that asked for a run learns of it. */
+export interface NestedRun {
+  id: string;
+  output: Json | JsonText;
+  file?: FileInfo;
+  httpStatus?: number;
+  truncated: boolean;
+  error?: RunError;
 }
 
 /** What a call gave back, before it is parsed, filtered and masked. */
@@ -77,6 +95,10 @@ export interface Outcome {
   responseHeaders?: Record<string, string>;
   contentLength?: number;
   finalUrl?: string;
+  /** Where the result came from, which may give it a name. */
+  sourceUrl?: string;
+  /** The size of each `bytes` value that the result holds as base64. */
+  bytesSizes?: number[];
   truncated?: boolean;
   stdout?: string;
   events?: Json[];

@@ -44,7 +44,14 @@ export class Generator {
     const { client } = this;
     const credentials = [];
     for (const signIn of this.signIns())
-      credentials.push(await client.credentials.create({ name: this.name(), origins: [ORIGIN], ...signIn }));
+      credentials.push(
+        await client.credentials.create({
+          name: this.name(),
+          origins: [ORIGIN],
+          rateLimit: this.rateLimit(),
+          ...signIn,
+        }),
+      );
     for (const { id } of credentials) await client.tools.create({ ...this.tool(), credentialId: id });
     await client.tools.create({ name: 'CON', method: 'GET', url: ORIGIN });
     await client.tools.create({ name: 'con', method: 'GET', url: ORIGIN });
@@ -107,6 +114,7 @@ export class Generator {
         return credentials.update(id, {
           name: this.name(),
           origins: [ORIGIN, `https://a${this.count}.example.com`],
+          rateLimit: this.rateLimit(),
           ...signIn,
         });
       },
@@ -169,10 +177,15 @@ export class Generator {
       allowDuplicateCalls: this.next(2) === 0,
       approval: this.pick([null, {}, this.approval('limit > `3`')]),
       once: this.pick([null, { key: 'k:{order}' }, { key: '{order}', windowSeconds: 60 }]),
+      rateLimit: this.rateLimit(),
       timeoutMs: 1 + this.next(9000),
       responseFilter: this.pick([null, 'items[].id']),
       maxResultChars: 1 + this.next(9000),
     };
+  }
+
+  private rateLimit() {
+    return this.pick([null, { requests: 1 + this.next(9), perSeconds: 60 }, { perSeconds: 1, requests: 5 }]);
   }
 
   private tool(): Schemas['CreateTool'] {
@@ -272,6 +285,7 @@ export class Generator {
         moduleId: module.id,
         function: 'lookup',
         waivedGuards: ['APPROVAL'],
+        usesToolIds: [module.tools[0]!.id, (await this.any(this.client.tools)).id],
         file: files[1]!.name,
       },
       description: this.pick([undefined, '', this.text()]),

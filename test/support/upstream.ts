@@ -11,6 +11,7 @@ export interface Received {
   headers: IncomingHttpHeaders;
   rawHeaders: string[];
   body: string;
+  bytes: Buffer;
 }
 
 /** What it returns is sent as JSON. To answer in any other way, it uses `response` and returns nothing or that. */
@@ -33,7 +34,9 @@ export class Upstream {
       const bytes = await buffer(incoming).catch(() => undefined);
       if (!endpoint || !bytes) return void response.writeHead(404).end();
       const { method = '', headers, rawHeaders } = incoming;
-      const request = { method, path, headers, rawHeaders, body: bytes.toString() };
+      const request = { method, path, headers, rawHeaders, body: bytes.toString() } as Received;
+      // Not enumerable, since many endpoints echo their request.
+      Object.defineProperty(request, 'bytes', { value: bytes });
       endpoint.requests.push(request);
       const result = await endpoint.handler(request, response);
       if (result !== undefined && result !== response)

@@ -1,14 +1,13 @@
 import { Checkbox, NativeSelect, NumberInput, Stack, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import { type ReactNode, useState } from 'react';
-import { type Field, number, text } from '../forms/field';
+import { type Field, number, text, WHOLE } from '../forms/field';
 import { labelled } from '../forms/options';
 import { describeSeconds } from '../ui/format';
 
 export const EACH_OF_SKILL = "Wait for a person's approval of each of the skill's tools";
 
 const DAY_SECONDS = 86_400;
-const SECONDS = { min: 1, allowDecimal: false, allowNegative: false, hideControls: true };
 const DECIDERS = labelled({ STAFF: 'Staff', HOST: "Staff, or the agent's host" });
 
 interface RuleProps<Rule> {
@@ -69,7 +68,7 @@ export function ApprovalFields({
             />
             <NumberInput
               label="Expires after (seconds)"
-              {...SECONDS}
+              {...WHOLE}
               placeholder={String(DAY_SECONDS)}
               description={`That is ${describeSeconds(rule.value.expiresInSeconds || DAY_SECONDS)}.`}
               {...number(rule, 'expiresInSeconds')}
@@ -100,7 +99,7 @@ export function OnceFields({ field }: { field: Field<Schemas['Once'] | null | un
           />
           <NumberInput
             label="Taken for (seconds)"
-            {...SECONDS}
+            {...WHOLE}
             placeholder="For good"
             description={
               rule.value.windowSeconds
@@ -108,6 +107,39 @@ export function OnceFields({ field }: { field: Field<Schemas['Once'] | null | un
                 : 'Left empty, for good.'
             }
             {...number(rule, 'windowSeconds')}
+          />
+        </div>
+      )}
+    </Rule>
+  );
+}
+
+export function RateLimitFields({
+  field,
+}: {
+  field: Field<Schemas['RateLimit'] | null | undefined>;
+}): ReactNode {
+  return (
+    <Rule<Schemas['RateLimit']>
+      field={field}
+      label="Limit the rate of requests"
+      blank={{ requests: 10, perSeconds: 1 }}
+    >
+      {(rule) => (
+        <div className="field-row">
+          <NumberInput
+            label="Requests"
+            withAsterisk
+            {...WHOLE}
+            description="A call waits for its turn, within its timeout."
+            {...number(rule, 'requests')}
+          />
+          <NumberInput
+            label="In any window of (seconds)"
+            withAsterisk
+            {...WHOLE}
+            description={`That is ${describeSeconds(rule.value.perSeconds || 1)}.`}
+            {...number(rule, 'perSeconds')}
           />
         </div>
       )}

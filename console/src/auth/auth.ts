@@ -1,6 +1,7 @@
 import { type Schemas, Toolyard, ToolyardError } from '@toolyard/sdk';
 import { createContext, use } from 'react';
 import { fetchOnce } from '../api/fetch-once';
+import { SERVICE_URL } from '../ui/addresses';
 import { sentence } from '../ui/format';
 
 export interface SignedIn {
@@ -22,7 +23,7 @@ export async function identify(apiKey: string): Promise<SignedIn> {
   // Anything else cannot go in a header, and would look like a lost connection.
   if (!/^[ -~]+$/.test(apiKey)) throw new Error('Paste an API key, with nothing around it.');
   const client = new Toolyard({
-    baseUrl: location.origin,
+    baseUrl: SERVICE_URL,
     apiKey,
     retries: 1,
     exactDecimals: true,

@@ -9,7 +9,7 @@ import { rowIdOf, storedOf } from '../forms/row-marks';
 import { withSuggestedRows } from '../forms/rows';
 import { removeRow, useUndo } from '../forms/undo';
 import { Variables } from '../forms/variables';
-import { AboutFields, LimitFields, SafeguardFields } from '../tools/settings-fields';
+import { AboutFields, LimitFields, SafeguardFields, UsedToolsField } from '../tools/settings-fields';
 import { Disclosure } from '../ui/disclosure';
 import { Empty } from '../ui/empty';
 import { TextLink } from '../ui/links';
@@ -149,6 +149,7 @@ function ToolFields({ tool, found }: { tool: Field<FunctionTool>; found: Found }
         <Variables field={withSuggestedRows(at(tool, 'environment'), read)} hasSource />
       </div>
       <SafeguardFields tool={tool} />
+      {found.parameters.some(({ name }) => name === 'ctx') && <UsedToolsField tool={tool} />}
       <Disclosure reveal={tool.issues.length > 0}>
         <summary>Limits</summary>
         <Stack gap="sm">

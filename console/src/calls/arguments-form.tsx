@@ -1,8 +1,11 @@
 import { Group, NativeSelect, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
-import { type ChangeEvent, type ReactNode, useState } from 'react';
+import { type ChangeEvent, Fragment, type ReactNode, useState } from 'react';
 import { errorOf, issuesUnder } from '../forms/field';
 import type { Issue } from '../forms/problems';
 import { type Input, toFields, toJsonText, type Typed, typedFor } from './call-values';
+import { UploadButton } from './files';
+
+const HINTS: Record<string, string> = { any: 'JSON, or text', file: "A file's handle, or a public URL" };
 
 interface Props {
   inputs: Input[];
@@ -15,6 +18,8 @@ export function ArgumentsForm({ inputs, typed, onChange, issues = [] }: Props): 
   const [refused, setRefused] = useState<{ json: string; problem: string }>();
   const isJson = typed.json !== undefined;
   if (inputs.length === 0 && !isJson) return <Text c="dimmed">It takes no arguments.</Text>;
+  const fill = ({ name }: Input, text: string): void =>
+    onChange({ fields: { ...typed.fields, [name]: text } });
   const switchMode = (): void => {
     if (typed.json === undefined) return onChange({ ...typed, json: toJsonText(inputs, typed) });
     const spread = toFields(inputs, typed.json);
@@ -41,13 +46,17 @@ export function ArgumentsForm({ inputs, typed, onChange, issues = [] }: Props): 
         />
       ) : (
         inputs.map((input, index) => (
-          <ArgumentInput
-            key={index}
-            input={input}
-            value={typedFor(typed, input.name)}
-            error={errorOf({ issues: issuesUnder(issues, input.name) })}
-            onChange={({ target }) => onChange({ fields: { ...typed.fields, [input.name]: target.value } })}
-          />
+          <Fragment key={index}>
+            <ArgumentInput
+              input={input}
+              value={typedFor(typed, input.name)}
+              error={errorOf({ issues: issuesUnder(issues, input.name) })}
+              onChange={({ target }) => fill(input, target.value)}
+            />
+            {input.type === 'file' && (
+              <UploadButton onUploaded={({ id }) => fill(input, id)}>{`Upload ${input.name}`}</UploadButton>
+            )}
+          </Fragment>
         ))
       )}
     </Stack>
@@ -64,8 +73,7 @@ interface InputProps {
 function ArgumentInput({ input, ...bound }: InputProps): ReactNode {
   const { name, type, required, description, choices, byDefault, secret } = input;
   const shared = { ...bound, label: name, description, withAsterisk: required };
-  const placeholder =
-    byDefault === undefined ? (type === 'any' ? 'JSON, or text' : type) : `Default: ${byDefault}`;
+  const placeholder = byDefault === undefined ? (HINTS[type] ?? type) : `Default: ${byDefault}`;
   if (choices) {
     const options = new Map(choices.map(({ value, label }) => [value, label]));
     // A value that is not among the choices is shown all the same, because it would be sent.

@@ -52,7 +52,7 @@ export function fromArgument({
   const hasDefault = typeof defaultValue === 'string' || Boolean(hasValue);
   const whole = {
     type: dataType.toLowerCase(),
-    ...schema,
+    ...(dataType !== 'FILE' && schema),
     description,
     default: defaultValue ?? schema?.default,
   };

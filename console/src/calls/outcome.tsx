@@ -7,6 +7,7 @@ import { ErrorText } from '../ui/error-text';
 import { toText } from '../ui/format';
 import { TextLink } from '../ui/links';
 import { MAY_HAVE_HAPPENED } from '../ui/notices';
+import { Files, ResultFiles } from './files';
 
 const DELIVERY = {
   NOT_SENT: 'Nothing was sent.',
@@ -77,10 +78,15 @@ export function ReplyHeaders({ headers }: { headers: Record<string, string> | nu
   );
 }
 
-export function RunInput({ run: { input, request, approval } }: { run: Schemas['LogDetail'] }): ReactNode {
+export function RunInput({
+  run: { input, inputFiles = {}, request, approval },
+}: {
+  run: Schemas['LogDetail'];
+}): ReactNode {
   return (
     <>
       <CodeBlock label="Input" value={input ?? {}} isExact={approval !== null} />
+      <Files files={Object.entries(inputFiles)} />
       <Request request={request} isExact={approval !== null} />
     </>
   );
@@ -93,7 +99,10 @@ export function RunData({ run }: { run: Schemas['LogDetail'] }): ReactNode {
       <RunInput run={run} />
       <RunError error={run.error} />
       <PartialErrors errors={run.partialErrors} />
-      {(run.output !== null || run.status === 'SUCCESS') && <CodeBlock label="Output" value={run.output} />}
+      {!run.file && (run.output !== null || run.status === 'SUCCESS') && (
+        <CodeBlock label="Output" value={run.output} />
+      )}
+      <ResultFiles file={run.file} embeddedFiles={run.embeddedFiles} />
       {run.stdout && <CodeBlock label="Printed" value={run.stdout} />}
     </>
   );

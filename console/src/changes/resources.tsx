@@ -3,6 +3,7 @@ import { Text } from '@mantine/core';
 import type { Toolyard } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { type Read, useRead } from '../api/hooks';
+import { BASE_PATH } from '../ui/addresses';
 import { TextLink } from '../ui/links';
 import { nounOf, type ResourceType, type Summary } from './labels';
 
@@ -50,7 +51,7 @@ export function useResources(type: ResourceType, enabled = true): Read<Resource[
 
 /** The list to go to, if the open page is this resource's own. */
 export function findWayOut({ resourceType, resourceId }: Subject): string | undefined {
-  const [, section, id] = location.pathname.split('/');
+  const [, section, id] = location.pathname.slice(BASE_PATH.length).split('/');
   return section === KINDS[resourceType].read && id === String(resourceId) ? `/${section}` : undefined;
 }
 

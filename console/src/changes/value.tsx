@@ -12,7 +12,7 @@ import { ResourceName } from './resources';
 const REFERENCES: [RegExp, ResourceType][] = [
   [/^(llm\.)?credentialId$/, 'CREDENTIAL'],
   [/^(moduleId|dependencyIds)$/, 'MODULE'],
-  [/^(toolIds?|tools\[[^\]]*\]\.toolId|tools \(order\))$/, 'TOOL'],
+  [/^(toolIds?|usesToolIds|tools\[[^\]]*\]\.toolId|tools \(order\))$/, 'TOOL'],
   [/^agentIds?$/, 'AGENT'],
   [/^skillId$/, 'SKILL'],
 ];

@@ -75,6 +75,9 @@ export function text<K extends string>(parent: Having<K, string>, key: K): Bound
 export const list = <K extends string>(parent: Having<K, string[]>, key: K): Bound<string[]> =>
   bind<K, string[]>(parent, key, []);
 
+/** The props of a `NumberInput` for a count. */
+export const WHOLE = { min: 1, allowDecimal: false, allowNegative: false, hideControls: true };
+
 export function number<K extends string>(parent: Having<K, number>, key: K): Bound<number | string> {
   const bound = bind<K, number | string>(parent, key, '');
   return {

@@ -23,7 +23,7 @@ interface Versions<T = unknown> {
 }
 
 // Half of one of these and half of another would mean something that neither side chose.
-const INDIVISIBLE = ['schema', 'value', 'trigger', 'triggers'];
+const INDIVISIBLE = ['schema', 'value', 'trigger', 'triggers', 'rateLimit'];
 // An empty list of states means all of them, and two pins of one package cannot both hold.
 const NOT_SETS = ['states', 'requirements'];
 // In each group the first field decides whether the others count.

@@ -2,6 +2,7 @@ import type { Schemas } from '@toolyard/sdk';
 
 export const RUN_TRIGGERS: Record<Schemas['LogEntry']['trigger'], string> = {
   AGENT: 'Model call',
+  TOOL: 'Another tool',
   DIRECT: 'Direct call',
   TEST: 'Test',
   STATE_ENTERED: 'State entered',
@@ -19,6 +20,7 @@ export const RUN_ERRORS: Record<Schemas['RunError']['code'], string> = {
   tool_changed: 'Changed while it waited',
   repeat_limit: 'Repeat limit',
   duplicate_call: 'Duplicate call',
+  rate_limited: 'Rate limit',
   egress_blocked: 'Address not allowed',
   network_error: 'Network error',
   timeout: 'Timeout',

@@ -28,5 +28,6 @@ export function useLogFilters(): Filter[] {
       more: true,
     },
     { name: 'sessionId', label: 'Session id', hint: 'ses_…', more: true },
+    { name: 'parentRunId', label: 'Made by run', hint: 'run_…', more: true },
   ];
 }

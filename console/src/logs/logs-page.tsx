@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation, useNavigate, useParams } from 'react-router';
 import { useWrite } from '../api/hooks';
 import { type Column, DataTable } from '../ui/data-table';
+import { download } from '../ui/download';
 import { Empty } from '../ui/empty';
 import { Filters, NoMatches, useFilterQuery } from '../ui/filters';
 import { count, duration } from '../ui/format';
@@ -51,12 +52,6 @@ function RunLink({ run }: { run: Entry }): ReactNode {
       </TextLink>
     </span>
   );
-}
-
-function download(file: Blob, name: string): void {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }
 
 export function LogsPage(): ReactNode {

@@ -2,7 +2,7 @@ import { Group, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useRun } from '../api/catalogue';
-import { useWrite } from '../api/hooks';
+import { useRead, useWrite } from '../api/hooks';
 import { RunWithDecision } from '../approvals/decision';
 import { ReplyHeaders } from '../calls/outcome';
 import { Action } from '../ui/action';
@@ -82,8 +82,16 @@ function Heading({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Links({ run: { id, toolId, toolChangeId, sessionId, status, holdsKey } }: { run: Run }): ReactNode {
+function Links({
+  run: { id, toolId, toolChangeId, sessionId, parentRunId, status, holdsKey },
+}: {
+  run: Run;
+}): ReactNode {
   const cancel = useWrite((client) => client.logs.cancel(id));
+  const { data: hasNested } = useRead(
+    ['nested', id, status],
+    async (client) => (await client.logs.list({ parentRunId: id, limit: 1 })).results.length > 0,
+  );
   const small = { variant: 'default', size: 'xs' };
   return (
     <>
@@ -96,6 +104,16 @@ function Links({ run: { id, toolId, toolChangeId, sessionId, status, holdsKey } 
         {toolChangeId && (
           <Action {...small} needs="read" to={`/activity/${toolChangeId}/after`}>
             Tool as it was
+          </Action>
+        )}
+        {parentRunId && (
+          <Action {...small} needs="read" to={`/logs/${parentRunId}`}>
+            Open the run that made it
+          </Action>
+        )}
+        {hasNested && (
+          <Action {...small} needs="read" to={`/logs?parentRunId=${id}`}>
+            Runs that it made
           </Action>
         )}
         {sessionId && (

@@ -4,6 +4,7 @@ import { type Schemas, ToolyardError } from '@toolyard/sdk';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useWrite } from '../api/hooks';
 import { useAuth } from '../auth/auth';
+import { UploadButton } from '../calls/files';
 import { onSubmit } from '../forms/submit';
 import { Failure } from '../ui/notices';
 import { isUnfinished } from './turn-ending';
@@ -89,6 +90,12 @@ export function Composer({
               Try again
             </Button>
           )}
+          <UploadButton
+            sessionId={session.id}
+            onUploaded={({ id, name }) => setText((since) => `${since} [Attached ${name}: ${id}]`.trim())}
+          >
+            Attach a file
+          </UploadButton>
           <Button type="submit" size="xs" ml="auto" loading={isBusy}>
             Send
           </Button>

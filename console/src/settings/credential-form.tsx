@@ -1,6 +1,7 @@
 import { NativeSelect, TagsInput, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
+import { RateLimitFields } from '../approvals/rule-fields';
 import { at, type Field, list, text } from '../forms/field';
 import { labelled } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
@@ -49,11 +50,11 @@ const SECRET_MISSING =
   'An apply or a revert left this credential without a secret. Whatever uses it fails until you give it here.';
 
 /** The draft keeps what was typed for every type. Only the chosen type's fields are sent. */
-function toBody({ name, type, origins, tls, ...signIn }: CredentialDraft): CredentialDraft {
+function toBody({ name, type, origins, tls, rateLimit, ...signIn }: CredentialDraft): CredentialDraft {
   const own = Object.entries(signIn).filter(([field]) =>
     FIELDS[type].includes(field as keyof CredentialDraft),
   );
-  return { name, type, origins, tls, ...Object.fromEntries(own) };
+  return { name, type, origins, tls, rateLimit, ...Object.fromEntries(own) };
 }
 
 // A password may be empty, and so is a public client's secret. A client that signs with a key has none.
@@ -109,6 +110,7 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
         {...list(draft, 'origins')}
       />
       <SignInFields draft={draft} stored={stored} />
+      <RateLimitFields field={at(draft, 'rateLimit')} />
       <SignInOptions draft={draft} stored={stored} />
     </DialogForm>
   );

@@ -16,6 +16,7 @@ import type { ReactNode } from 'react';
 import { NavLink as RouterLink } from 'react-router';
 import { describeCount, useWaiting } from '../approvals/waiting';
 import { useRefusal } from '../auth/auth';
+import { BASE_PATH } from '../ui/addresses';
 
 const APPROVALS = { to: '/approvals', label: 'Approvals', Icon: IconShieldCheck };
 
@@ -62,7 +63,7 @@ export function MenuLinks({ onNavigate }: { onNavigate: () => void }): ReactNode
         </Box>
       ))}
       <NavLink
-        href="/docs"
+        href={`${BASE_PATH}/docs`}
         target="_blank"
         label="API reference"
         leftSection={<IconBook2 size={18} />}

@@ -12,7 +12,7 @@ import { Section } from '../ui/page';
 
 type Argument = Schemas['Argument'];
 
-const DATA_TYPES = spelled(['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'ANY']);
+const DATA_TYPES = spelled(['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'FILE', 'ANY']);
 
 interface Props {
   isFromCode: boolean;

@@ -1,14 +1,20 @@
-import { Checkbox, NativeSelect, NumberInput, TagsInput, Textarea, TextInput } from '@mantine/core';
+import {
+  Checkbox,
+  MultiSelect,
+  NativeSelect,
+  NumberInput,
+  TagsInput,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useTags } from '../api/catalogue';
-import { ApprovalFields, OnceFields } from '../approvals/rule-fields';
-import { at, type Field, flag, list, number, text } from '../forms/field';
+import { useTags, useTools } from '../api/catalogue';
+import { ApprovalFields, OnceFields, RateLimitFields } from '../approvals/rule-fields';
+import { at, errorOf, type Field, flag, list, number, text, WHOLE } from '../forms/field';
 import { spelled } from '../forms/options';
 import { TOOL_STATUSES } from './labels';
 import { NameFields } from './name-fields';
 import type { ToolSettings } from './tool-draft';
-
-const WHOLE = { min: 1, allowDecimal: false, allowNegative: false, hideControls: true };
 
 export function AboutFields({
   tool,
@@ -93,6 +99,24 @@ export function LimitFields({
         {...text(tool, 'responseFilter')}
       />
       <Checkbox label="Allow the same arguments twice in a session" {...flag(tool, 'allowDuplicateCalls')} />
+      <RateLimitFields field={at(tool, 'rateLimit')} />
     </>
+  );
+}
+
+export function UsedToolsField({ tool }: { tool: Field<ToolSettings> }): ReactNode {
+  const ids = at(tool, 'usesToolIds');
+  return (
+    <MultiSelect
+      label="Tools that it may call"
+      description={'With ctx.call_tool("call_name", …) in its code.'}
+      searchable
+      limit={100}
+      data={useTools().data?.map(({ id, callName }) => ({ value: String(id), label: callName }))}
+      nothingFoundMessage="No such tool"
+      value={ids.value.map(String)}
+      error={errorOf(ids)}
+      onChange={(chosen) => ids.set(chosen.map(Number))}
+    />
   );
 }

@@ -4,6 +4,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useWrite } from '../api/hooks';
 import { ArgumentsForm } from '../calls/arguments-form';
+import { ResultFiles } from '../calls/files';
 import { PartialErrors, ReplyHeaders, RunError } from '../calls/outcome';
 import { errorOf, issuesUnder } from '../forms/field';
 import { memberOf } from '../forms/is-same';
@@ -17,9 +18,9 @@ import { CodeBlock } from '../ui/code-block';
 import { count, duration } from '../ui/format';
 import { TextLink } from '../ui/links';
 import { Section } from '../ui/page';
+import { kindOf } from './kinds';
 import type { ToolDraft } from './tool-draft';
 import { agentVariablesOf, inputsOf, toTestBody, type Trial } from './trial';
-import { kindOf } from './kinds';
 
 interface Props {
   draft: Draft<ToolDraft, Schemas['Tool']>;
@@ -110,7 +111,8 @@ function TestResult({ result, isRequest }: { result: Schemas['TestResult']; isRe
       </Group>
       <RunError error={error} />
       <PartialErrors errors={result.partialErrors} />
-      {(data !== null || !error) && <CodeBlock label="Output" value={data} />}
+      {!result.file && (data !== null || !error) && <CodeBlock label="Output" value={data} />}
+      <ResultFiles file={result.file} embeddedFiles={result.embeddedFiles} />
       <ReplyHeaders headers={headers} />
     </Stack>
   );

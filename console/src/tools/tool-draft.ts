@@ -19,6 +19,8 @@ export type ToolSettings = Pick<
   | 'allowDuplicateCalls'
   | 'approval'
   | 'once'
+  | 'rateLimit'
+  | 'usesToolIds'
   | 'timeoutMs'
   | 'responseFilter'
   | 'maxResultChars'
@@ -60,6 +62,8 @@ export const NEW_SETTINGS: ToolSettings = {
   allowDuplicateCalls: true,
   approval: null,
   once: null,
+  rateLimit: null,
+  usesToolIds: [],
   timeoutMs: 30_000,
   responseFilter: null,
   maxResultChars: 50_000,

@@ -11,14 +11,14 @@ import { Variables } from '../forms/variables';
 import { Page, Section } from '../ui/page';
 import { LackingSecrets } from '../ui/withheld';
 import { ArgumentFields } from './argument-fields';
+import { kindOf } from './kinds';
 import { ReplyFields } from './reply-fields';
 import { RequestFields } from './request-fields';
 import { RequestPreview } from './request-preview';
-import { AboutFields, LimitFields, SafeguardFields } from './settings-fields';
+import { AboutFields, LimitFields, SafeguardFields, UsedToolsField } from './settings-fields';
 import { TestPanel } from './test-panel';
 import { NEW_HTTP_TOOL, renamePlaceholders, toToolBody, toToolDraft } from './tool-draft';
 import { toDraftIssues, type Trial, usePreview } from './trial';
-import { kindOf } from './kinds';
 
 export function NewToolPage(): ReactNode {
   return (
@@ -77,7 +77,7 @@ function ToolEditor({ stored }: { stored?: Schemas['Tool'] }): ReactNode {
         </Section>
         <Section title="Limits">
           <LimitFields tool={tool} retries={isRequest ? tool : undefined} />
-          {isRequest && <ReplyFields tool={tool} />}
+          {isRequest ? <ReplyFields tool={tool} /> : <UsedToolsField tool={tool} />}
         </Section>
       </PageForm>
       <Stack>

@@ -14,7 +14,13 @@ export interface Trial extends Typed {
   environment: Record<string, string>;
 }
 
-const SAMPLES: Record<string, string> = { number: '1', integer: '1', array: '[]', object: '{}' };
+const SAMPLES: Record<string, string> = {
+  number: '1',
+  integer: '1',
+  array: '[]',
+  object: '{}',
+  file: 'https://example.com/file.pdf',
+};
 
 export const inputsOf = (tool: ToolDraft): Input[] =>
   tool.arguments.filter(({ name }) => name).map(fromArgument);

@@ -137,7 +137,7 @@ def _instance(value: Any, kind: Any) -> Any:
             return Decimal(_expect(value, Decimal, int, str))
         raise ValueError(f"{value!r} is not a number")
     if kind is bytes:
-        return _expect(value, str).encode()
+        return value if isinstance(value, bytes) else _expect(value, str).encode()
     if kind in (datetime.date, datetime.datetime, datetime.time):
         return kind.fromisoformat(_portable_time(_expect(value, str)))
     if kind is datetime.timedelta:

@@ -14,8 +14,12 @@ from .check import check
 from .errors import LimitError, describe
 from .layers import watch_folder
 from .loading import load_function
+from .other_tools import read_file
 from .system_values import SystemValues
 from .to_json import to_json
+
+# The quotes around base64, and its padding.
+BASE64_SLACK = 5
 
 _decode_arguments = json.JSONDecoder(parse_float=Decimal).decode
 
@@ -39,12 +43,13 @@ class Runner:
             if "environment" in request:
                 self._enter_program(request["environment"])
             system = SystemValues(request["system"])
+            sizes: list[int] = []
             output = (
                 check(self._program_dir, request["check"])
                 if "check" in request
-                else self._run(request, system)
+                else to_json(self._run(request, system), sizes=sizes)
             )
-            reply = self._encode_success(output, system)
+            reply = self._encode_success(output, sizes, system)
         except BaseException as error:  # Also SystemExit, which ends the call and not the worker.
             reply = Reply(encode({"error": describe(error, self._setup)}))
         self._empty_scratch()
@@ -53,7 +58,8 @@ class Runner:
     def _run(self, request: Message, system: SystemValues) -> Any:
         binding = request.get("binding") or {}
         function = load_function(self._program_dir, request["file"], request["function"], binding)
-        return to_json(function.call(_decode_arguments(request["arguments"]), system))
+        files = {name: read_file(name, size) for name, size in request.get("files", {}).items()}
+        return function.call(_decode_arguments(request["arguments"]) | files, system)
 
     def _enter_program(self, environment: dict[str, str]) -> None:
         """Waits for the first call, so that it is confined: a package's `.pth` file is code."""
@@ -65,15 +71,17 @@ class Runner:
         for folder in self._package_dirs:
             site.addsitedir(folder)
 
-    def _encode_success(self, output: Any, system: SystemValues) -> Reply:
+    def _encode_success(self, output: Any, sizes: list[int], system: SystemValues) -> Reply:
+        """`sizes` are those of the bytes in the output, which count as they were before base64."""
         encoded, effects = encode(output), self._encode_effects(system)
-        if len(encoded) > self._setup["resultBytes"]:
+        if len(encoded) - (sum(sizes) // 3 + BASE64_SLACK if sizes else 0) > self._setup["resultBytes"]:
             return Reply(
                 b'{"truncated":true,"output":%b,"effects":%b}' % (self._cut(output, encoded), effects)
             )
+        rest = b'"effects":%b' % effects + (b',"bytes":%b' % encode(sorted(set(sizes))) if sizes else b"")
         if len(encoded) > self._setup["parsedResultBytes"]:
-            return Reply(b'{"effects":%b}' % effects, encoded)
-        return Reply(b'{"output":%b,"effects":%b}' % (encoded, effects))
+            return Reply(b"{%b}" % rest, encoded)
+        return Reply(b'{"output":%b,%b}' % (encoded, rest))
 
     def _cut(self, output: Any, encoded: bytes) -> bytes:
         """The start of the output's text, as a string: cut JSON could not be parsed."""

@@ -1,12 +1,15 @@
 """Builds what system parameters receive from the service's plain JSON, and collects what changed."""
 
+import functools
 import json
+import threading
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
 from ..channel import Message, encode
 from ..system_parameters import SYSTEM_PARAMETERS
+from .other_tools import ToolError, call_tool
 from .to_json import to_json
 
 SESSION_DICTS = ("heap", "durable_storage", "continuous_heap", "scratchpad")
@@ -63,6 +66,8 @@ class SystemValues:
         self._by_agent = sent.get("called_by_agent", False)
         self._built: dict[str, Any] = {}
         self._before: dict[str, bytes] = {}
+        # The function may call other tools from several threads.
+        self._merging = threading.Lock()
 
     def for_parameter(self, name: str) -> Any:
         return self._get(SYSTEM_PARAMETERS[name])
@@ -75,6 +80,32 @@ class SystemValues:
             "events": manager.events if manager else [],
             "stack": to_json(self._built.get("stack") or []),
         }
+
+    def changed_keys(self) -> Message:
+        """What the function has changed in the dicts so far. A value stands in a list, and none removes."""
+        changes = {}
+        with self._merging:
+            for name, encoded in self._before.items():
+                before, now = json.loads(encoded), to_json(dict(self._built[name]))
+                removed: Message = {key: [] for key in before if key not in now}
+                differing = (
+                    key for key in now if key not in before or encode(now[key]) != encode(before[key])
+                )
+                changes[name] = removed | {key: [now[key]] for key in differing}
+        return changes
+
+    def take_changes(self, changes: Message) -> None:
+        """Takes over what a function that this one called has changed, without counting it as this one's."""
+        with self._merging:
+            for name in changes.keys() & self._before.keys():
+                before = json.loads(self._before[name])
+                for entries in (before, self._built[name]):
+                    for key, value in changes[name].items():
+                        if value:
+                            entries[key] = value[0]
+                        else:
+                            entries.pop(key, None)
+                self._before[name] = encode(before)
 
     def _get(self, key: str) -> Any:
         if key not in self._built:
@@ -101,4 +132,9 @@ class SystemValues:
         values = {name: self.for_parameter(name) for name in SYSTEM_PARAMETERS if name != "ctx"}
         # Python mangles `ctx.__chat_history` inside a class, so `ctx.chat_history` works too.
         plain = {name.lstrip("_"): value for name, value in values.items()}
-        return SimpleNamespace(session_id=self._get("system_parameters").get("session_id"), **values | plain)
+        return SimpleNamespace(
+            session_id=self._get("system_parameters").get("session_id"),
+            call_tool=functools.partial(call_tool, self),
+            ToolError=ToolError,
+            **values | plain,
+        )

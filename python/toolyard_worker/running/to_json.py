@@ -10,9 +10,11 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 MAX_DEPTH = 100
+BYTES = (bytes, bytearray, memoryview)
 
 
-def to_json(value: Any, depth: int = 0) -> Any:
+def to_json(value: Any, depth: int = 0, sizes: list[int] | None = None) -> Any:
+    """Bytes become base64, and `sizes` is told how long each such value was."""
     if value is None or type(value) in (str, int, bool):
         return value
     if depth > MAX_DEPTH:
@@ -20,10 +22,14 @@ def to_json(value: Any, depth: int = 0) -> Any:
     if type(value) is float:
         return value if math.isfinite(value) else None
     if isinstance(value, Mapping):
-        return {_key(key): to_json(item, depth + 1) for key, item in value.items()}
+        return {_key(key): to_json(item, depth + 1, sizes) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [to_json(item, depth + 1) for item in value]
-    return to_json(_simplify(value), depth + 1)
+        return [to_json(item, depth + 1, sizes) for item in value]
+    if isinstance(value, BYTES):
+        if sizes is not None:
+            sizes.append(memoryview(value).nbytes)
+        return base64.b64encode(value).decode()
+    return to_json(_simplify(value), depth + 1, sizes)
 
 
 def _key(key: object) -> str:
@@ -44,8 +50,6 @@ def _simplify(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
-    if isinstance(value, bytes | bytearray | memoryview):
-        return base64.b64encode(value).decode()
     if isinstance(value, Set):
         with contextlib.suppress(TypeError):
             return sorted(value)

@@ -521,6 +521,20 @@ export class Resources {
       }),
   };
 
+  readonly files = {
+    /** Upload a file. Keeps a file of up to 10 MiB for a day, for tools that take a `FILE`. A `RUNNER` key must name a session. A repeated upload only makes a second handle. */
+    upload: (
+      file: Blob,
+      query?: operations['uploadFile']['parameters']['query'],
+      options?: RequestOptions,
+    ): Promise<Schemas['UploadedFile']> =>
+      this.transport.json('POST', '/public/v1/files', { file, query, ...options }),
+
+    /** Download a file. Gives its bytes, name and type, as a download. A `RUNNER` key reaches the files of its agent's sessions. It and an `APPROVER` key also reach those of the runs that they may decide. */
+    download: (fileId: string, options?: RequestOptions): Promise<Response> =>
+      this.transport.stream('GET', '/public/v1/files/{fileId}', { path: { fileId }, ...options }),
+  };
+
   readonly me = {
     /** Identify the caller. The account and role of the key that made the request. */
     get: (options?: RequestOptions): Promise<Schemas['Me']> =>

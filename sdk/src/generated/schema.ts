@@ -1223,6 +1223,50 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/public/v1/files': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Upload a file
+     * @description Keeps a file of up to 10 MiB for a day, for tools that take a `FILE`. A `RUNNER` key must name a session. A repeated upload only makes a second handle.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['uploadFile'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/files/{fileId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Download a file
+     * @description Gives its bytes, name and type, as a download. A `RUNNER` key reaches the files of its agent's sessions. It and an `APPROVER` key also reach those of the runs that they may decide.
+     *
+     *     Roles: ADMIN, EDITOR, APPROVER, RUNNER.
+     */
+    get: operations['downloadFile'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/public/v1/agents/{agentId}/mcp': {
     parameters: {
       query?: never;
@@ -1863,11 +1907,11 @@ export interface components {
       /** @description Write-only. Renames the stored argument of this name, which keeps its secret default and what connections and skills set for it. */
       previousName?: string | null;
       /**
-       * @description `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
+       * @description `FILE` takes a file's handle or a public URL. `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.
        * @example STRING
        * @enum {string}
        */
-      dataType: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'ANY' | 'DECIMAL';
+      dataType: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'FILE' | 'ANY' | 'DECIMAL';
       /**
        * @description Shown to the model.
        * @example The contact's id in the CRM.
@@ -1919,7 +1963,7 @@ export interface components {
        * @description By default `STRING`. A Python tool's comes from its code.
        * @enum {string|null}
        */
-      dataType?: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'ANY' | 'DECIMAL' | null;
+      dataType?: 'STRING' | 'NUMBER' | 'BOOLEAN' | 'ARRAY' | 'OBJECT' | 'FILE' | 'ANY' | 'DECIMAL' | null;
     };
     Attempt: {
       /**
@@ -2600,6 +2644,11 @@ export interface components {
        */
       origins: string[];
       /**
+       * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
+      /**
        * @description `API_KEY`: where the key goes.
        * @enum {string|null}
        */
@@ -2834,6 +2883,11 @@ export interface components {
        */
       waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /**
+       * @description For a Python tool: the tools that its code may run with `ctx.call_tool`.
+       * @example []
+       */
+      usesToolIds?: number[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -2871,6 +2925,11 @@ export interface components {
        * @example null
        */
       once?: components['schemas']['Once'] | null;
+      /**
+       * @description Spaces out the tool's requests, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
       /**
        * @description The time for a call, waiting and retries included.
        * @default 30000
@@ -2932,6 +2991,11 @@ export interface components {
        *     ]
        */
       origins: string[];
+      /**
+       * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
       /**
        * @description `API_KEY`: where the key goes.
        * @enum {string|null}
@@ -3025,6 +3089,11 @@ export interface components {
        *     ]
        */
       origins: string[];
+      /**
+       * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
       /**
        * @description `API_KEY`: where the key goes.
        * @enum {string|null}
@@ -3347,6 +3416,28 @@ export interface components {
        */
       content: string;
     };
+    FileInfo: {
+      /**
+       * @description Its handle, which an argument of type `FILE` takes.
+       * @example file_3f9a1c07b2d84e56a0c1d2e3f4a5b6c7
+       */
+      id: string;
+      /**
+       * @description Its name.
+       * @example invoice.pdf
+       */
+      name: string;
+      /**
+       * @description Its media type.
+       * @example application/pdf
+       */
+      contentType: string;
+      /**
+       * @description In bytes.
+       * @example 48213
+       */
+      size: number;
+    };
     Function: {
       /**
        * @description Its name.
@@ -3454,6 +3545,7 @@ export interface components {
         | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
+        | 'rate_limited'
         | 'egress_blocked'
         | 'network_error'
         | 'timeout'
@@ -3676,6 +3768,11 @@ export interface components {
       /** @description For a Python tool: the file, where several define the function. */
       file: string | null;
       /**
+       * @description For a Python tool: the tools that its code may run with `ctx.call_tool`.
+       * @example []
+       */
+      usesToolIds: number[];
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -3713,6 +3810,11 @@ export interface components {
        * @example null
        */
       once: components['schemas']['Once'] | null;
+      /**
+       * @description Spaces out the tool's requests, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit: components['schemas']['RateLimit'] | null;
       /**
        * @description The time for a call, waiting and retries included.
        * @example 30000
@@ -3925,6 +4027,8 @@ export interface components {
       sessionId: string | null;
       /** @description The connection that it ran through. */
       connectionId: number | null;
+      /** @description The run whose Python code made this one. */
+      parentRunId: string | null;
       /**
        * @description What set it off.
        * @example DIRECT
@@ -3934,6 +4038,7 @@ export interface components {
         | 'DIRECT'
         | 'TEST'
         | 'AGENT'
+        | 'TOOL'
         | 'STATE_ENTERED'
         | 'STATE_EXITED'
         | 'TRANSITION'
@@ -3965,6 +4070,7 @@ export interface components {
         | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
+        | 'rate_limited'
         | 'egress_blocked'
         | 'network_error'
         | 'timeout'
@@ -4001,6 +4107,10 @@ export interface components {
       input: unknown;
       /** @description The rendered request, masked. */
       request: components['schemas']['SentRequest'] | null;
+      /** @description The file of each `FILE` argument, by its name. */
+      inputFiles?: {
+        [key: string]: components['schemas']['FileInfo'];
+      };
       /**
        * @description The result, masked.
        * @example {
@@ -4008,6 +4118,10 @@ export interface components {
        *     }
        */
       output: unknown;
+      /** @description The file that a binary result, or `bytes` from Python, is kept as for a day. */
+      file?: components['schemas']['FileInfo'];
+      /** @description The files of the long `bytes` values inside a Python result, in order. */
+      embeddedFiles?: components['schemas']['FileInfo'][];
       /**
        * @description Why it did not succeed.
        * @example null
@@ -4099,6 +4213,8 @@ export interface components {
       sessionId: string | null;
       /** @description The connection that it ran through. */
       connectionId: number | null;
+      /** @description The run whose Python code made this one. */
+      parentRunId: string | null;
       /**
        * @description What set it off.
        * @example DIRECT
@@ -4108,6 +4224,7 @@ export interface components {
         | 'DIRECT'
         | 'TEST'
         | 'AGENT'
+        | 'TOOL'
         | 'STATE_ENTERED'
         | 'STATE_EXITED'
         | 'TRANSITION'
@@ -4139,6 +4256,7 @@ export interface components {
         | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
+        | 'rate_limited'
         | 'egress_blocked'
         | 'network_error'
         | 'timeout'
@@ -4524,6 +4642,11 @@ export interface components {
        */
       waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /**
+       * @description For a Python tool: the tools that its code may run with `ctx.call_tool`.
+       * @example []
+       */
+      usesToolIds?: number[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -4558,6 +4681,11 @@ export interface components {
        * @example null
        */
       once?: components['schemas']['Once'] | null;
+      /**
+       * @description Spaces out the tool's requests, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
       /** @description The time for a call, waiting and retries included. */
       timeoutMs?: number | null;
       /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
@@ -4760,6 +4888,18 @@ export interface components {
       /** @description The unsaved tool, or the unsaved changes to the stored one. */
       tool: components['schemas']['UpdateTool'];
     };
+    RateLimit: {
+      /**
+       * @description How many requests may arrive in any window.
+       * @example 10
+       */
+      requests: number;
+      /**
+       * @description The window's length.
+       * @example 1
+       */
+      perSeconds: number;
+    };
     ReadVariable: {
       /**
        * @description Its name.
@@ -4939,6 +5079,7 @@ export interface components {
         | 'DIRECT'
         | 'TEST'
         | 'AGENT'
+        | 'TOOL'
         | 'STATE_ENTERED'
         | 'STATE_EXITED'
         | 'TRANSITION'
@@ -4965,6 +5106,10 @@ export interface components {
        *     }
        */
       output: unknown;
+      /** @description The file that a binary result, or `bytes` from Python, is kept as for a day. */
+      file?: components['schemas']['FileInfo'];
+      /** @description The files of the long `bytes` values inside a Python result, in order. */
+      embeddedFiles?: components['schemas']['FileInfo'][];
       /** @description The reply's `Location` after a 201 or 202, the `next` of its `Link`, its `Retry-After`, and those of `exposeHeaders`, by lower-case name. Absent if it has none. */
       headers?: {
         [key: string]: string;
@@ -5011,6 +5156,7 @@ export interface components {
         | 'tool_changed'
         | 'repeat_limit'
         | 'duplicate_call'
+        | 'rate_limited'
         | 'egress_blocked'
         | 'network_error'
         | 'timeout'
@@ -5477,7 +5623,7 @@ export interface components {
       operation: string;
       /**
        * @description Why it did not become a tool.
-       * @example It needs a file upload
+       * @example A tool cannot use the method TRACE
        */
       reason: string;
     };
@@ -5553,6 +5699,10 @@ export interface components {
        *     }
        */
       data: unknown;
+      /** @description The file that a binary result, or `bytes` from Python, is kept as for a day. */
+      file?: components['schemas']['FileInfo'];
+      /** @description The files of the long `bytes` values inside a Python result, in order. */
+      embeddedFiles?: components['schemas']['FileInfo'][];
       /** @description The errors that a GraphQL reply gave beside its data. */
       partialErrors?: string[];
       /**
@@ -5691,6 +5841,11 @@ export interface components {
       /** @description For a Python tool: the file, where several define the function. */
       file: string | null;
       /**
+       * @description For a Python tool: the tools that its code may run with `ctx.call_tool`.
+       * @example []
+       */
+      usesToolIds: number[];
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -5728,6 +5883,11 @@ export interface components {
        * @example null
        */
       once: components['schemas']['Once'] | null;
+      /**
+       * @description Spaces out the tool's requests, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit: components['schemas']['RateLimit'] | null;
       /**
        * @description The time for a call, waiting and retries included.
        * @example 30000
@@ -5961,6 +6121,11 @@ export interface components {
        */
       once?: components['schemas']['Once'] | null;
       /**
+       * @description Spaces out the tool's requests, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
+      /**
        * @description The time for a call, waiting and retries included.
        * @default 30000
        */
@@ -5988,6 +6153,8 @@ export interface components {
       credential?: string | null;
       /** @description For a Python tool: the name of its module. */
       module?: string | null;
+      /** @description For a Python tool: the `callName` of each tool that its code may call. */
+      usesTools?: string[] | null;
       /** @description What the caller supplies. For a Python tool, only what differs from the code. */
       arguments?: components['schemas']['ArgumentFile'][] | null;
       /** @description Values that the model never sees. */
@@ -6303,6 +6470,11 @@ export interface components {
        */
       origins?: string[];
       /**
+       * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
+      /**
        * @description `API_KEY`: where the key goes.
        * @enum {string|null}
        */
@@ -6536,6 +6708,11 @@ export interface components {
        */
       waivedGuards?: ('APPROVAL' | 'PAUSE')[] | null;
       /**
+       * @description For a Python tool: the tools that its code may run with `ctx.call_tool`.
+       * @example []
+       */
+      usesToolIds?: number[] | null;
+      /**
        * @description What the caller supplies.
        * @example [
        *       {
@@ -6570,6 +6747,11 @@ export interface components {
        * @example null
        */
       once?: components['schemas']['Once'] | null;
+      /**
+       * @description Spaces out the tool's requests, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
+       * @example null
+       */
+      rateLimit?: components['schemas']['RateLimit'] | null;
       /** @description The time for a call, waiting and retries included. */
       timeoutMs?: number | null;
       /** @description Further tries after a connection failure, a 429 or a 502 to 504, where that is safe. */
@@ -6606,6 +6788,36 @@ export interface components {
       agentIds?: string[] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
+    };
+    UploadedFile: {
+      /**
+       * @description Its handle, which an argument of type `FILE` takes.
+       * @example file_3f9a1c07b2d84e56a0c1d2e3f4a5b6c7
+       */
+      id: string;
+      /**
+       * @description Its name.
+       * @example invoice.pdf
+       */
+      name: string;
+      /**
+       * @description Its media type.
+       * @example application/pdf
+       */
+      contentType: string;
+      /**
+       * @description In bytes.
+       * @example 48213
+       */
+      size: number;
+      /** @description The session in which it works. Without one it works in direct calls with the same key. */
+      sessionId: string | null;
+      /**
+       * Format: date-time
+       * @description When it is deleted, unless a run waits on it.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      expiresAt: string;
     };
     Usage: {
       /**
@@ -7067,6 +7279,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -7084,6 +7297,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -7149,6 +7363,7 @@ export interface operations {
          *       ],
          *       "exposeHeaders": [],
          *       "waivedGuards": [],
+         *       "usesToolIds": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7163,7 +7378,8 @@ export interface operations {
          *         }
          *       ],
          *       "approval": null,
-         *       "once": null
+         *       "once": null,
+         *       "rateLimit": null
          *     }
          */
         'application/json': components['schemas']['CreateTool'];
@@ -7209,6 +7425,7 @@ export interface operations {
            *       "moduleId": null,
            *       "function": null,
            *       "file": null,
+           *       "usesToolIds": [],
            *       "arguments": [
            *         {
            *           "name": "contactId",
@@ -7226,6 +7443,7 @@ export interface operations {
            *       "allowDuplicateCalls": true,
            *       "approval": null,
            *       "once": null,
+           *       "rateLimit": null,
            *       "timeoutMs": 30000,
            *       "retries": 0,
            *       "responseFilter": null,
@@ -7315,6 +7533,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -7332,6 +7551,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -7416,6 +7636,7 @@ export interface operations {
            *       "moduleId": null,
            *       "function": null,
            *       "file": null,
+           *       "usesToolIds": [],
            *       "arguments": [
            *         {
            *           "name": "contactId",
@@ -7433,6 +7654,7 @@ export interface operations {
            *       "allowDuplicateCalls": true,
            *       "approval": null,
            *       "once": null,
+           *       "rateLimit": null,
            *       "timeoutMs": 30000,
            *       "retries": 0,
            *       "responseFilter": null,
@@ -7501,6 +7723,7 @@ export interface operations {
          *       ],
          *       "exposeHeaders": [],
          *       "waivedGuards": [],
+         *       "usesToolIds": [],
          *       "arguments": [
          *         {
          *           "name": "contactId",
@@ -7515,7 +7738,8 @@ export interface operations {
          *         }
          *       ],
          *       "approval": null,
-         *       "once": null
+         *       "once": null,
+         *       "rateLimit": null
          *     }
          */
         'application/json': components['schemas']['UpdateTool'];
@@ -7561,6 +7785,7 @@ export interface operations {
            *       "moduleId": null,
            *       "function": null,
            *       "file": null,
+           *       "usesToolIds": [],
            *       "arguments": [
            *         {
            *           "name": "contactId",
@@ -7578,6 +7803,7 @@ export interface operations {
            *       "allowDuplicateCalls": true,
            *       "approval": null,
            *       "once": null,
+           *       "rateLimit": null,
            *       "timeoutMs": 30000,
            *       "retries": 0,
            *       "responseFilter": null,
@@ -7851,6 +8077,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -7868,6 +8095,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -7895,7 +8123,7 @@ export interface operations {
            *       "skipped": [
            *         {
            *           "operation": "POST /files",
-           *           "reason": "It needs a file upload"
+           *           "reason": "A tool cannot use the method TRACE"
            *         }
            *       ],
            *       "warnings": []
@@ -8109,6 +8337,7 @@ export interface operations {
          *         ],
          *         "exposeHeaders": [],
          *         "waivedGuards": [],
+         *         "usesToolIds": [],
          *         "arguments": [
          *           {
          *             "name": "contactId",
@@ -8123,7 +8352,8 @@ export interface operations {
          *           }
          *         ],
          *         "approval": null,
-         *         "once": null
+         *         "once": null,
+         *         "rateLimit": null
          *       }
          *     }
          */
@@ -8181,6 +8411,7 @@ export interface operations {
           | 'DIRECT'
           | 'TEST'
           | 'AGENT'
+          | 'TOOL'
           | 'STATE_ENTERED'
           | 'STATE_EXITED'
           | 'TRANSITION'
@@ -8191,6 +8422,8 @@ export interface operations {
         connectionId?: number;
         /** @description Only this session's runs. */
         sessionId?: string;
+        /** @description Only the runs that this one made with `ctx.call_tool`. */
+        parentRunId?: string;
         /** @description Only runs that ended with this error. */
         errorCode?:
           | 'invalid_arguments'
@@ -8199,6 +8432,7 @@ export interface operations {
           | 'tool_changed'
           | 'repeat_limit'
           | 'duplicate_call'
+          | 'rate_limited'
           | 'egress_blocked'
           | 'network_error'
           | 'timeout'
@@ -8242,6 +8476,7 @@ export interface operations {
            *           "agentName": null,
            *           "sessionId": null,
            *           "connectionId": null,
+           *           "parentRunId": null,
            *           "trigger": "DIRECT",
            *           "toolCallId": null,
            *           "apiKeyId": 1,
@@ -8283,6 +8518,7 @@ export interface operations {
           | 'DIRECT'
           | 'TEST'
           | 'AGENT'
+          | 'TOOL'
           | 'STATE_ENTERED'
           | 'STATE_EXITED'
           | 'TRANSITION'
@@ -8293,6 +8529,8 @@ export interface operations {
         connectionId?: number;
         /** @description Only this session's runs. */
         sessionId?: string;
+        /** @description Only the runs that this one made with `ctx.call_tool`. */
+        parentRunId?: string;
         /** @description Only runs that ended with this error. */
         errorCode?:
           | 'invalid_arguments'
@@ -8301,6 +8539,7 @@ export interface operations {
           | 'tool_changed'
           | 'repeat_limit'
           | 'duplicate_call'
+          | 'rate_limited'
           | 'egress_blocked'
           | 'network_error'
           | 'timeout'
@@ -8370,6 +8609,7 @@ export interface operations {
            *       "agentName": null,
            *       "sessionId": null,
            *       "connectionId": null,
+           *       "parentRunId": null,
            *       "trigger": "DIRECT",
            *       "toolCallId": null,
            *       "apiKeyId": 1,
@@ -8448,6 +8688,7 @@ export interface operations {
            *       "agentName": null,
            *       "sessionId": null,
            *       "connectionId": null,
+           *       "parentRunId": null,
            *       "trigger": "DIRECT",
            *       "toolCallId": null,
            *       "apiKeyId": 1,
@@ -8539,6 +8780,7 @@ export interface operations {
            *       "agentName": null,
            *       "sessionId": null,
            *       "connectionId": null,
+           *       "parentRunId": null,
            *       "trigger": "DIRECT",
            *       "toolCallId": null,
            *       "apiKeyId": 1,
@@ -8630,6 +8872,7 @@ export interface operations {
            *       "agentName": null,
            *       "sessionId": null,
            *       "connectionId": null,
+           *       "parentRunId": null,
            *       "trigger": "DIRECT",
            *       "toolCallId": null,
            *       "apiKeyId": 1,
@@ -9244,6 +9487,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -9261,6 +9505,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -9493,6 +9738,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -9510,6 +9756,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -9631,6 +9878,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -9648,6 +9896,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -9788,6 +10037,7 @@ export interface operations {
            *           "moduleId": null,
            *           "function": null,
            *           "file": null,
+           *           "usesToolIds": [],
            *           "arguments": [
            *             {
            *               "name": "contactId",
@@ -9805,6 +10055,7 @@ export interface operations {
            *           "allowDuplicateCalls": true,
            *           "approval": null,
            *           "once": null,
+           *           "rateLimit": null,
            *           "timeoutMs": 30000,
            *           "retries": 0,
            *           "responseFilter": null,
@@ -9906,6 +10157,7 @@ export interface operations {
            *           "origins": [
            *             "https://crm.example.com"
            *           ],
+           *           "rateLimit": null,
            *           "id": 2,
            *           "hasValue": true,
            *           "hasRefreshToken": false,
@@ -9949,6 +10201,7 @@ export interface operations {
          *       "origins": [
          *         "https://crm.example.com"
          *       ],
+         *       "rateLimit": null,
          *       "token": "a-token-from-the-crm"
          *     }
          */
@@ -9969,6 +10222,7 @@ export interface operations {
            *       "origins": [
            *         "https://crm.example.com"
            *       ],
+           *       "rateLimit": null,
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
@@ -10017,6 +10271,7 @@ export interface operations {
            *       "origins": [
            *         "https://crm.example.com"
            *       ],
+           *       "rateLimit": null,
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
@@ -10063,6 +10318,7 @@ export interface operations {
          *       "origins": [
          *         "https://crm.example.com"
          *       ],
+         *       "rateLimit": null,
          *       "token": "a-token-from-the-crm"
          *     }
          */
@@ -10083,6 +10339,7 @@ export interface operations {
            *       "origins": [
            *         "https://crm.example.com"
            *       ],
+           *       "rateLimit": null,
            *       "id": 2,
            *       "hasValue": true,
            *       "hasRefreshToken": false,
@@ -12322,6 +12579,93 @@ export interface operations {
       422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       502: components['responses']['upstream_error'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  uploadFile: {
+    parameters: {
+      query?: {
+        /** @description The session in which the file is to work. It may also be a field of the form. */
+        sessionId?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "file": "%PDF-1.7"
+         *     }
+         */
+        'multipart/form-data': {
+          /**
+           * Format: binary
+           * @example %PDF-1.7
+           */
+          file: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "file_3f9a1c07b2d84e56a0c1d2e3f4a5b6c7",
+           *       "name": "invoice.pdf",
+           *       "contentType": "application/pdf",
+           *       "size": 48213,
+           *       "sessionId": null,
+           *       "expiresAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['UploadedFile'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  downloadFile: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The file's handle. */
+        fileId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /** @example  */
+          'application/octet-stream': string;
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
   };

@@ -4,8 +4,9 @@ import { messageOf } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
 import { QueueFullError } from '../../common/limiter.js';
 import { isOutage, OutageError } from '../../platform/database/failures.js';
-import { DomainError, ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
+import { DomainError, ERROR_STATUS, type ErrorCode, InvalidError } from '../../platform/errors/errors.js';
 import { log } from '../../platform/observe/log.js';
+import { NOT_AN_UPLOAD } from './file-upload.js';
 import { bodyLimitOf, MAX_BODY_BYTES } from './json-body.js';
 
 const CODE_OF = new Map<number, ErrorCode>(
@@ -49,6 +50,8 @@ function toDomainError(error: unknown, request: FastifyRequest): DomainError {
       `The body is limited to ${bodyLimitOf(request.routeOptions.config) / MAX_BODY_BYTES} MiB`,
     );
   }
+  if (status === 415 && request.routeOptions.config.streamsUpload)
+    return InvalidError.at(['file'], NOT_AN_UPLOAD);
   if (status === 415)
     return new DomainError('bad_request', 'The body must be JSON, sent with Content-Type: application/json');
   // A guard, a pipe or a plugin may throw an error with a status of its own.

@@ -1,10 +1,12 @@
+import type { IncomingMessage } from 'node:http';
+import { buffer } from 'node:stream/consumers';
 import { Busboy, type BusboyHeaders } from '@fastify/busboy';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { buffer } from 'node:stream/consumers';
 import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
 import { isDeeperThan, type Json, type JsonObject, MAX_JSON_DEPTH, tryParseJson } from '../../common/json.js';
 import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import { MAX_BODY_BYTES, MAX_UPLOAD_BYTES } from './json-body.js';
 import { API_PREFIX } from './operation.js';
 
 interface Part {
@@ -23,21 +25,30 @@ export function useModuleUploads(fastify: FastifyInstance): void {
   // Fastify's own plugin would add two hooks and a listener to every request.
   fastify.addContentTypeParser(
     'multipart/form-data',
-    { parseAs: 'buffer' },
-    async (request: FastifyRequest, bytes: Buffer) => {
-      if (!request.routeOptions.url?.startsWith(`${API_PREFIX}/modules`))
+    async (request: FastifyRequest, payload: IncomingMessage) => {
+      const { url, config } = request.routeOptions;
+      if (config.streamsUpload) return undefined;
+      if (!url?.startsWith(`${API_PREFIX}/modules`))
         throw InvalidError.at([], 'The body must be JSON, sent with Content-Type: application/json');
-      return readParts(request.headers as BusboyHeaders, bytes)
-        .then(toBody)
-        .catch(refuse);
+      return readParts(payload).then(toBody).catch(refuse);
     },
   );
 }
 
-function readParts(headers: BusboyHeaders, bytes: Buffer): Promise<Part[]> {
+function readParts(request: IncomingMessage): Promise<Part[]> {
   return new Promise((resolve, reject) => {
+    const headers = request.headers as BusboyHeaders;
+    const tooLarge = new DomainError(
+      'payload_too_large',
+      `The body is limited to ${MAX_UPLOAD_BYTES / MAX_BODY_BYTES} MiB`,
+    );
+    if (Number(headers['content-length']) > MAX_UPLOAD_BYTES) throw tooLarge;
     const parts: Promise<Part>[] = [];
-    new Busboy({ headers, preservePath: true, limits: { parts: MAX_PARTS, fieldSize: Infinity } })
+    const form = new Busboy({
+      headers,
+      preservePath: true,
+      limits: { parts: MAX_PARTS, fieldSize: Infinity },
+    })
       .on('field', (field, value) => parts.push(Promise.resolve({ field, bytes: Buffer.from(value) })))
       .on('file', (field, stream, filename) => {
         const part = buffer(stream).then((content) => ({ field, filename: filename ?? '', bytes: content }));
@@ -48,8 +59,14 @@ function readParts(headers: BusboyHeaders, bytes: Buffer): Promise<Part[]> {
         reject(new DomainError('payload_too_large', `An upload is limited to ${MAX_PARTS} parts`)),
       )
       .on('error', reject)
-      .on('finish', () => resolve(Promise.all(parts)))
-      .end(bytes);
+      .on('finish', () => resolve(Promise.all(parts)));
+    let size = 0;
+    const count = ({ length }: Buffer): void => {
+      if ((size += length) <= MAX_UPLOAD_BYTES) return;
+      request.unpipe(form);
+      reject(tooLarge);
+    };
+    request.on('error', reject).on('data', count).pipe(form);
   });
 }
 

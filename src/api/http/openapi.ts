@@ -42,6 +42,7 @@ const TAGS = {
   History: 'Who changed what, and the way back.',
   Config: 'The whole catalogue as one document, to keep in git and apply elsewhere.',
   Sessions: "One conversation: its tools in a provider's shape, its tool calls and its events.",
+  Files: 'Uploads and binary results, which travel by handle.',
   MCP: 'The same tools over the Model Context Protocol.',
   Keys: 'API keys and their roles.',
   Accounts: 'Tenants, for operators.',

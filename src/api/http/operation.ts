@@ -20,6 +20,8 @@ export interface RoutePolicy {
   allow: Permission | 'anyone';
   /** Takes up to 25 MiB, in place of 1 MiB. */
   takesFiles?: boolean;
+  /** Its handler reads the body itself, as it arrives. */
+  streamsUpload?: boolean;
   /** Takes up to 100 MiB, and keeps every digit however large it is. */
   takesCatalogue?: boolean;
   /** Its body and reply are JSON-RPC, which the MCP SDK checks. */
@@ -62,6 +64,7 @@ export function Operation(operationId: string, options: OperationOptions): Metho
   const {
     allow,
     takesFiles,
+    streamsUpload,
     takesCatalogue,
     speaksMcp,
     changesNothing,
@@ -79,7 +82,15 @@ export function Operation(operationId: string, options: OperationOptions): Metho
     typeof returns === 'string'
       ? { content: { [returns]: { schema: { type: 'string' } } } }
       : { type: returns };
-  const policy: RoutePolicy = { allow, takesFiles, takesCatalogue, speaksMcp, changesNothing, resumes };
+  const policy: RoutePolicy = {
+    allow,
+    takesFiles,
+    streamsUpload,
+    takesCatalogue,
+    speaksMcp,
+    changesNothing,
+    resumes,
+  };
   const configure: MethodDecorator = (prototype, name, descriptor) =>
     RouteConfig({ ...policy, dtos: dtosOf(prototype, name) })(prototype, name, descriptor);
   return applyDecorators(

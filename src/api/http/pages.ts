@@ -1,28 +1,27 @@
 import helmet from '@fastify/helmet';
 import fastifyStatic from '@fastify/static';
-import type { FastifyInstance } from 'fastify';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
+import type { FastifyInstance } from 'fastify';
 import { packagePath } from '../../platform/config/package.js';
+import { OWN_PATHS } from '../../platform/config/settings.js';
 
-const NOT_CONSOLE = /^\/(public|health|metrics|docs|schemas|assets|\.well-known)(\/|$)/;
-
-const DOCS_PAGE = `<!doctype html>
+const docsPage = (base: string): string => `<!doctype html>
 <html lang="en">
   <meta charset="utf-8" />
   <meta name="viewport" content="width=device-width, initial-scale=1" />
   <title>Toolyard API</title>
-  <link rel="icon" href="/docs/favicon-32x32.png" />
-  <link rel="stylesheet" href="/docs/swagger-ui.css" />
+  <link rel="icon" href="${base}/docs/favicon-32x32.png" />
+  <link rel="stylesheet" href="${base}/docs/swagger-ui.css" />
   <div id="docs"></div>
-  <script src="/docs/swagger-ui-bundle.js"></script>
-  <script src="/docs/start.js"></script>
+  <script src="${base}/docs/swagger-ui-bundle.js"></script>
+  <script src="${base}/docs/start.js"></script>
 </html>`;
-const DOCS_START = `SwaggerUIBundle({ url: '/openapi.json', dom_id: '#docs', deepLinking: true, validatorUrl: null });`;
+const DOCS_START = `SwaggerUIBundle({ url: new URL('../openapi.json', document.currentScript.src).href, dom_id: '#docs', deepLinking: true, validatorUrl: null });`;
 
 /** What a browser loads: the console, the reference and the contract. None of it may load from another host. */
-export async function servePages(pages: FastifyInstance): Promise<void> {
+export async function servePages(pages: FastifyInstance, { basePath }: { basePath: string }): Promise<void> {
   const directives = {
     'font-src': ["'self'", 'data:'],
     'style-src': ["'self'", "'unsafe-inline'"],
@@ -30,9 +29,14 @@ export async function servePages(pages: FastifyInstance): Promise<void> {
   };
   await pages.register(helmet, { contentSecurityPolicy: { directives }, strictTransportSecurity: false });
 
-  const contract = readFileSync(packagePath('openapi/openapi.json'));
+  const contract = Buffer.from(
+    readFileSync(packagePath('openapi/openapi.json'), 'utf8').replace(
+      '"url": "/"',
+      `"url": "${basePath || '/'}"`,
+    ),
+  );
   pages.get('/openapi.json', (_, reply) => reply.type('application/json').send(contract));
-  pages.get('/docs', (_, reply) => reply.type('text/html').send(DOCS_PAGE));
+  pages.get('/docs', (_, reply) => reply.type('text/html').send(docsPage(basePath)));
   pages.get('/docs/start.js', (_, reply) => reply.type('text/javascript').send(DOCS_START));
   const swaggerUi = dirname(createRequire(import.meta.url).resolve('swagger-ui-dist/package.json'));
   await pages.register(fastifyStatic, { root: swaggerUi, serve: false });
@@ -55,8 +59,13 @@ export async function servePages(pages: FastifyInstance): Promise<void> {
     decorateReply: false,
   };
   await pages.register(fastifyStatic, assets);
+  const page = readFileSync(`${consoleDir}/index.html`, 'utf8')
+    .replace('name="base-path" content=""', `name="base-path" content="${basePath}"`)
+    .replaceAll('"./assets/', `"${basePath}/assets/`);
   // Each view has a URL of its own, which the page itself routes.
   pages.get('/*', (request, reply) =>
-    NOT_CONSOLE.test(request.url) ? reply.callNotFound() : reply.sendFile('index.html', consoleDir),
+    OWN_PATHS.test(request.url)
+      ? reply.callNotFound()
+      : reply.type('text/html').header('cache-control', 'no-cache').send(page),
   );
 }

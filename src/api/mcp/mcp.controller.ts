@@ -126,7 +126,7 @@ export class McpController {
 
   // On loopback a page's own host proves nothing, since DNS rebinding lets it pick both.
   private checkOrigin({ headers: { origin, host } }: FastifyRequest): void {
-    if (origin === undefined) return;
+    if (origin === undefined || origin === URL.parse(this.settings.publicUrl ?? '')?.origin) return;
     const url = URL.parse(origin);
     if (url && (LOOPBACK.test(url.hostname) || (url.host === host && !LOOPBACK.test(this.settings.host))))
       return;

@@ -82,6 +82,7 @@ export class ToolFileDto extends OmitType(CreateToolDto, [
   'name',
   'credentialId',
   'moduleId',
+  'usesToolIds',
   'arguments',
   'environment',
 ]) {
@@ -93,6 +94,8 @@ export class ToolFileDto extends OmitType(CreateToolDto, [
   @Name('What people call it. By default its `callName`.', { optional }) name?: string | null;
   @CredentialName() credential?: string | null;
   @Name('For a Python tool: the name of its module.', { optional }) module?: string | null;
+  @Name('For a Python tool: the `callName` of each tool that its code may call.', { optional, list: 100 })
+  usesTools?: string[] | null;
   @Nested(ArgumentFileDto, 'What the caller supplies. For a Python tool, only what differs from the code.', {
     optional,
     list: 500,

@@ -12,6 +12,7 @@ import { Choice, Flag, Id, Name, Nested, Text } from '../http/fields.js';
 import { ChangesOf } from '../http/mapped-types.js';
 import { AcceptsEcho } from '../http/read-dto.js';
 import { CreatedAt, PageOf, ReadRevision, Revision, showTyped, UpdatedAt } from './common.dto.js';
+import { RateLimitDto, RateLimitRule } from './rules.dto.js';
 
 const optional = true;
 const secret = { optional, max: 65_536 };
@@ -49,6 +50,7 @@ class ReadableFieldsDto {
     },
   )
   origins!: string[];
+  @RateLimitRule('the requests of all tools that use it') rateLimit?: RateLimitDto | null;
   @Choice(KEY_PLACES, '`API_KEY`: where the key goes.', { optional }) in?: 'HEADER' | 'QUERY' | null;
   @Name('`API_KEY`: the name of the header or query parameter.', { optional }) key?: string | null;
   @Text(

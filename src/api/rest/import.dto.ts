@@ -95,7 +95,7 @@ class ImportedToolDto extends StoredOf(ToolDto, ['id']) {
 
 class SkippedDto {
   @Text('The operation.', { example: 'POST /files' }) operation!: string;
-  @Text('Why it did not become a tool.', { example: 'It needs a file upload' }) reason!: string;
+  @Text('Why it did not become a tool.', { example: 'A tool cannot use the method TRACE' }) reason!: string;
 }
 
 class ImportConflictDto {

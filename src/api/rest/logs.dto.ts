@@ -11,6 +11,7 @@ import {
 } from '../../run-store/run-states.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';
+import { EmbeddedFiles, FileInfoDto, ResultFile } from './files.dto.js';
 import { FINAL_URL, PartialErrors, RunErrorDto, RunHeaders, SentRequestDto, WaitDto } from './runs.dto.js';
 
 const optional = true;
@@ -29,6 +30,8 @@ export class LogFilterQuery {
   @Choice(TRIGGERS, 'Only runs set off this way.', { optional }) trigger?: RunTrigger;
   @Id("Only this connection's runs.", { optional }) connectionId?: number;
   @Text("Only this session's runs.", { optional, max: 100 }) sessionId?: string;
+  @Text('Only the runs that this one made with `ctx.call_tool`.', { optional, max: 100 })
+  parentRunId?: string;
   @Choice(RUN_ERROR_CODES, 'Only runs that ended with this error.', { optional }) errorCode?: RunErrorCode;
   @Flag('Only runs that need or needed a decision, or with `false` only the others.', { optional })
   approval?: boolean;
@@ -62,6 +65,7 @@ export class LogEntryDto {
   @Text("That agent's name at the time.", { nullable }) agentName!: string | null;
   @Text('The session that it ran in.', { nullable }) sessionId!: string | null;
   @Id('The connection that it ran through.', { nullable }) connectionId!: number | null;
+  @Text('The run whose Python code made this one.', { nullable }) parentRunId!: string | null;
   @Choice(TRIGGERS, 'What set it off.', { example: 'DIRECT' }) trigger!: RunTrigger;
   @Text("The model's own id for the call.", { nullable }) toolCallId!: string | null;
   @Id('The key that made the request.', { example: 1 }) apiKeyId!: number;
@@ -81,7 +85,11 @@ export class LogPageDto extends PageOf(LogEntryDto) {}
 class LoggedRunDto extends LogEntryDto {
   @AnyJson('The arguments, masked.', { example: { contactId: '42' } }) input!: Json;
   @Nested(SentRequestDto, 'The rendered request, masked.', { nullable }) request!: Json;
+  @Nested(FileInfoDto, 'The file of each `FILE` argument, by its name.', { omittable: true, map: true })
+  inputFiles?: Record<string, FileInfoDto>;
   @AnyJson('The result, masked.', { example: { name: 'Ada' } }) output!: Json;
+  @ResultFile() file?: FileInfoDto;
+  @EmbeddedFiles() embeddedFiles?: FileInfoDto[];
   @Nested(RunErrorDto, 'Why it did not succeed.', { nullable, example: null }) error!: RunErrorDto | null;
   @Text('What a Python tool printed.', { nullable }) stdout!: string | null;
   @Int("The other side's status, where it answered.", { nullable, example: 200 }) httpStatus!: number | null;

@@ -53,3 +53,15 @@ export class OnceDto {
   })
   windowSeconds?: number | null;
 }
+
+export class RateLimitDto {
+  @Int('How many requests may arrive in any window.', { min: 1, max: 10_000, example: 10 }) requests!: number;
+  @Int("The window's length.", { min: 1, max: DAY_SECONDS, example: 1 }) perSeconds!: number;
+}
+
+export const RateLimitRule = (scope: string): PropertyDecorator =>
+  Nested(
+    RateLimitDto,
+    `Spaces out ${scope}, across replicas. A call waits for its turn inside \`timeoutMs\`, or else fails with \`rate_limited\`.`,
+    { optional, nullable, example: null },
+  );

@@ -15,6 +15,7 @@ import type { Output } from '../../runs/results/read-result.js';
 import type { Run } from '../../runs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/fields.js';
 import { A_TIME, ANY_LENGTH, DELIVERIES, IssueDto } from './common.dto.js';
+import { EmbeddedFiles, FileInfoDto, ResultFile } from './files.dto.js';
 import { BY } from './rules.dto.js';
 import { UpdateToolDto } from './tools.dto.js';
 
@@ -73,6 +74,8 @@ export class RunDto {
     { example: { name: 'Ada' } },
   )
   output!: Output;
+  @ResultFile() file?: FileInfoDto;
+  @EmbeddedFiles() embeddedFiles?: FileInfoDto[];
   @RunHeaders() headers?: Record<string, string>;
   @PartialErrors() partialErrors?: string[];
   @Flag("Whether the result was cut at 10 MiB, or left out because the reply's results passed 32 MiB.")
@@ -123,6 +126,8 @@ export function toRunDto(run: Run): RunDto {
     masked,
     error,
     headers: run.headers,
+    file: run.file,
+    embeddedFiles: run.embeddedFiles,
     partialErrors: run.partialErrors,
     approval: run.approval,
     events,
@@ -166,6 +171,8 @@ export class TestResultDto {
   headers!: Record<string, string>;
   @AnyJson("The reply's body, filtered and masked, or a Python tool's output.", { example: { name: 'Ada' } })
   data!: Output;
+  @ResultFile() file?: FileInfoDto;
+  @EmbeddedFiles() embeddedFiles?: FileInfoDto[];
   @PartialErrors() partialErrors?: string[];
   @Decimal('In milliseconds.', { example: 41.2 }) duration!: number;
   @Int("The body's size in bytes, after decompression.", { example: 14 }) contentLength!: number;
@@ -197,6 +204,8 @@ export function toTestResultDto(run: Run): TestResultDto {
     status,
     headers: responseHeaders,
     data: output,
+    file: run.file,
+    embeddedFiles: run.embeddedFiles,
     partialErrors: run.partialErrors,
     duration: durationMs,
     contentLength,

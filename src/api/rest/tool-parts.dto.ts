@@ -31,9 +31,13 @@ export class ArgumentDto {
     { optional },
   )
   previousName?: string | null;
-  @Choice([...DATA_TYPES, 'DECIMAL'], '`ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.', {
-    example: 'STRING',
-  })
+  @Choice(
+    [...DATA_TYPES, 'DECIMAL'],
+    "`FILE` takes a file's handle or a public URL. `ANY` leaves the type to `schema`. `DECIMAL` means `NUMBER`.",
+    {
+      example: 'STRING',
+    },
+  )
   dataType!: DataType | 'DECIMAL';
   @Text('Shown to the model.', { optional, max: 10_000, example: "The contact's id in the CRM." })
   description?: string | null;

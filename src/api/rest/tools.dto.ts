@@ -29,7 +29,7 @@ import {
   UpdatedAt,
   UsageDto,
 } from './common.dto.js';
-import { type ApprovalDto, ApprovalRule, OnceDto } from './rules.dto.js';
+import { type ApprovalDto, ApprovalRule, OnceDto, RateLimitDto, RateLimitRule } from './rules.dto.js';
 import { ArgumentDto, HeaderDto, ParameterDto, ToolVariableDto } from './tool-parts.dto.js';
 
 const optional = true;
@@ -129,6 +129,12 @@ export class CreateToolDto {
     { optional, list: CODE_GUARDS.length, example: [] },
   )
   waivedGuards?: CodeGuard[] | null;
+  @Id('For a Python tool: the tools that its code may run with `ctx.call_tool`.', {
+    optional,
+    list: 100,
+    example: [],
+  })
+  usesToolIds?: number[] | null;
 
   @Nested(ArgumentDto, 'What the caller supplies.', {
     optional,
@@ -149,6 +155,7 @@ export class CreateToolDto {
   @ApprovalRule('every call but a test') approval?: ApprovalDto | null;
   @Nested(OnceDto, 'Lets one run be sent for each business key.', { optional, nullable, example: null })
   once?: OnceDto | null;
+  @RateLimitRule("the tool's requests") rateLimit?: RateLimitDto | null;
   @Int('The time for a call, waiting and retries included.', {
     optional,
     min: 1,

@@ -35,6 +35,8 @@ export interface Wiring {
   agent: Agent;
   skills: { skill: Skill; connection: Connection }[];
   attachments: Attachment[];
+  /** Every tool that can run for the agent: the attached ones, and those that their code may call. */
+  reached: Set<Tool>;
   /** The variables that some tool takes from the agent or the session as a secret. */
   secretVariables: Set<string>;
   /** The session variables that fill some tool's secret argument. */
@@ -50,6 +52,7 @@ export function wire(rows: WiringRows): Wiring {
     agent,
     skills: [],
     attachments: [],
+    reached: new Set(),
     secretVariables: new Set(),
     secretBindings: new Set(),
     approvals: new Map(),
@@ -66,7 +69,9 @@ export function wire(rows: WiringRows): Wiring {
     wiring.attachments.push({ connection, skill, target, trigger, parameters: entry.parameters, approvals });
     if (approvals.length > 0)
       wiring.approvals.set(target, [...new Set([...(wiring.approvals.get(target) ?? []), ...approvals])]);
-    noteSecrets(wiring, target, entry.parameters);
+    if (typeof target === 'string') return;
+    wiring.reached.add(target);
+    noteSecretBindings(wiring, target, entry.parameters);
   };
   for (const connection of connections) {
     const skill = skills.get(connection.skillId ?? 0);
@@ -76,15 +81,17 @@ export function wire(rows: WiringRows): Wiring {
     for (const entry of skill.tools)
       for (const trigger of entry.triggers) attach(connection, skill, entry, trigger);
   }
+  // The loop also visits what it adds.
+  for (const { usesToolIds, definition } of wiring.reached) {
+    for (const used of usesToolIds.flatMap((id) => tools.get(id) ?? [])) wiring.reached.add(used);
+    for (const { name, source, secret } of definition.environment)
+      if (secret && source === 'AGENT') wiring.secretVariables.add(name);
+  }
   return wiring;
 }
 
-function noteSecrets(wiring: Wiring, target: Target, parameters: Bindings): void {
-  if (typeof target === 'string') return;
-  const { environment, secretArguments } = target.definition;
-  for (const { name, source, secret } of environment)
-    if (secret && source === 'AGENT') wiring.secretVariables.add(name);
-  for (const name of secretArguments) {
+function noteSecretBindings(wiring: Wiring, { definition }: Tool, parameters: Bindings): void {
+  for (const name of definition.secretArguments) {
     const binding = Object.hasOwn(parameters, name) ? parameters[name] : undefined;
     if (binding && 'variable' in binding) wiring.secretBindings.add(binding.variable);
   }

@@ -6,6 +6,7 @@ import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { AgentsService } from '../agents/agents.service.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
 import { SkillsService } from '../skills/skills.service.js';
+import type { Tool } from '../tools/tool.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { byRank, type Connection } from './connection.js';
 import { ConnectionsService } from './connections.service.js';
@@ -58,7 +59,7 @@ export class WiringsService {
         connections.map((each) => each.skillId),
         (ids) => this.skills.findByIds(ctx, ids),
       ),
-      tools: await this.tools.mapByIds(ctx, toolIds),
+      tools: await this.fillTools(ctx, new Map(), toolIds),
     });
   }
 
@@ -100,10 +101,23 @@ export class WiringsService {
       ...skillIds.filter((id) => id !== null).flatMap((id) => skills.get(id)?.tools ?? []),
     ];
     const toolIds = users.map(({ toolId }) => toolId);
-    const tools = await fill(known.tools, toolIds, async (ids) =>
-      (await this.tools.mapByIds(ctx, ids)).values(),
-    );
-    return wire({ agent, connections, skills, tools });
+    return wire({ agent, connections, skills, tools: await this.fillTools(ctx, known.tools, toolIds) });
+  }
+
+  /** Adds these tools, and those that their code may call, however indirectly. */
+  private async fillTools(
+    ctx: Context,
+    known: ReadonlyMap<number, Tool>,
+    toolIds: (number | null)[],
+  ): Promise<ReadonlyMap<number, Tool>> {
+    const seen = new Set<number | null>();
+    let tools = known;
+    for (let ids = toolIds; ids.length > 0;) {
+      tools = await fill(tools, ids, async (missing) => (await this.tools.mapByIds(ctx, missing)).values());
+      for (const id of ids) seen.add(id);
+      ids = ids.flatMap((id) => tools.get(id ?? 0)?.usesToolIds ?? []).filter((id) => !seen.has(id));
+    }
+    return tools;
   }
 }
 

@@ -39,8 +39,8 @@ export async function signForAws(
       // To S3 an encoded slash is a slash of the key.
       path: isS3 ? path.replaceAll('%2F', '/') : path,
       query: parseQuery(query),
-      headers: { host, ...joinHeaders(request) },
-      body: request.body ?? undefined,
+      headers: { host, ...joinHeaders(request), ...(await hashStreamed(request)) },
+      body: typeof request.body === 'string' ? request.body : undefined,
     },
     { signingDate },
   );
@@ -49,6 +49,14 @@ export async function signForAws(
     path: query === undefined ? path : `${path}?${query}`,
     headers: Object.entries(headers).map(([key, value]) => ({ key, value })),
   };
+}
+
+/** The signer takes this header's word for the hash, so a file need not be in memory. */
+async function hashStreamed({ body }: OutboundRequest): Promise<Record<string, string>> {
+  if (body === null || typeof body === 'string') return {};
+  const hash = createHash('sha256');
+  for await (const chunk of body.open()) hash.update(chunk);
+  return { 'x-amz-content-sha256': hash.digest('hex') };
 }
 
 function encodeStrictly(segment: string): string {

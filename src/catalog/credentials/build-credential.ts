@@ -1,6 +1,7 @@
 import { applyChanges, type Changes } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import type { TlsSettings } from '../../platform/egress/client-tls.js';
+import { type RateLimit, toRateLimit } from '../../platform/egress/rate-limits.js';
 import { refuseIfAny } from '../../platform/errors/errors.js';
 import { MASK } from '../../templates/secret-places.js';
 import { checkSignIn, type Refuse } from './check-sign-in.js';
@@ -32,17 +33,23 @@ export type CredentialInput = Changes<
       type: CredentialType;
       in: 'HEADER' | 'QUERY';
       origins: string[];
+      rateLimit: RateLimit;
       tls: Changes<TlsSettings>;
     }
 >;
 
+const NO_SETTINGS: Pick<Credential, 'name' | 'origins' | 'rateLimit'> = {
+  name: '',
+  origins: [],
+  rateLimit: null,
+};
 const NO_TLS: TlsSettings = { ca: undefined, certificate: undefined, privateKey: undefined };
 
 /** Applies a write to a credential, or makes a new one. */
 export function buildCredential(
   current: Credential | undefined,
   input: CredentialInput,
-): Pick<Credential, 'name' | 'origins' | 'signIn'> {
+): Pick<Credential, 'name' | 'origins' | 'rateLimit' | 'signIn'> {
   const issues: Issue[] = [];
   const refuse: Refuse = (field, message) =>
     issues.push({ path: [field].flat() as string[], message, code: 'invalid_value' });
@@ -61,7 +68,8 @@ export function buildCredential(
   if (issues.length === 0) checkSignIn(signIn, refuse);
   if (current) checkRedirection(current, signIn, { ...input, origins }, refuse);
   refuseIfAny(issues);
-  return { name: input.name ?? current?.name ?? '', origins: origins ?? current?.origins ?? [], signIn };
+  const changes = { name: input.name ?? undefined, origins, rateLimit: toRateLimit(input.rateLimit) };
+  return { ...applyChanges(NO_SETTINGS, current, changes), signIn };
 }
 
 function mergeSignIn(current: SignIn | undefined, input: CredentialInput, refuse: Refuse): SignIn {
@@ -71,7 +79,7 @@ function mergeSignIn(current: SignIn | undefined, input: CredentialInput, refuse
 
   const merged: Record<string, unknown> = { ...current, type };
   for (const [field, value] of Object.entries(input)) {
-    if (value === undefined || ['name', 'type', 'origins'].includes(field)) continue;
+    if (value === undefined || ['name', 'type', 'origins', 'rateLimit'].includes(field)) continue;
     if (own.includes(field)) merged[field] = value ?? undefined;
     else if (value !== null && !(type === 'OAUTH2' && field === 'refreshToken')) {
       refuse(field, `${field} does not belong to a credential of type ${type}`);

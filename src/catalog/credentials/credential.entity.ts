@@ -1,6 +1,7 @@
 import { Column, Entity, Unique } from 'typeorm';
 import { OwnedEntity } from '../../platform/auth/owned.entity.js';
-import { IdColumn } from '../../platform/database/columns.js';
+import { IdColumn, JsonColumn } from '../../platform/database/columns.js';
+import type { RateLimit } from '../../platform/egress/rate-limits.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import type { SignIn } from './credential.js';
 
@@ -10,6 +11,7 @@ export class CredentialEntity extends OwnedEntity {
   @IdColumn() id!: number;
   @Column('text') name!: string;
   @Column('text', { array: true }) origins!: string[];
+  @JsonColumn() rateLimit!: RateLimit | null;
   @Column('text') signIn!: Sealed<SignIn>;
   /** Apart from `signIn`, so that an edit never writes an old token over a rotated one. */
   @Column('text', { nullable: true }) refreshToken!: Sealed<string> | null;

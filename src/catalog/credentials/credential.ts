@@ -1,4 +1,5 @@
 import type { TlsSettings } from '../../platform/egress/client-tls.js';
+import type { RateLimit } from '../../platform/egress/rate-limits.js';
 
 export const CREDENTIAL_TYPES = ['BEARER', 'API_KEY', 'BASIC', 'OAUTH2', 'AWS_SIGV4', 'NONE'] as const;
 export const KEY_PLACES = ['HEADER', 'QUERY'] as const;
@@ -43,6 +44,7 @@ export interface Credential {
   id: number;
   name: string;
   origins: string[];
+  rateLimit: RateLimit | null;
   signIn: SignIn;
   hasRefreshToken: boolean;
   /** Stands for the refresh token that was last given, however often the provider has rotated it since. */

@@ -51,12 +51,11 @@ export class CredentialsService {
     return this.cache.edit(ctx, async (tx) => {
       const current = id === undefined ? undefined : await this.get(tx, id);
       if (current) requireRevision('credential', current.revision, tx, { revision });
-      const { name, origins, signIn } = buildCredential(current, input);
+      const { signIn, ...settings } = buildCredential(current, input);
       const signsInAnew = input.refreshToken !== undefined || !isSameJson(signIn, current?.signIn);
-      if (current && !signsInAnew && isSameJson([name, origins], [current.name, current.origins]))
-        return current;
+      if (current && !signsInAnew && isSameJson(current, { ...current, ...settings })) return current;
 
-      const row: Partial<CredentialEntity> = { name, origins };
+      const row: Partial<CredentialEntity> = settings;
       if (signsInAnew) Object.assign(row, { signIn: this.cipher.seal(signIn), accessToken: null });
       if (input.refreshToken !== undefined) {
         row.refreshToken = input.refreshToken && this.cipher.seal(input.refreshToken);
@@ -75,7 +74,7 @@ export class CredentialsService {
   }
 
   private open(row: CredentialEntity): Credential {
-    const { id, name, origins, revision, createdAt, updatedAt } = row;
+    const { id, name, origins, rateLimit, revision, createdAt, updatedAt } = row;
     const signIn = this.cipher.open(row.signIn);
     // A token from the first release has no digest.
     const refreshTokenDigest = row.refreshToken === null ? undefined : (row.refreshTokenDigest ?? 'unknown');
@@ -83,6 +82,7 @@ export class CredentialsService {
       id,
       name,
       origins,
+      rateLimit,
       signIn,
       hasRefreshToken: isSet(refreshTokenDigest),
       refreshTokenDigest,

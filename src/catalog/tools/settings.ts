@@ -1,6 +1,7 @@
 import { applyChanges } from '../../common/changes.js';
 import { messageOf } from '../../common/errors.js';
 import type { Issue } from '../../common/issue.js';
+import { toRateLimit } from '../../platform/egress/rate-limits.js';
 import type { Argument } from '../../templates/definition.js';
 import { checkApproval, mergeApproval } from './approval.js';
 import { checkOnce, mergeOnce } from './once.js';
@@ -16,6 +17,8 @@ export function mergeSettings(
     ...input,
     approval: mergeApproval(input.approval, current?.approval),
     once: mergeOnce(input.once, current?.once),
+    rateLimit: toRateLimit(input.rateLimit),
+    usesToolIds: input.usesToolIds && [...new Set(input.usesToolIds)],
   });
 }
 

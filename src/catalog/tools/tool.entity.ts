@@ -1,17 +1,18 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { OwnedEntity } from '../../platform/auth/owned.entity.js';
 import { IdColumn, JsonColumn } from '../../platform/database/columns.js';
+import type { RateLimit } from '../../platform/egress/rate-limits.js';
 import type { Sealed } from '../../platform/secrets/cipher.js';
 import { ModuleEntity } from '../code-modules/module.entity.js';
 import { CredentialEntity } from '../credentials/credential.entity.js';
 import type { Approval } from './approval.js';
 import type { Once } from './once.js';
-import type { Definition, ToolSettings, ToolStatus, ToolType } from './tool.js';
-import { type Imported } from './tool.js';
+import type { Definition, Imported, ToolSettings, ToolStatus, ToolType } from './tool.js';
 
 @Entity('tools')
 @Index(['accountId', 'id'])
 @Index(['accountId', 'callName'], { unique: true, where: 'deleted_at IS NULL' })
+@Index(['accountId'], { where: `uses_tool_ids <> '{}'` })
 export class ToolEntity extends OwnedEntity implements ToolSettings {
   @IdColumn() id!: number;
   @Column('text') type!: ToolType;
@@ -28,6 +29,8 @@ export class ToolEntity extends OwnedEntity implements ToolSettings {
   @Column('boolean') allowDuplicateCalls!: boolean;
   @JsonColumn() approval!: Approval | null;
   @JsonColumn() once!: Once | null;
+  @JsonColumn() rateLimit!: RateLimit | null;
+  @Column('int', { array: true }) usesToolIds!: number[];
   @Column('int') timeoutMs!: number;
   @Column('int') retries!: number;
   @Column('text', { nullable: true }) responseFilter!: string | null;

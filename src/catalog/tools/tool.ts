@@ -1,6 +1,7 @@
 import type { Changes } from '../../common/changes.js';
 import type { Json, JsonObject } from '../../common/json.js';
 import type { Renamable } from '../../common/renames.js';
+import type { RateLimit } from '../../platform/egress/rate-limits.js';
 import type { VariableInput } from '../../platform/secrets/variables.js';
 import type { DataType, Inputs, Source } from '../../templates/definition.js';
 import type { Approval, ApprovalInput } from './approval.js';
@@ -20,6 +21,9 @@ export interface ToolSettings {
   allowDuplicateCalls: boolean;
   approval: Approval | null;
   once: Once | null;
+  rateLimit: RateLimit | null;
+  /** The tools that its code may call. */
+  usesToolIds: number[];
   timeoutMs: number;
   retries: number;
   responseFilter: string | null;
@@ -36,6 +40,8 @@ export const DEFAULT_SETTINGS: ToolSettings = {
   allowDuplicateCalls: true,
   approval: null,
   once: null,
+  rateLimit: null,
+  usesToolIds: [],
   timeoutMs: 30_000,
   retries: 0,
   responseFilter: null,

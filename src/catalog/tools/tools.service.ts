@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Any, IsNull } from 'typeorm';
+import { And, Any, ArrayOverlap, type FindOperator, IsNull, Raw } from 'typeorm';
 import { applyChanges } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
 import { isSameJson } from '../../common/json.js';
@@ -16,7 +16,7 @@ import {
   paginate,
   paginateById,
 } from '../../platform/database/paging.js';
-import { DomainError, InvalidError } from '../../platform/errors/errors.js';
+import { DomainError, InvalidError, NotFoundError } from '../../platform/errors/errors.js';
 import { Cipher, type Sealed } from '../../platform/secrets/cipher.js';
 import { BUILT_IN_NAMES } from './built-ins.js';
 import { stemOf, takeCallName, toCallName } from './call-name.js';
@@ -66,6 +66,13 @@ export class ToolsService {
     return this.cache.get(ctx, `tool ${id}`, async () => this.open(await this.table.get(ctx, id)));
   }
 
+  /** Those of the tools that still exist, from the cache. */
+  async getAll(ctx: Context, ids: number[]): Promise<Tool[]> {
+    const orNone = (error: Error): Promise<never[]> =>
+      error instanceof NotFoundError ? Promise.resolve([]) : Promise.reject(error);
+    return (await Promise.all(ids.map((id) => this.get(ctx, id).catch(orNone)))).flat();
+  }
+
   async getReferenced(ctx: Context, id: number, path: Issue['path']): Promise<Tool> {
     return this.open(await this.table.getReferenced(ctx, id, path));
   }
@@ -76,6 +83,23 @@ export class ToolsService {
 
   async mapByIds(ctx: Context, ids: number[]): Promise<Map<number, Tool>> {
     return new Map((await this.table.findByIds(ctx, ids)).map((row) => [row.id, this.open(row)]));
+  }
+
+  /** The tools whose code may call one of these. */
+  async findCallers(ctx: Context, ids: number[]): Promise<Tool[]> {
+    // The first condition is the index's.
+    const usesToolIds = And(
+      Raw((column) => `${column} <> '{}'`),
+      ArrayOverlap(ids),
+    ) as FindOperator<number>;
+    return (await this.table.find(ctx, { usesToolIds })).map((row) => this.open(row));
+  }
+
+  /** Throws unless each of these is a stored tool. */
+  async requireUsed(ctx: Context, ids: number[]): Promise<void> {
+    const known = new Set((await this.table.findByIds(ctx, ids)).map(({ id }) => id));
+    const index = ids.findIndex((id) => !known.has(id));
+    if (index >= 0) throw InvalidError.reference(['usesToolIds', index], 'tool', ids[index] as number);
   }
 
   async findIdsWithApproval(ctx: Context): Promise<number[]> {
@@ -161,7 +185,14 @@ export class ToolsService {
     return this.table.update(
       tx,
       { id: Any(ids) },
-      { deletedAt: new Date(), definition: null, imported: null, credentialId: null, moduleId: null },
+      {
+        deletedAt: new Date(),
+        definition: null,
+        imported: null,
+        credentialId: null,
+        moduleId: null,
+        usesToolIds: [],
+      },
     );
   }
 

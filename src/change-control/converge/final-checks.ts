@@ -48,7 +48,7 @@ export class FinalChecks {
     const subjectOf = (type: ResourceType, { id, name }: { id: ResourceId; name: string }): Subject =>
       byKey.get(keyOf({ type, id })) ?? { type, id, name, path: [] };
 
-    const users = await this.dependents.usersOf(tx, toolIds);
+    const users = await this.dependents.usersOf(tx, await this.dependents.withCallers(tx, toolIds));
     for (const skill of users.skills.filter(({ id }) => stays('SKILL', id)))
       problems.add(subjectOf('SKILL', skill), await this.checkSkill(tx, skill, problems));
 

@@ -86,10 +86,12 @@ export class ToolWriter {
         Promise.resolve<Code>({ moduleId: id, functions }),
       ]),
     );
+    const toolIds = new Set<ResourceId>(ofType(writes, 'TOOL').map(({ id }) => id));
     return {
       requireCredential: (id) =>
         credentials.get(id) ??
         (credentials.set(id, stored.requireCredential(id)).get(id) as Promise<unknown>),
+      requireTools: (ids) => stored.requireTools(ids.filter((id) => !toolIds.has(id))),
       readCode: (id) => code.get(id) ?? (code.set(id, stored.readCode(id)).get(id) as Promise<Code>),
     };
   }

@@ -26,7 +26,13 @@ export type CredentialDoc = Omit<CredentialInput, 'name' | 'type' | 'origins'> &
 const KEPT_UNSAID = ['username', 'refreshToken', 'sessionToken'];
 
 /** The provider may rotate the refresh token at any time, so its digest stands for it. */
-export function toCredentialDoc({ name, origins, signIn, refreshTokenDigest }: Credential): CredentialDoc {
+export function toCredentialDoc({
+  name,
+  origins,
+  rateLimit,
+  signIn,
+  refreshTokenDigest,
+}: Credential): CredentialDoc {
   const fields = fieldsOfType(signIn.type).map(
     (field) => [field, (signIn as unknown as Doc)[field]] as const,
   );
@@ -34,6 +40,7 @@ export function toCredentialDoc({ name, origins, signIn, refreshTokenDigest }: C
     name,
     type: signIn.type,
     origins,
+    rateLimit,
     ...Object.fromEntries(fields),
     refreshToken: refreshTokenDigest,
   });
@@ -44,6 +51,7 @@ export function toWholeSignIn(doc: CredentialDoc): CredentialInput {
   const unset = Object.fromEntries(fieldsOfType(doc.type).map((field) => [field, null]));
   return {
     ...unset,
+    rateLimit: null,
     ...doc,
     tls: doc.tls ? { ca: null, certificate: null, privateKey: null, ...doc.tls } : null,
   };

@@ -19,7 +19,11 @@ const TOOL: Reference = { idField: 'toolId', nameField: 'tool', to: 'TOOL' };
 
 const REFERENCES: Partial<Record<ResourceType, Reference[]>> = {
   MODULE: [{ idField: 'dependencyIds', nameField: 'dependencies', to: 'MODULE' }],
-  TOOL: [CREDENTIAL, { idField: 'moduleId', nameField: 'module', to: 'MODULE' }],
+  TOOL: [
+    CREDENTIAL,
+    { idField: 'moduleId', nameField: 'module', to: 'MODULE' },
+    { idField: 'usesToolIds', nameField: 'usesTools', to: 'TOOL' },
+  ],
   AGENT: [{ ...CREDENTIAL, within: 'llm' }],
   SKILL: [{ ...TOOL, within: 'tools' }],
   CONNECTION: [

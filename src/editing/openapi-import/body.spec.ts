@@ -1,12 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
 import {
   BASE,
-  FORM,
-  INTEGERS,
-  STRING,
   bodyOf,
   call,
-  convert,
+  FORM,
+  INTEGERS,
   keyed,
   namesOf,
   object,
@@ -16,8 +14,11 @@ import {
   post,
   problems,
   ref,
+  STRING,
   swagger,
 } from './spec-support.js';
+
+const BINARY = { type: 'string', format: 'binary' };
 
 describe('bodies', () => {
   it('merges allOf and leaves out readOnly', async () => {
@@ -73,16 +74,31 @@ describe('bodies', () => {
     );
   });
 
-  it('sends multipart text, reports an optional file and skips for a required one', async () => {
-    const fields = { title: STRING, scan: { type: 'string', format: 'binary' } };
-    const tool = await only(post(bodyOf(object(fields), 'multipart/form-data')));
-    expect(call(tool, { title: 'Hi' }).body).toContain('name="title"\r\n\r\nHi\r\n');
-    expect(tool.warnings).toEqual(['Optional file "scan" cannot be sent, so it is left out (POST /x)']);
+  it('takes a file as a part, also where the document declares it in a plain form', async () => {
+    const fields = { title: STRING, scan: BINARY, pages: { type: 'array', items: BINARY } };
+    for (const type of ['multipart/form-data', FORM]) {
+      const tool = await only(post(bodyOf(object(fields, { required: ['scan'] }), type)));
+      expect(tool.arguments).toEqual([
+        { name: 'title', dataType: 'STRING', required: false },
+        { name: 'scan', dataType: 'FILE', required: true },
+        { name: 'pages', dataType: 'FILE', required: false },
+      ]);
+      expect(tool.headers).toEqual([{ key: 'Content-Type', value: 'multipart/form-data' }]);
+      expect(tool.warnings).toEqual(['"pages" takes several files, and the tool sends one (POST /x)']);
+    }
+  });
 
-    const { skipped } = await convert(
-      post(bodyOf(object(fields, { required: ['scan'] }), 'multipart/form-data')),
-    );
-    expect(skipped).toEqual([{ operation: 'POST /x', reason: 'It needs a file upload (scan)' }]);
+  it.each([
+    ['application/pdf', [{ key: 'Content-Type', value: 'application/pdf' }]],
+    ['image/*', []],
+    ['*/*', []],
+  ])('takes a file as a whole body of %s', async (type, headers) => {
+    const tool = await only(post(bodyOf(BINARY, type)));
+    expect(tool).toMatchObject({
+      headers,
+      body: '{body}',
+      arguments: [{ name: 'body', dataType: 'FILE', required: true }],
+    });
   });
 
   it('prefers JSON, in both directions', async () => {

@@ -1,8 +1,9 @@
-import { isJsonObject, stringifyJson, toText, type JsonObject } from '../../common/json.js';
+import { isJsonObject, type JsonObject, stringifyJson, toText } from '../../common/json.js';
+import { MULTIPART } from '../../templates/compile-multipart.js';
 import type { Parameter } from '../../templates/definition.js';
 import type { Context } from './context.js';
 import { Unsupported } from './errors.js';
-import { rankMedia, type Media } from './media-type.js';
+import { type Media, rankMedia } from './media-type.js';
 import { signInWarning } from './parameters.js';
 import type { Security } from './security.js';
 import { toEntries, toJsonEntries, withoutNull } from './serialization.js';
@@ -11,12 +12,11 @@ import { ANYTHING } from './shapes.js';
 import type { Field, ToolInputs } from './tool-inputs.js';
 import { asObject, asText, isTrue, own } from './values.js';
 
-export const FILE_UPLOAD = 'It needs a file upload';
-
 const BYTES = /octet-stream|^(?:image|audio|video)\//;
 
 export interface Body {
-  contentType: string;
+  /** Absent where a file's own type is sent. */
+  contentType?: string;
   body?: string;
   form?: Parameter[];
 }
@@ -33,20 +33,23 @@ export class BodyWriter {
   write(): Body | undefined {
     const offered = rankMedia(asObject(this.requestBody.content));
     this.context.effort.spend(offered.length * 10);
-    const [media] = offered;
+    // Where a body may also be multipart, that is usually the only way to attach its files.
+    const withFiles = offered.find((other) => other.kind === 'multipart' && this.filesOf(other).length > 0);
+    const [first] = offered;
+    const media = first?.kind === 'form' ? (withFiles ?? first) : first;
     if (!media) return undefined;
     const shape = this.context.shapes.of(media.definition.schema);
     const written = this.content(media, shape);
-    const multipart = offered.find((other) => other !== media && other.kind === 'multipart');
-    if (multipart) this.reportFilesOf(multipart);
+    if (withFiles && withFiles !== media)
+      this.context.warn('Files can be attached only in a multipart body, and the tool sends JSON');
     return written && { contentType: media.contentType, ...written };
   }
 
-  private content(media: Media, shape: Shape): Omit<Body, 'contentType'> | undefined {
-    const upload = `${FILE_UPLOAD} (${media.contentType})`;
+  private content(media: Media, shape: Shape): Partial<Body> | undefined {
+    const isBytes = media.kind === 'other' && (!media.definition.schema || BYTES.test(media.contentType));
+    if (isBytes || (shape.binary && media.kind !== 'text')) return this.wholeFile(shape, media);
     switch (media.kind) {
       case 'json':
-        if (shape.binary) throw new Unsupported(upload);
         return { body: this.json(shape) };
       case 'form':
       case 'multipart':
@@ -56,12 +59,19 @@ export class BodyWriter {
       case 'xml':
         throw new Unsupported('Its body is XML only, which cannot be filled from a schema');
       case 'other':
-        if (shape.binary || !media.definition.schema || BYTES.test(media.contentType)) {
-          throw new Unsupported(upload);
-        }
         if (isOnly(shape, 'string')) return { body: this.text(shape, media) };
         throw new Unsupported(`Its body is ${media.contentType}, which cannot be filled from a schema`);
     }
+  }
+
+  private wholeFile(shape: Shape, { contentType, isRange }: Media): Body {
+    if (contentType.startsWith('multipart/'))
+      throw new Unsupported(`Its body is ${contentType}, and the document names none of its parts`);
+    const isOpen = isRange || Object.keys(asObject(this.requestBody.content)).length > 1;
+    return {
+      contentType: isOpen ? undefined : contentType,
+      body: this.inputs.file({ ...this.whole(shape), required: true }),
+    };
   }
 
   private json(shape: Shape): string {
@@ -90,26 +100,32 @@ export class BodyWriter {
     return 'value' in filling ? toText(filling.value) : filling.placeholder;
   }
 
-  private form(shape: Shape, { definition, kind }: Media): { form: Parameter[] } | undefined {
+  private form(shape: Shape, { definition, kind }: Media): Partial<Body> | undefined {
     const all = this.fields(this.withAlternatives(shape));
     const files = all.filter((field) => this.isFile(field));
-    const needed =
-      files.find(({ required }) => required) ?? (files.length === all.length ? files[0] : undefined);
-    if (needed || shape.binary) throw new Unsupported(`${FILE_UPLOAD} (${needed?.name ?? 'the body'})`);
-    for (const { name } of files)
-      this.context.warn(`Optional file "${name}" cannot be sent, so it is left out`);
     if (all.length === 0 && shape.additional !== false && (kind === 'multipart' || definition.schema)) {
       const map = this.whole({ ...shape, types: ['object'] });
       return { form: toEntries(map, { style: 'form', explode: true }, this.inputs) };
     }
-    const sent = all.filter((field) => !files.includes(field) && !this.isSignIn(field));
-    const form = sent.map(withoutNull).flatMap((field) => {
-      const encoding = asObject(own(asObject(definition.encoding), field.name));
-      const isJson =
-        !encoding.style && asText(encoding.contentType).includes('json') && !isOnly(field.shape, 'string');
-      return isJson ? toJsonEntries(field, this.inputs) : toEntries(field, encoding, this.inputs);
-    });
-    return form.length > 0 ? { form } : undefined;
+    const form = all
+      .filter((field) => !this.isSignIn(field))
+      .flatMap((given) => {
+        const field = withoutNull(given);
+        if (files.includes(given)) return this.filePart(field);
+        const encoding = asObject(own(asObject(definition.encoding), field.name));
+        const isJson =
+          !encoding.style && asText(encoding.contentType).includes('json') && !isOnly(field.shape, 'string');
+        return isJson ? toJsonEntries(field, this.inputs) : toEntries(field, encoding, this.inputs);
+      });
+    // A document may declare files in a form-encoded body, which cannot carry them.
+    return form.length > 0
+      ? { form, ...(files.length > 0 && kind === 'form' && { contentType: MULTIPART }) }
+      : undefined;
+  }
+
+  private filePart(field: Field): Parameter {
+    if (field.shape.items) this.context.warn(`"${field.name}" takes several files, and the tool sends one`);
+    return { key: field.name, value: this.inputs.file(field) };
   }
 
   /** A form is flat, so the fields of all its alternatives become optional ones. */
@@ -164,11 +180,9 @@ export class BodyWriter {
     );
   }
 
-  private reportFilesOf({ definition }: Media): void {
+  private filesOf({ definition }: Media): Field[] {
     const shape = this.context.shapes.orAnything(definition.schema, this.context.warn);
-    if (this.fields(this.withAlternatives(shape)).some((field) => this.isFile(field))) {
-      this.context.warn('Files can be attached only in a multipart body, which the tool does not send');
-    }
+    return this.fields(this.withAlternatives(shape)).filter((field) => this.isFile(field));
   }
 
   private branches({ alternatives = [] }: Shape): Shape[] {

@@ -48,7 +48,7 @@ export function convertOperation(
   const headers = parameters.headers();
   const content =
     endpoint.requestBody && new BodyWriter(endpoint.requestBody, security, inputs, context).write();
-  if (content) headers.push({ key: 'Content-Type', value: content.contentType });
+  if (content?.contentType) headers.push({ key: 'Content-Type', value: content.contentType });
   const accept = !context.binding('Accept') && chooseAccept(endpoint, context);
   if (accept && !headers.some(({ key }) => /^accept$/i.test(key)))
     headers.push({ key: 'Accept', value: accept });

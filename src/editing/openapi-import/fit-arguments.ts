@@ -14,6 +14,7 @@ export interface Draft {
   /** How to write the value. Never cut. */
   hint?: string;
   secret?: boolean;
+  isFile?: boolean;
 }
 
 /** About 3,000 tokens for all of a tool's arguments. */
@@ -114,7 +115,7 @@ function toArgument(draft: Draft, description: string | undefined, written: Json
   const schema = type === dataType.toLowerCase() ? rest : written;
   return {
     name,
-    dataType,
+    dataType: draft.isFile ? 'FILE' : dataType,
     ...(description && { description }),
     required,
     ...(Object.keys(schema).length > 0 && { schema }),

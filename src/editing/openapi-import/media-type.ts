@@ -6,6 +6,8 @@ export type BodyKind = 'json' | 'form' | 'multipart' | 'text' | 'xml' | 'other';
 export interface Media {
   kind: BodyKind;
   contentType: string;
+  /** The document gives a range, such as `image/*`. */
+  isRange: boolean;
   definition: JsonObject;
 }
 
@@ -28,8 +30,9 @@ export function rankMedia(content: JsonObject): Media[] {
     const type = written.replace(/;.*/s, '').trim().toLowerCase();
     const rank = KINDS.findIndex(([pattern]) => pattern.test(type));
     const kind = KINDS[rank]?.[1] ?? 'other';
-    const contentType = /\*|^[^/]*$/.test(type) ? concreteType(kind, type) : written.trim();
-    return { rank, kind, contentType, definition: asObject(definition) };
+    const isRange = /\*|^[^/]*$/.test(type);
+    const contentType = isRange ? concreteType(kind, type) : written.trim();
+    return { rank, kind, contentType, isRange, definition: asObject(definition) };
   });
   return ranked.sort((a, b) => a.rank - b.rank);
 }

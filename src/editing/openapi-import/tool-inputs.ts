@@ -5,7 +5,8 @@ import { isSecretName } from '../../templates/secret-names.js';
 import { hideTyped, MASK, visitHeader } from '../../templates/secret-places.js';
 import type { Binding, Context } from './context.js';
 import { Unsupported } from './errors.js';
-import { fitArguments, type Draft } from './fit-arguments.js';
+import { type Draft, fitArguments } from './fit-arguments.js';
+import { ANYTHING } from './shapes.js';
 
 export const MAX_ARGUMENTS = 500;
 
@@ -42,6 +43,11 @@ export class ToolInputs {
     const binding = this.context.binding(field.name);
     if (!binding) return { placeholder: this.argument(field) };
     return this.bound(field, binding);
+  }
+
+  /** A file is always an argument, since no value or variable can hold one. */
+  file(field: Field): string {
+    return this.argument({ ...field, shape: { ...ANYTHING, types: ['string'] }, isFile: true });
   }
 
   bound(field: Pick<Field, 'place' | 'name' | 'secret'>, binding: Binding): Filling {

@@ -10,6 +10,10 @@ import { type DatabaseAddress, parseDatabaseUrl } from './database-url.js';
 
 export type Environment = Record<string, string | undefined>;
 
+/** The paths that are not views of the console. */
+export const OWN_PATHS =
+  /^\/(?:public|health|metrics|docs|schemas|assets|oauth|openapi\.json|\.well-known)(?:\/|$)/;
+
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
 /** The process's environment, over the `.env` file of the current folder. */
@@ -26,6 +30,8 @@ export function dataDirOf(environment: Environment): string {
 export class Settings {
   readonly host: string;
   readonly port: number;
+  /** Where people and clients reach the service, with no slash at its end. */
+  readonly publicUrl?: string;
   readonly database?: DatabaseAddress;
   readonly dataDir: string;
   readonly adminKey?: string;
@@ -55,6 +61,7 @@ export class Settings {
 
     this.host = read('HOST', String) ?? '127.0.0.1';
     this.port = read('PORT', wholeNumber(0, 65_535)) ?? 3000;
+    this.publicUrl = read('TOOLYARD_PUBLIC_URL', (text) => parsePublicUrl(url('http', 'https')(text)));
     this.database = read('DATABASE_URL', (text) =>
       parseDatabaseUrl(url('postgres', 'postgresql')(text), environment),
     );
@@ -79,6 +86,21 @@ export class Settings {
     }
     if (problems.length > 0) throw new StartupError(problems.join('\n'));
   }
+
+  /** The path of the public URL, or empty text. */
+  get basePath(): string {
+    return this.publicUrl ? new URL(this.publicUrl).pathname.replace(/\/$/, '') : '';
+  }
+}
+
+function parsePublicUrl(text: string): string {
+  const { origin, pathname = '', href } = URL.parse(text) ?? {};
+  if (href !== `${origin}${pathname}` || !/^(?:\/[\w.~-]+)*\/?$/.test(pathname))
+    throw new Error('must be a URL such as https://example.com/toolyard, with a plain path and no query');
+  // A proxy may or may not take the path off, and both must give the same route.
+  if (OWN_PATHS.test(pathname))
+    throw new Error(`cannot have the path ${pathname}, which the service itself uses`);
+  return href.replace(/\/$/, '');
 }
 
 function parseEncryptionKey(text: string): Buffer {

@@ -11,7 +11,15 @@ export interface OutboundRequest {
   origin: string;
   path: string;
   headers: Header[];
-  body: string | null;
+  body: string | StreamedBody | null;
+}
+
+/** A body that is read as it is sent, and again for each retry or redirect. */
+export interface StreamedBody {
+  /** The body with a few words in place of each file. */
+  text: string;
+  bytes: number;
+  open(): AsyncIterable<Buffer>;
 }
 
 export interface Reply {
@@ -55,7 +63,14 @@ export function exchange(
     options.signal.throwIfAborted();
     const { origin, path, method, body } = request;
     const handler = new ReplyReader(options, resolve, reject);
-    dispatcher.dispatch({ origin, path, method, body, headers: toWireHeaders(request.headers) }, handler);
+    const headers = toWireHeaders(request.headers);
+    const isStreamed = body !== null && typeof body !== 'string';
+    if (isStreamed) headers.push('content-length', String(body.bytes));
+    // The client takes any async iterable, though its types name only streams.
+    dispatcher.dispatch(
+      { origin, path, method, headers, body: isStreamed ? (body.open() as Readable) : body },
+      handler,
+    );
   });
 }
 

@@ -45,7 +45,7 @@ function bounded(text: string): string {
 }
 
 function readSuccess(reply: JsonObject, largeOutput?: Buffer): CallSuccess | undefined {
-  const { truncated, effects } = reply;
+  const { truncated, effects, bytes } = reply;
   const output = largeOutput ?? reply.output;
   if (largeOutput && truncated !== undefined) return undefined;
   if (output === undefined || !isJsonObject(effects) || isDeeperThan(reply, MAX_DEPTH)) return undefined;
@@ -53,7 +53,8 @@ function readSuccess(reply: JsonObject, largeOutput?: Buffer): CallSuccess | und
   if (!isChanged(changed) || !Array.isArray(events) || !events.every(isEvent) || !Array.isArray(stack)) {
     return undefined;
   }
-  return { ok: true, output, truncated: truncated === true, changed, events, stack };
+  const bytesSizes = Array.isArray(bytes) ? bytes.filter((size) => typeof size === 'number') : undefined;
+  return { ok: true, output, truncated: truncated === true, bytesSizes, changed, events, stack };
 }
 
 function isChanged(value: unknown): value is CallSuccess['changed'] {

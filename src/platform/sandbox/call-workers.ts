@@ -33,7 +33,7 @@ export class CallWorkers implements PackageUsers {
   }
 
   async run(call: Call, signal: AbortSignal): Promise<Exchange> {
-    const { tenant, program, owner, environment, egressKey, dial } = call;
+    const { tenant, program, owner, environment, egressKey, dial, serve } = call;
     const programId = `${tenant.accountId} ${this.digestOf(program.lock)} ${tenant.trusted} ${program.key}`;
     const key = programId + JSON.stringify([owner, environment, egressKey]);
     // The arguments travel as text, which the worker parses in a way that keeps decimals exact.
@@ -44,20 +44,26 @@ export class CallWorkers implements PackageUsers {
       check: call.check,
       arguments: stringifyJson(call.arguments),
       system: call.system,
+      files: call.files,
     };
     this.calls.add(call);
     try {
-      return await this.pool.use(tenant.accountId, key, signal, async (slot) => {
-        if (!slot.worker) checkEnvironment(environment);
-        const message = slot.worker ? request : { ...request, environment };
-        slot.worker ??= await this.spares.take(programId, signal, this.start.bind(this, tenant, program));
-        const exchange = await slot.worker.request(message, { signal, dial });
-        if (call.check) slot.worker.stop();
-        // The wait holds a worker that small calls need, so it is short. The output is kept however it ends.
-        const room = exchange.largeOutput && call.awaitRoom?.(exchange.largeOutput.length);
-        if (room) await unlessAborted(room, AbortSignal.timeout(MAX_ROOM_WAIT_MS)).catch(() => undefined);
-        return exchange;
-      });
+      return await this.pool[call.isNested ? 'useAtOnce' : 'use'](
+        tenant.accountId,
+        key,
+        signal,
+        async (slot) => {
+          if (!slot.worker) checkEnvironment(environment);
+          const message = slot.worker ? request : { ...request, environment };
+          slot.worker ??= await this.spares.take(programId, signal, this.start.bind(this, tenant, program));
+          const exchange = await slot.worker.request(message, { signal, dial, serve });
+          if (call.check) slot.worker.stop();
+          // The wait holds a worker that small calls need, so it is short. The output is kept however it ends.
+          const room = exchange.largeOutput && call.awaitRoom?.(exchange.largeOutput.length);
+          if (room) await unlessAborted(room, AbortSignal.timeout(MAX_ROOM_WAIT_MS)).catch(() => undefined);
+          return exchange;
+        },
+      );
     } finally {
       this.calls.delete(call);
     }

@@ -57,18 +57,21 @@ export class Pool<W extends Pooled> {
     signal: AbortSignal | undefined,
     work: (slot: Slot<W>) => Promise<T>,
   ): Promise<T> {
-    if (this.isClosed) throw closedError();
-    if (signal?.aborted) throw abortedError();
-    const id = `${accountId} ${key}`;
-    const lane = this.lanes.get(id) ?? { id, accountId, key, size: 0, running: 0, waiters: [] };
+    const lane = this.enter(accountId, key, signal);
     const slot = (this.waiting.has(lane) ? undefined : this.take(lane)) ?? (await this.wait(lane, signal));
-    try {
-      return await work(slot);
-    } finally {
-      this.countRunning(lane, -1);
-      this.idle.set(slot, performance.now());
-      this.dispatch();
-    }
+    return this.run(slot, work);
+  }
+
+  /** As `use`, past the caps if need be. It is for a call that another slot's holder waits for, which could otherwise wait for ever. */
+  async useAtOnce<T>(
+    accountId: number,
+    key: string,
+    signal: AbortSignal | undefined,
+    work: (slot: Slot<W>) => Promise<T>,
+  ): Promise<T> {
+    const lane = this.enter(accountId, key, signal);
+    this.retireUnused();
+    return this.run(this.occupy(this.findIdle(lane) ?? this.add(lane) ?? this.create(lane)), work);
   }
 
   /** Ends the idle workers whose key matches. */
@@ -82,14 +85,39 @@ export class Pool<W extends Pooled> {
     for (const waiter of [...this.waiting].flatMap((lane) => lane.waiters)) waiter.refuse(closedError());
   }
 
+  private enter(accountId: number, key: string, signal?: AbortSignal): Lane<W> {
+    if (this.isClosed) throw closedError();
+    if (signal?.aborted) throw abortedError();
+    const id = `${accountId} ${key}`;
+    return this.lanes.get(id) ?? { id, accountId, key, size: 0, running: 0, waiters: [] };
+  }
+
+  private async run<T>(slot: Slot<W>, work: (slot: Slot<W>) => Promise<T>): Promise<T> {
+    try {
+      return await work(slot);
+    } finally {
+      this.countRunning(slot.lane, -1);
+      if (this.slots.size > this.limits.workers) this.retire(slot);
+      else this.idle.set(slot, performance.now());
+      this.dispatch();
+    }
+  }
+
   private take(lane: Lane<W>): Slot<W> | undefined {
     if (this.runningFor(lane) >= this.limits.workersPerAccount) return undefined;
     this.retireUnused();
-    // The most recently used, so that a surplus stays idle and retires.
-    const slot = [...this.idle.keys()].findLast((idle) => idle.lane === lane) ?? this.add(lane);
-    if (!slot) return undefined;
+    const slot = this.findIdle(lane) ?? this.add(lane);
+    return slot && this.occupy(slot);
+  }
+
+  /** The most recently used, so that a surplus stays idle and retires. */
+  private findIdle(lane: Lane<W>): Slot<W> | undefined {
+    return [...this.idle.keys()].findLast((idle) => idle.lane === lane);
+  }
+
+  private occupy(slot: Slot<W>): Slot<W> {
     this.idle.delete(slot);
-    this.countRunning(lane, 1);
+    this.countRunning(slot.lane, 1);
     return slot;
   }
 
@@ -99,6 +127,10 @@ export class Pool<W extends Pooled> {
       if (!replaced) return undefined;
       this.retire(replaced);
     }
+    return this.create(lane);
+  }
+
+  private create(lane: Lane<W>): Slot<W> {
     const slot = { lane, createdAt: performance.now() };
     this.slots.add(slot);
     lane.size += 1;

@@ -139,6 +139,11 @@ export interface Program {
 /** Connects, or rejects. An error whose `code` is `egress_blocked` is a refusal. */
 export type Dial = (host: string, port: number) => Promise<Socket>;
 
+export const TOPICS = ['read_file', 'keep_file', 'call_tool'] as const;
+export type Answer = AsyncIterable<Buffer | string> | Iterable<Buffer | string>;
+/** Answers what a running function asks of the service. A tenant can forge any question. */
+export type Serve = (topic: (typeof TOPICS)[number], question: AsyncIterable<Buffer>) => Promise<Answer>;
+
 export interface Call {
   tenant: Tenant;
   /** Whose the interpreter's state is, such as one session's. Calls with different owners never share a worker. */
@@ -151,6 +156,11 @@ export interface Call {
   /** Loads these functions instead of calling one, in a worker that then ends. */
   check?: { targets: object[]; seconds: number };
   arguments: JsonObject;
+  /** The size of each argument that is a file, which the worker reads through `serve`. */
+  files?: Record<string, number>;
+  serve?: Serve;
+  /** It runs in the place of a function that waits for it, so it waits for no worker. */
+  isNested?: boolean;
   system: SystemValues;
   dial: Dial;
   /** Changes whenever `dial` would answer differently, so that kept-alive connections are left behind. */
@@ -178,6 +188,8 @@ export interface CallSuccess {
   output: Json | Buffer;
   /** The output was too large, and is now a string that holds its start. */
   truncated: boolean;
+  /** The size of each `bytes` value, which the output holds as base64. */
+  bytesSizes?: number[];
   changed: Partial<Record<SessionDict, JsonObject>>;
   events: { name: string; data: Json }[];
   stack: Json[];

@@ -7,7 +7,7 @@ import { LineReader } from './line-reader.js';
 import { newEndMark, PrintedText } from './printed-text.js';
 import { Relays } from './relays.js';
 import { abortedError, endedError, notStartedError, protocolError, SandboxError } from './sandbox-error.js';
-import type { Dial } from './types.js';
+import { type Dial, type Serve, TOPICS } from './types.js';
 import { type ProcessSpec, WorkerProcess } from './worker-process.js';
 
 export interface WorkerSpec extends ProcessSpec {
@@ -20,6 +20,7 @@ export interface WorkerSpec extends ProcessSpec {
 export interface RequestOptions {
   signal?: AbortSignal;
   dial?: Dial;
+  serve?: Serve;
   onText?: (text: string) => void;
 }
 
@@ -38,6 +39,7 @@ interface Pending {
   line: string;
   printed: PrintedText;
   dial?: Dial;
+  serve?: Serve;
   started: boolean;
   reply?: JsonObject;
   isOutputNext?: boolean;
@@ -78,7 +80,7 @@ export class Worker {
     return !this.failure && this.forked.isRunning();
   }
 
-  request(message: object, { signal, dial, onText }: RequestOptions): Promise<Exchange> {
+  request(message: object, { signal, dial, serve, onText }: RequestOptions): Promise<Exchange> {
     return new Promise((resolve) => {
       const abort = (): void => this.stop(abortedError());
       const printed = new PrintedText(this.endMark, this.spec.limits.stdoutBytes, onText);
@@ -94,7 +96,14 @@ export class Worker {
           ...printed.finish(),
         });
       };
-      const pending: Pending = { line: `${stringifyJson(message)}\n`, printed, dial, started: false, settle };
+      const pending: Pending = {
+        line: `${stringifyJson(message)}\n`,
+        printed,
+        dial,
+        serve,
+        started: false,
+        settle,
+      };
       this.pending = pending;
       if (this.hasEnded && this.failure) return settle(this.failure);
       if (signal?.aborted) return abort();
@@ -126,13 +135,15 @@ export class Worker {
     if (this.pending?.isOutputNext) {
       this.pending.isOutputNext = false;
       this.pending.largeOutput = line;
-      return line.length <= this.spec.limits.resultBytes;
+      // Bytes count with their own size, and not with that of their base64.
+      return line.length <= 1.5 * this.spec.limits.resultBytes;
     }
     const message = tryParseJson(line.toString());
     return isJsonObject(message) && this.accept(message);
   }
 
   private accept({ type, body, host, port, message }: JsonObject): boolean {
+    const topic = TOPICS.find((each) => each === type);
     if (!this.isReady) {
       // No tenant code has run yet, so this is the worker's own word.
       this.isReady = type === 'ready';
@@ -145,6 +156,12 @@ export class Worker {
       this.settleIfComplete();
     } else if (type === 'dial' && isHost(host) && isPort(port) && !this.relays.isFlooded) {
       void this.relays.open(() => this.dial(host, port));
+    } else if (topic && !this.relays.isFlooded) {
+      void this.relays.answer(
+        (question) =>
+          this.pending?.serve?.(topic, question) ??
+          Promise.reject(new Error('That works only while the tool is being called')),
+      );
     } else {
       return false;
     }

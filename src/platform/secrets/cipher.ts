@@ -17,19 +17,28 @@ export class Cipher {
   }
 
   seal<T>(value: T): Sealed<T> {
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(ALGORITHM, this.key, nonce);
-    const encrypted = [cipher.update(stringifyJson(value)), cipher.final()];
-    return Buffer.concat([nonce, cipher.getAuthTag(), ...encrypted]).toString('base64');
+    return this.sealBytes(Buffer.from(stringifyJson(value))).toString('base64');
   }
 
   /** Throws where the key is another, or the text was altered. */
   open<T>(sealed: Sealed<T>): T {
-    const bytes = Buffer.from(sealed, 'base64');
-    const decipher = createDecipheriv(ALGORITHM, this.key, bytes.subarray(0, NONCE_BYTES));
-    decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
-    const plain = [decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()];
-    return parseJson(Buffer.concat(plain).toString()) as T;
+    return parseJson(this.openBytes(Buffer.from(sealed, 'base64')).toString()) as T;
+  }
+
+  sealBytes(plain: Uint8Array): Buffer {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(ALGORITHM, this.key, nonce);
+    const encrypted = [cipher.update(plain), cipher.final()];
+    return Buffer.concat([nonce, cipher.getAuthTag(), ...encrypted]);
+  }
+
+  openBytes(sealed: Buffer): Buffer {
+    const decipher = createDecipheriv(ALGORITHM, this.key, sealed.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(sealed.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+    const plain = decipher.update(sealed.subarray(NONCE_BYTES + TAG_BYTES));
+    // In this mode the last step gives no bytes. It only checks the tag.
+    decipher.final();
+    return plain;
   }
 
   /** A keyed hash, for comparing text that may hold a guessable secret. */

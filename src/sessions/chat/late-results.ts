@@ -32,17 +32,22 @@ export class LateResults {
     const ids = parts.flatMap((part) => (part.type === 'tool-result' && markOf(part)?.runId) || []);
     if (ids.length === 0) return messages;
     const runs = new Map((await this.logs.findStored(ctx, ids)).map((row) => [row.id, withDetail(row)]));
-    return messages.map((message) =>
-      message.role === 'tool'
-        ? {
-            ...message,
-            content: message.content.map((part) =>
-              part.type === 'tool-result' ? withOutcome(part, runs) : part,
-            ),
-          }
-        : message,
-    );
+    return mapResults(messages, (part) => withOutcome(part, runs));
   }
+}
+
+export function mapResults(
+  messages: ModelMessage[],
+  map: (part: ToolResultPart) => ToolResultPart,
+): ModelMessage[] {
+  return messages.map((message) =>
+    message.role === 'tool'
+      ? {
+          ...message,
+          content: message.content.map((part) => (part.type === 'tool-result' ? map(part) : part)),
+        }
+      : message,
+  );
 }
 
 function markOf({ providerOptions }: ToolResultPart): Mark | undefined {

@@ -6,13 +6,14 @@ import { Conversations } from '../../conversations/conversations.service.js';
 import type { FinishReason } from '../../conversations/session.js';
 import type { Context } from '../../platform/auth/context.js';
 import type { ModelChoice } from '../../platform/models/model-choice.js';
-import type { Step } from '../../platform/models/model-client.js';
+import { ModelError, type Step } from '../../platform/models/model-client.js';
 import type { Run } from '../../runs/run.js';
 import { IN_DOUBT } from '../../tool-kinds/run-failure.js';
 import type { Answer } from '../formats/format.js';
 import { type FormatName, FORMATS, toolsFor } from '../formats/formats.js';
 import { ModelCalls } from '../model-calls.js';
 import { LateResults, markIfWaiting } from './late-results.js';
+import { TurnFiles } from './turn-files.js';
 import type { TurnRecord } from './turn-record.js';
 
 export interface ChatReply {
@@ -49,6 +50,7 @@ export class ModelLoop {
 
   async run(ctx: Context, id: string, history: ModelMessage[], record: TurnRecord): Promise<ChatReply> {
     const runs: Run[] = [];
+    const files = new TurnFiles();
     let reply = '';
     for (let iteration = 0; ; iteration++) {
       // The session is read again each time, since a call may have changed its state or opened a skill.
@@ -57,26 +59,46 @@ export class ModelLoop {
         await record.save({ text: reply, finishReason: 'MAX_ITERATIONS' });
         return { reply, runs, finishReason: 'MAX_ITERATIONS' };
       }
-      const step = await this.ask(conversation, await this.late.fillIn(ctx, [...history, ...record.steps]));
+      const step = await this.ask(
+        conversation,
+        await this.late.fillIn(ctx, [...history, ...record.steps]),
+        files,
+      );
       reply = step.text;
       if (step.calls.length === 0) {
         const finishReason = FINISH_REASON_OF[step.ending];
         await record.save({ text: reply, finishReason, steps: [...record.steps, ...step.messages] });
         return { reply, runs, finishReason };
       }
-      runs.push(...(await this.runCalls(conversation, step, record)));
+      runs.push(...(await this.runCalls(conversation, step, record, files)));
     }
   }
 
-  private ask(conversation: Conversation, messages: ModelMessage[]): Promise<Step> {
+  private async ask(conversation: Conversation, messages: ModelMessage[], files: TurnFiles): Promise<Step> {
     const format = FORMAT_OF[this.model.require(conversation).provider];
     const offered = toolsFor(conversation, format);
     const tools = { names: offered.map(({ name }) => name), declarations: FORMATS[format].toTools(offered) };
-    return this.model.generate(conversation, { system: conversation.instructions, messages, tools });
+    try {
+      return await this.model.generate(conversation, {
+        system: conversation.instructions,
+        messages: files.addTo(messages),
+        tools,
+      });
+    } catch (error) {
+      // A provider refuses the whole request for a file that it cannot read, such as a locked PDF.
+      if (error instanceof ModelError && error.reason === 'http_error' && files.drop())
+        return this.ask(conversation, messages, files);
+      throw error;
+    }
   }
 
   /** Each call is saved as unknown before it runs, so the record is true and legal whenever the process dies. */
-  private async runCalls(conversation: Conversation, step: Step, record: TurnRecord): Promise<Run[]> {
+  private async runCalls(
+    conversation: Conversation,
+    step: Step,
+    record: TurnRecord,
+    files: TurnFiles,
+  ): Promise<Run[]> {
     const before = [...record.steps, ...step.messages];
     const answers = new Map<number, Answer>();
     const save = (): Promise<void> => {
@@ -88,6 +110,7 @@ export class ModelLoop {
     const running = step.calls.map(async (call, index) => {
       const outcome = await this.calls.answer(conversation.detached(), [call]);
       answers.set(index, outcome.answers[0] as Answer);
+      files.note(outcome.answers[0] as Answer, this.model.require(conversation).provider);
       await save();
       return outcome.runs;
     });

@@ -1,6 +1,7 @@
 import { ExactNumber, isJsonObject, type JsonObject, stringifyJson, toText } from '../../common/json.js';
 import { mapSubschemas } from '../../conversations/portable-schema.js';
 import { type Format, toCall } from './format.js';
+import { newShowing, suitsGemini } from './shown-files.js';
 
 export const gemini: Format = {
   maxTools: 512,
@@ -21,9 +22,20 @@ export const gemini: Format = {
       : toCall(call.id, call.name, call.args);
   },
   toMessages(answers) {
+    const show = newShowing();
     const parts = answers.map(({ call: { id, name }, run, text }) => {
       const response: JsonObject = run.error ? { error: text } : { output: text };
-      return { functionResponse: { ...(id === undefined ? {} : { id }), name, response } };
+      const files = show(run)
+        .filter(suitsGemini)
+        .map(({ mediaType, base64 }) => ({ inlineData: { mimeType: mediaType, data: base64 } }));
+      return {
+        functionResponse: {
+          ...(id === undefined ? {} : { id }),
+          name,
+          response,
+          ...(files.length > 0 && { parts: files }),
+        },
+      };
     });
     return parts.length > 0 ? [{ role: 'user', parts }] : [];
   },

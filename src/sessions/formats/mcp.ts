@@ -2,6 +2,7 @@ import type { Target } from '../../catalog/tools/attachment.js';
 import type { JsonObject } from '../../common/json.js';
 import { kindOf } from '../../tool-kinds/registry.js';
 import { type Answer, type Format, toCall } from './format.js';
+import { findContents } from './shown-files.js';
 
 const READING_BUILT_INS = [
   'open_skill',
@@ -33,16 +34,18 @@ export const mcp: Format = {
 };
 
 export function toMcpResult({ run, text }: Answer): JsonObject {
-  const isError = run.error !== undefined;
-  if (!run.isBinary || isError || run.truncated || run.contentLength > MAX_INLINE_BYTES) {
-    return { content: [{ type: 'text', text }], isError };
-  }
-  const { contentType: mimeType, base64 } = run.output as { contentType: string; base64: string };
-  const kind = /^(image|audio)\//.exec(mimeType)?.[1];
-  const block: JsonObject = kind
-    ? { type: kind, data: base64, mimeType }
-    : { type: 'resource', resource: { uri: `toolyard://runs/${run.id}`, mimeType, blob: base64 } };
-  return { content: [block], isError };
+  let bytes = 0;
+  const blocks = findContents(run)
+    .filter(({ file }) => (bytes += file.size) <= MAX_INLINE_BYTES)
+    .map(({ file: { id, contentType: mimeType }, base64 }): JsonObject => {
+      const kind = /^(image|audio)\//.exec(mimeType)?.[1];
+      return kind
+        ? { type: kind, data: base64, mimeType }
+        : { type: 'resource', resource: { uri: `toolyard://files/${id}`, mimeType, blob: base64 } };
+    });
+  const words = { type: 'text', text };
+  // What the tool returned comes first.
+  return { content: run.file ? [...blocks, words] : [words, ...blocks], isError: run.error !== undefined };
 }
 
 function annotate(target: Target): JsonObject {

@@ -1,5 +1,6 @@
-import { isJsonObject } from '../../common/json.js';
+import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
 import { type Format, toCall } from './format.js';
+import { isImage, newShowing, type ShownFile } from './shown-files.js';
 
 export const openai: Format = {
   maxTools: 128,
@@ -20,6 +21,22 @@ export const openaiResponses: Format = {
     (item.type ?? 'function_call') === 'function_call'
       ? toCall(item.call_id, item.name, item.arguments)
       : undefined,
-  toMessages: (answers) =>
-    answers.map(({ call, text }) => ({ type: 'function_call_output', call_id: call.id ?? '', output: text })),
+  toMessages(answers) {
+    const show = newShowing();
+    return answers.map(({ call, run, text }) => ({
+      type: 'function_call_output',
+      call_id: call.id ?? '',
+      output: toOutput(text, show(run)),
+    }));
+  },
 };
+
+function toOutput(text: string, files: ShownFile[]): Json {
+  const parts = files.map((file): JsonObject => {
+    const url = `data:${file.mediaType};base64,${file.base64}`;
+    return isImage(file)
+      ? { type: 'input_image', image_url: url }
+      : { type: 'input_file', filename: file.name, file_data: url };
+  });
+  return parts.length > 0 ? [{ type: 'input_text', text }, ...parts] : text;
+}

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { JsonObject } from '../../common/json.js';
+import { type JsonObject, toText } from '../../common/json.js';
 import type { Conversation } from '../../conversations/conversation.js';
+import { withHandles } from '../../run-store/files/embedded-bytes.js';
 import { LogsService } from '../../run-store/logs.service.js';
 import type { RunStatus } from '../../run-store/run-states.js';
 import { WaitingRuns } from '../../run-store/waiting-runs.js';
@@ -30,7 +31,7 @@ export class RunChecker {
         'invalid_arguments',
         'No call has this ticket. Give it exactly as the call returned it',
       );
-    const { toolName, status, error, output = null, headers, partialErrors } = run;
+    const { toolName, status, error, output = null, headers, partialErrors, file, embeddedFiles } = run;
     const doubt = error?.delivery === 'UNKNOWN' ? `. ${IN_DOUBT}` : '';
     const message = error ? `${error.message}${doubt}` : (MEANINGS[status] ?? '');
     return {
@@ -38,7 +39,8 @@ export class RunChecker {
       status,
       errorCode: error?.code ?? null,
       message,
-      output,
+      output: file ?? (embeddedFiles ? withHandles(toText(output), embeddedFiles) : output),
+      ...(embeddedFiles && { embeddedFiles }),
       ...(headers && { headers }),
       ...(partialErrors && { partialErrors }),
     };

@@ -65,7 +65,7 @@ export function buildHttpTool(
   const definition = markSecrets(unmarked, findSecrets(unmarked).names, before);
   const request = compileRequest(definition, settings.credentialId !== null);
   refuseIfAny([
-    ...refuseFields(input, FOREIGN_FIELDS, 'an API_CALL tool'),
+    ...refuseFields(input, [...FOREIGN_FIELDS, 'usesToolIds'], 'an API_CALL tool'),
     ...checkReplyRules(rules),
     ...checkSettings(settings, inputs.arguments),
     ...findSharedNames(inputs),

@@ -7,11 +7,14 @@ import type { Json } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { Egress } from '../../platform/egress/egress.js';
 import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
+import { RateLimits } from '../../platform/egress/rate-limits.js';
 import { isSentToSignIn } from '../../platform/egress/sign-in-page.js';
 import { NotFoundError } from '../../platform/errors/errors.js';
+import { FileStore } from '../../run-store/files/file-store.js';
 import type { RenderedRequest } from '../../templates/compile-request.js';
 import { isRead } from '../../templates/definition.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
+import { RateTurns } from '../rate-turns.js';
 import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
@@ -22,7 +25,6 @@ import { SignedCalls } from './signed-calls.js';
 interface HttpPlan extends Plan {
   outbound: OutboundRequest;
   credential?: Credential;
-  deadline: number;
   isGraphql: boolean;
 }
 
@@ -32,12 +34,13 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     private readonly egress: Egress,
     private readonly credentials: CredentialsService,
     private readonly signedCalls: SignedCalls,
+    private readonly rateLimits: RateLimits,
+    private readonly files: FileStore,
   ) {}
 
   async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
     const { tool, credentials } = call.request;
-    const deadline = performance.now() + tool.timeoutMs;
-    const { outbound, shown, isGraphql } = renderCall(call);
+    const { outbound, shown, isGraphql } = renderCall(call, this.files);
     const id = tool.credentialId;
     const credential =
       id === null ? undefined : await this.getCredential(call.ctx, credentials?.[id] ?? id, outbound);
@@ -48,7 +51,6 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
       shown: showRequest(shown, credential),
       outbound,
       credential,
-      deadline,
       isGraphql,
     };
   }
@@ -60,10 +62,11 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
 
   async perform(
     call: Call<HttpDefinition>,
-    { outbound, credential, deadline, isGraphql }: HttpPlan,
+    { outbound, credential, isGraphql }: HttpPlan,
     limits: Limits,
   ): Promise<Outcome> {
-    const sender = new Sender(this.egress, call, limits, deadline);
+    const turns = RateTurns.of(this.rateLimits, call.request.tool, limits, credential);
+    const sender = new Sender(this.egress, call, limits, turns);
     try {
       const reply = await (credential
         ? this.signedCalls.send({ call, credential, request: outbound, sender, limits })
@@ -82,6 +85,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
         responseHeaders: reply.headers,
         contentLength: reply.body.length,
         finalUrl: reply.finalUrl,
+        sourceUrl: outbound.origin + outbound.path,
         truncated: reply.truncated,
       };
     } catch (error) {

@@ -24,7 +24,7 @@ export function noteSent(masker: Masker, { origin, path, headers, body }: Outbou
     origin,
     path,
     // A value is quoted, as a server would echo it, so that a secret at its start has surroundings.
-    ...[body ?? '', ...signIns].map((text) => `"${text}"`),
+    ...[typeof body === 'string' ? body : (body?.text ?? ''), ...signIns].map((text) => `"${text}"`),
     ...headers.flatMap(({ key, value }) => [`${key}: ${value}`, `"${value}"`]),
   ]);
 }

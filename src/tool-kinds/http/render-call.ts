@@ -1,5 +1,6 @@
 import { withAliases } from '../../conversations/declare-tool.js';
 import type { OutboundRequest } from '../../platform/egress/exchange.js';
+import { FileStore } from '../../run-store/files/file-store.js';
 import {
   type CompiledRequest,
   compileRequest,
@@ -13,6 +14,7 @@ import type { Call } from '../executor.js';
 import { withPlaceholders } from '../placeholders.js';
 import { requireVariables, RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
+import { streamBody } from './stream-body.js';
 
 interface Compiled {
   request: CompiledRequest;
@@ -45,7 +47,10 @@ function compile(definition: HttpDefinition): Compiled {
 }
 
 /** Renders the request to send, and its twin to show, in which even a secret too short to search for is masked. */
-export function renderCall(call: Call<HttpDefinition>): {
+export function renderCall(
+  call: Call<HttpDefinition>,
+  files: FileStore,
+): {
   outbound: OutboundRequest;
   shown: RenderedRequest;
   isGraphql: boolean;
@@ -60,7 +65,7 @@ export function renderCall(call: Call<HttpDefinition>): {
 
   const all = withPlaceholders(call, template.placeholders);
   for (const [name, value] of call.variables) all.set(name, value);
-  const { request, issues } = template.request.render(all);
+  const { request, issues } = template.request.render(all, call.files);
   if (issues.length > 0) {
     const blamesCaller = issues.some(({ path: [name] }) => call.arguments.has(String(name)));
     throw RunFailure.of(
@@ -74,8 +79,8 @@ export function renderCall(call: Call<HttpDefinition>): {
   const hasSecrets = hidden.length > 0 || template.literals.length > 0;
   return {
     isGraphql: template.request.isGraphql,
-    outbound: toOutbound(request, definition),
-    shown: hasSecrets ? template.shown.render(all).request : request,
+    outbound: toOutbound(request, definition, files),
+    shown: hasSecrets ? template.shown.render(all, call.files).request : request,
   };
 }
 
@@ -89,8 +94,9 @@ function requireDeclared(unfilled: string[]): void {
 }
 
 function toOutbound(
-  { method, url, headers, body }: RenderedRequest,
+  { method, url, headers, body, pieces }: RenderedRequest,
   definition: HttpDefinition,
+  files: FileStore,
 ): OutboundRequest {
   const target = parseTarget(url);
   if (!target) {
@@ -104,7 +110,7 @@ function toOutbound(
     method,
     origin,
     path,
-    body,
+    body: pieces ? streamBody(pieces, files) : body,
     headers: signsInByUrl ? [...headers, { key: 'Authorization', value: authorization }] : headers,
   };
 }

@@ -4,10 +4,13 @@ import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress, type Signing } from '../../platform/egress/egress.js';
 import type { Delivery, OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import type { Call, Limits } from '../executor.js';
+import { RateTurns } from '../rate-turns.js';
 import { toEgressFailure } from '../run-failure.js';
 import { noteSent } from './note-sent.js';
 
 const FIRST_DELAY_MS = 200;
+// Time enough to connect and send. It matters only to a request whose reply takes longer.
+const ARRIVES_WITHIN_MS = 1000;
 
 /** Sends one run's requests, with its retries, and knows how far they got. */
 export class Sender {
@@ -19,12 +22,11 @@ export class Sender {
   /** The status of a reply whose body could not be read. */
   httpStatus?: number;
 
-  /** The deadline is on the monotonic clock. A wait that would pass it is not begun. */
   constructor(
     private readonly egress: Egress,
     private readonly call: Call,
     private readonly limits: Limits,
-    private readonly deadline: number,
+    private readonly turns?: RateTurns,
   ) {}
 
   /** Sends until there is a reply worth keeping. Throws a `RunFailure` if there is none. */
@@ -32,12 +34,15 @@ export class Sender {
     const { signal, allowance } = this.limits;
     for (let retry = 0; ; retry++) {
       const before = this.delivery;
+      const endTurn = this.turns && (await this.turns.take(ARRIVES_WITHIN_MS));
       const result = await this.sendOnce(request, signing);
+      endTurn?.();
       this.wasDeclined &&= 'error' in result ? this.delivery === 'NOT_SENT' : isDeclined(result);
       const mayRetry =
         retry < this.call.request.tool.retries && !signal.aborted && this.isWorthRetrying(request, result);
       const delayMs = mayRetry ? delayOf(result, retry) : Infinity;
-      if (performance.now() + delayMs >= this.deadline)
+      // A wait that would outlast the run's time is not begun.
+      if (this.limits.ageMs + delayMs >= this.call.request.tool.timeoutMs)
         return 'error' in result ? this.fail(result.error) : result;
 
       // A 429 turned the request away, so it leaves nothing in doubt.

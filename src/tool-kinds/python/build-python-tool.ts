@@ -13,7 +13,7 @@ import {
   type ToolInput,
 } from '../../catalog/tools/tool.js';
 import type { Issue } from '../../common/issue.js';
-import { isSameJson } from '../../common/json.js';
+import { isSameJson, type JsonObject } from '../../common/json.js';
 import { InvalidError, refuseIfAny } from '../../platform/errors/errors.js';
 import type { AnalyzedFunction, AnalyzedParameter } from '../../platform/sandbox/index.js';
 import { looksSecret } from '../../platform/secrets/variables.js';
@@ -137,15 +137,22 @@ function fromParameter(
   const own = edited.find((argument) => argument.name === name);
   const isRewritten = own?.description !== undefined && own.description !== before?.fromCode.arguments[name];
   const type = schema.type === 'integer' ? 'number' : schema.type;
+  const members = (Array.isArray(schema.anyOf) ? schema.anyOf : [schema]) as JsonObject[];
+  const isFile =
+    members.some(isBytes) && members.every((member) => isBytes(member) || member.type === 'null');
   return {
     name,
-    dataType: DATA_TYPES.find((dataType) => dataType.toLowerCase() === type) ?? 'ANY',
+    dataType: isFile ? 'FILE' : (DATA_TYPES.find((dataType) => dataType.toLowerCase() === type) ?? 'ANY'),
     description: (isRewritten ? own.description : description) || undefined,
     required,
     defaultValue: own?.defaultValue,
-    schema,
+    schema: isFile ? undefined : schema,
     secret: (own && hasHiddenDefault(own, before)) || (own?.secret ?? (isSecretPlace(name) || undefined)),
   };
+}
+
+function isBytes({ format }: JsonObject): boolean {
+  return format === 'binary';
 }
 
 function withVariables(

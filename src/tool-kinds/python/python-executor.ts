@@ -1,12 +1,15 @@
-import { Injectable } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
 import type { BuiltVersion } from '../../catalog/code-modules/code-module.js';
 import { tenantOf } from '../../catalog/code-modules/module-planner.js';
 import { findFunction, ModulesService } from '../../catalog/code-modules/modules.service.js';
-import { type JsonObject, toText } from '../../common/json.js';
+import { ToolsService } from '../../catalog/tools/tools.service.js';
+import type { JsonObject } from '../../common/json.js';
+import { Conversation } from '../../conversations/conversation.js';
 import { Conversations } from '../../conversations/conversations.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { dial } from '../../platform/egress/dial.js';
+import { RateLimits } from '../../platform/egress/rate-limits.js';
 import {
   type AnalyzedFunction,
   type CallResult,
@@ -15,11 +18,16 @@ import {
   type SystemValues,
   systemValuesFor,
 } from '../../platform/sandbox/index.js';
+import type { Serve } from '../../platform/sandbox/types.js';
+import { FileStore } from '../../run-store/files/file-store.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
+import { RateTurns } from '../rate-turns.js';
 import { requireVariables, RunFailure } from '../run-failure.js';
+import { FunctionHost, type HostServices, type Loan } from './function-host.js';
 import type { PythonDefinition } from './python-kind.js';
 import { type OpenDicts, SessionDicts } from './session-dicts.js';
 import { SystemValuesReader } from './system-values.js';
+import { toOutcome } from './to-outcome.js';
 
 const BUILD_POLL_MS = 150;
 const LOG_TAIL_CHARS = 1000;
@@ -38,17 +46,25 @@ interface PythonPlan extends Plan {
 interface Gathered extends Built {
   system: SystemValues;
   dicts?: OpenDicts;
+  conversation?: Conversation;
 }
 
 @Injectable()
 export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
+  private readonly services: HostServices;
+
   constructor(
     private readonly modules: ModulesService,
     private readonly sandbox: Sandbox,
     private readonly conversations: Conversations,
     private readonly values: SystemValuesReader,
     private readonly dicts: SessionDicts,
-  ) {}
+    private readonly rateLimits: RateLimits,
+    tools: ToolsService,
+    files: FileStore,
+  ) {
+    this.services = { tools, files, loans: new WeakMap() };
+  }
 
   async readDefaults(
     ctx: Context,
@@ -82,43 +98,63 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
       found.name,
       Object.fromEntries(variables),
       readsAll && request.supplied,
+      request.tool.usesToolIds,
     ];
   }
 
   async perform(call: Call<PythonDefinition>, { built }: PythonPlan, limits: Limits): Promise<Outcome> {
-    let gathered: Gathered | undefined;
-    let result: CallResult;
+    const { tool } = call.request;
+    const loan = this.services.loans.get(call.request);
+    const turns = RateTurns.of(this.rateLimits, tool, limits);
+    let endTurn: (() => void) | undefined;
+    let leavePlace: (() => void) | undefined;
+    const leave = (): void => (endTurn?.(), leavePlace?.());
+    let gathered: Gathered;
     try {
-      gathered = await this.gather(call, built, limits.signal.native);
-      result = await this.callFunction(call, gathered, limits);
+      // There is no telling when a function makes its request, so it counts until it ends.
+      endTurn = turns && (await turns.take(tool.timeoutMs));
+      leavePlace = loan && (await loan.awaitPlace(limits.signal));
+      gathered = await this.gather(call, built, limits.signal.native, loan);
     } catch (error) {
-      if (gathered?.dicts) await this.dicts.close(call.ctx, gathered.dicts);
+      leave();
       return { delivery: 'NOT_SENT', error };
     }
-    const kept =
-      gathered.dicts && (await this.dicts.close(call.ctx, gathered.dicts, result.ok ? result.changed : {}));
-    return { ...toOutcome(result), ...(kept?.error ? { result: undefined } : {}), ...kept };
+    return this.run(call, gathered, limits).finally(leave);
+  }
+
+  private async run(call: Call<PythonDefinition>, gathered: Gathered, limits: Limits): Promise<Outcome> {
+    const { conversation, dicts } = gathered;
+    const host = new FunctionHost(this.services, call, limits, conversation, dicts?.view);
+    const result = await this.callFunction(call, gathered, limits, host.serve);
+    await host.close();
+    const kept = dicts && (await this.dicts.close(call.ctx, dicts, result.ok ? result.changed : {}));
+    const outcome = { ...toOutcome(result), ...(kept?.error ? { result: undefined } : {}), ...kept };
+    return outcome.error && host.isInDoubt ? { ...outcome, delivery: 'UNKNOWN' } : outcome;
   }
 
   private async gather(
     call: Call<PythonDefinition>,
     built: Built | undefined,
     signal: AbortSignal,
+    loan?: Loan,
   ): Promise<Gathered> {
     const { ctx, request } = call;
     const { program, found } = built ?? (await this.awaitBuild(ctx, request.tool.definition, signal));
     const needed = neededBy(found);
-    if (needed.size === 0) return { program, found, system: {} };
+    // Code could ask for a nested run without `ctx`, and the agent's parameters and rules must hold for that one too.
+    if (needed.size === 0 && request.tool.usesToolIds.length === 0) return { program, found, system: {} };
 
     const conversation = await this.conversations.findOf(ctx, request.origin);
     const session = SESSION_DICTS.some((dict) => needed.has(dict)) ? conversation?.session : undefined;
-    const dicts = session && (await this.dicts.open(ctx, session, signal));
+    const lent = session && loan?.openDicts();
+    const dicts = session && (lent ? { session, view: lent } : await this.dicts.open(ctx, session, signal));
     try {
       return {
         program,
         found,
         dicts,
-        system: await this.values.read(call, needed, conversation, dicts?.memory),
+        conversation,
+        system: await this.values.read(call, needed, conversation, dicts?.view.memory),
       };
     } catch (error) {
       if (dicts) await this.dicts.close(ctx, dicts);
@@ -130,6 +166,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     call: Call<PythonDefinition>,
     { program, found, system }: Gathered,
     { signal, allowance }: Limits,
+    serve: Serve,
   ): Promise<CallResult> {
     const { ctx, request } = call;
     const { allowList } = ctx.account;
@@ -143,6 +180,9 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
         function: request.tool.definition.function,
         binding: found.binding,
         arguments: Object.fromEntries(call.arguments),
+        files: call.files && Object.fromEntries([...call.files].map(([name, { size }]) => [name, size])),
+        serve,
+        isNested: request.origin.parentRunId !== undefined,
         environment: Object.fromEntries(call.variables),
         system,
         dial: (host, port) => dial(allowList, host, port),
@@ -178,31 +218,4 @@ function neededBy({ parameters, binding }: AnalyzedFunction): ReturnType<typeof 
   return systemValuesFor(
     parameters.flatMap(({ name, system }) => (system ? (injected.get(name) ?? name) : [])),
   );
-}
-
-function toOutcome(result: CallResult): Outcome {
-  const { stdout } = result;
-  if (!result.ok) {
-    const { code, message, traceback } = result.error;
-    const error = new RunFailure(code === 'aborted' ? 'cancelled' : code, message, { traceback });
-    if (!result.started || code === 'invalid_arguments')
-      return { delivery: 'NOT_SENT', error, attempts: 1, stdout };
-    // A worker that was killed gives no traceback, and its function may have done part of its work.
-    const wasCutShort = traceback === undefined || code === 'resource_limit';
-    return { delivery: wasCutShort ? 'UNKNOWN' : 'ANSWERED', error, attempts: 1, stdout };
-  }
-  const { output, truncated, events, stack } = result;
-  const isBytes = Buffer.isBuffer(output);
-  return {
-    delivery: 'ANSWERED',
-    result: isBytes
-      ? { body: { headers: { 'content-type': 'application/json' }, body: output, truncated } }
-      : { value: output, truncated },
-    attempts: 1,
-    contentLength: isBytes ? output.length : Buffer.byteLength(toText(output)),
-    truncated,
-    stdout,
-    events,
-    stack,
-  };
 }

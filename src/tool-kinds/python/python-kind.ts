@@ -45,6 +45,7 @@ export const pythonKind: ToolKind<PythonDefinition> = {
   async build(current, input, references) {
     const moduleId = input.moduleId ?? current?.definition.moduleId;
     if (!moduleId) throw InvalidError.at(['moduleId'], 'moduleId is required for a Python tool', 'required');
+    if (input.usesToolIds?.length) await references.requireTools(input.usesToolIds);
     return buildPythonTool(current, input, await references.readCode(moduleId));
   },
   unbuild: unbuildPythonTool,

@@ -8,18 +8,21 @@ import type { CallSuccess } from '../../platform/sandbox/index.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import type { Outcome } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
+import { applyPatch, DictsView } from './dicts-view.js';
 
 /** A session's dicts, as one call has them to itself. */
 export interface OpenDicts {
   session: Session;
-  lease: Lease;
-  memory: JsonObject;
+  view: DictsView;
+  /** With the dicts as they are stored. A nested call has neither, since it works under its caller's. */
+  held?: { lease: Lease; stored: JsonObject };
 }
 
 // Nothing is written if another call has taken the lease since, so a late commit cannot undo that call's change.
 const WRITE = `
   WITH freed AS (DELETE FROM leases WHERE name = $1 AND holder = $2 RETURNING name)
   UPDATE sessions SET memory = $4 WHERE id = (SELECT name FROM freed) AND account_id = $3 RETURNING id`;
+const DROPPED = "The function ran, but its changes were dropped: a session's state is limited to 1 MiB";
 const OVERTAKEN =
   "A run's changes to its session's dicts were dropped, because a later call has used the dicts since";
 
@@ -36,34 +39,40 @@ export class SessionDicts {
   async open(ctx: Context, session: Session, signal: AbortSignal): Promise<OpenDicts> {
     const lease = await this.leases.acquire(session.id, signal);
     try {
-      return { session, lease, memory: await this.store.readMemory(ctx, session.id) };
+      const stored = await this.store.readMemory(ctx, session.id);
+      return { session, view: new DictsView(stored), held: { lease, stored } };
     } catch (error) {
       await this.leases.release(lease);
       throw error;
     }
   }
 
-  /** Returns the effect that stores the changes and frees the dicts, or frees them at once if there is nothing to store. */
+  /**
+   * Returns the effect that stores the changes and frees the dicts, or frees them at once if there is nothing to store.
+   * What nested calls have changed is stored even if the function that made them fails, since those calls did succeed.
+   */
   async close(
     ctx: Context,
-    { session, lease, memory }: OpenDicts,
+    { session, view, held }: OpenDicts,
     changed: CallSuccess['changed'] = {},
   ): Promise<Pick<Outcome, 'effects' | 'error'>> {
-    const next = { ...memory, ...changed };
-    const isChanged = Object.keys(changed).length > 0;
-    if (isChanged && !isTooLarge(session.data, next))
-      return {
-        effects: [
-          {
-            sql: WRITE,
-            ifUnmatched: OVERTAKEN,
-            values: [lease.name, lease.holder, ctx.account.id, this.cipher.seal(next)],
-            lease,
-          },
-        ],
-      };
-    await this.leases.release(lease);
-    const dropped = "The function ran, but its changes were dropped: a session's state is limited to 1 MiB";
-    return isChanged ? { error: new RunFailure('resource_limit', dropped) } : {};
+    if (!held) return passUp(session, view, changed);
+    const { lease, stored } = held;
+    const wanted = Object.keys(changed).length > 0 ? { ...view.memory, ...changed } : view.memory;
+    const fits = wanted === view.memory || !isTooLarge(session.data, wanted);
+    const next = fits ? wanted : view.memory;
+    const failure = fits ? {} : { error: new RunFailure('resource_limit', DROPPED) };
+    if (next === stored) return this.leases.release(lease).then(() => failure);
+    const values = [lease.name, lease.holder, ctx.account.id, this.cipher.seal(next)];
+    return { ...failure, effects: [{ sql: WRITE, ifUnmatched: OVERTAKEN, values, lease }] };
   }
+}
+
+function passUp({ data }: Session, view: DictsView, changed: CallSuccess['changed']): Pick<Outcome, 'error'> {
+  if (Object.keys(changed).length === 0) return {};
+  const patch = view.toPatch(changed);
+  if (isTooLarge(data, applyPatch(view.outermost.memory, patch)))
+    return { error: new RunFailure('resource_limit', DROPPED) };
+  view.passUp(patch);
+  return {};
 }

@@ -1,0 +1,157 @@
+import { missingTool } from '../../catalog/tools/callable.js';
+import type { Tool } from '../../catalog/tools/tool.js';
+import { ToolsService } from '../../catalog/tools/tools.service.js';
+import { Abort, type Signal } from '../../common/abort.js';
+import {
+  isDeeperThan,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  MAX_JSON_DEPTH,
+  stringifyJson,
+  toText,
+  tryParseJson,
+} from '../../common/json.js';
+import { Limiter } from '../../common/limiter.js';
+import { cutText } from '../../common/text.js';
+import { Conversation } from '../../conversations/conversation.js';
+import { requestNested } from '../../conversations/request-nested.js';
+import type { Answer, Serve } from '../../platform/sandbox/types.js';
+import { FileStore } from '../../run-store/files/file-store.js';
+import type { RunRequest } from '../../run-store/run-request.js';
+import type { FileInfo } from '../../templates/body-files.js';
+import type { Call, Limits } from '../executor.js';
+import { type DictsPatch, DictsView } from './dicts-view.js';
+
+/** What a function lends to the one that it calls, so that the two cannot wait for each other. */
+export interface Loan {
+  depth: number;
+  /** Waits until the caller's place among the workers is free, and returns the function that frees it again. */
+  awaitPlace(signal: Signal): Promise<() => void>;
+  /** The session's dicts, as they are at that moment. */
+  openDicts(): DictsView | undefined;
+}
+
+/** What every host works with. */
+export interface HostServices {
+  tools: ToolsService;
+  files: FileStore;
+  loans: WeakMap<RunRequest, Loan>;
+}
+
+const MAX_DEPTH = 5;
+const ENDED = new Error('The function has ended');
+// The arguments and the changes to the session's dicts, each of up to 1 MiB.
+const MAX_QUESTION_BYTES = 2 * 1024 * 1024;
+
+/** Answers what one running function asks of the service: its files, and its calls of other tools. */
+export class FunctionHost {
+  /** Whether a call that the function made may or may not have taken effect. */
+  isInDoubt = false;
+  private readonly ended = new Abort();
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly place = new Limiter<'own'>(1, Infinity);
+
+  constructor(
+    private readonly services: HostServices,
+    private readonly call: Call,
+    private readonly limits: Limits,
+    private readonly conversation?: Conversation,
+    private readonly dicts?: DictsView,
+  ) {}
+
+  readonly serve: Serve = async (topic, question) => {
+    if (topic === 'keep_file') return [(await this.keepFile(question)).id];
+    const asked = await readQuestion(question);
+    if (topic === 'call_tool') return this.callTool(asked);
+    const file = this.call.files?.get(toText(asked.argument ?? null));
+    if (!file) throw new Error('The call has no such file');
+    return this.services.files.read(file);
+  };
+
+  /** Cancels the calls that the function has left running, and waits until they are logged. */
+  async close(): Promise<void> {
+    this.ended.abort(ENDED);
+    await Promise.allSettled(this.running);
+  }
+
+  private keepFile(bytes: AsyncIterable<Buffer>): Promise<FileInfo> {
+    const { ctx, request } = this.call;
+    if (request.tool.usesToolIds.length === 0) throw new Error(this.describeUsed([]));
+    return this.services.files.add(ctx, bytes, () => ({ sessionId: request.origin.sessionId }));
+  }
+
+  private async callTool({ name = null, arguments: given, changes }: JsonObject): Promise<Answer> {
+    const { loans, files } = this.services;
+    const depth = (loans.get(this.call.request)?.depth ?? 0) + 1;
+    const request = await this.toRequest(toText(name), given, depth);
+    loans.set(request, {
+      depth,
+      awaitPlace: (signal) => this.place.acquire('own', signal),
+      openDicts: () => this.dicts?.lend(isJsonObject(changes) ? (changes as DictsPatch) : {}),
+    });
+    this.ended.throwIfAborted();
+    const running = this.limits.runNested(request, this.ended).then((run) => {
+      this.isInDoubt ||= run.error?.delivery === 'UNKNOWN';
+      return run;
+    });
+    this.running.add(running);
+    const { id, output, file, httpStatus, truncated, error } = await running.finally(() =>
+      this.running.delete(running),
+    );
+
+    const text = file ? '' : stringifyJson(output);
+    const head = {
+      id,
+      httpStatus,
+      truncated,
+      error,
+      isFile: !!file,
+      size: file?.size ?? Buffer.byteLength(text),
+    };
+    const line = `${stringifyJson({ ...head, changes: this.dicts?.takeNews() ?? [] })}\n`;
+    return (async function* () {
+      yield line + text;
+      if (file) yield* files.read(file);
+    })();
+  }
+
+  private async toRequest(name: string, given: Json | undefined, depth: number): Promise<RunRequest> {
+    const { ctx, request: parent, runId } = this.call;
+    const used = await this.services.tools.getAll(ctx, parent.tool.usesToolIds);
+    const tool = used.find(({ callName }) => callName === name);
+    const request = requestNested(parent, runId, tool ?? missingTool(name), given, this.conversation);
+    if (!tool)
+      return {
+        ...request,
+        refusal: {
+          code: 'tool_unavailable',
+          message: `There is no tool named "${cutText(name, 100)}" here. ${this.describeUsed(used)}`,
+        },
+      };
+    if (depth <= MAX_DEPTH) return request;
+    return {
+      ...request,
+      refusal: { code: 'resource_limit', message: `Calls nest at most ${MAX_DEPTH} deep` },
+    };
+  }
+
+  private describeUsed(used: Tool[]): string {
+    const names = used.map(({ callName }) => callName).join(', ') || 'none';
+    return `${this.call.request.tool.callName} may call only the tools in its usesToolIds: ${names}`;
+  }
+}
+
+async function readQuestion(question: AsyncIterable<Buffer>): Promise<JsonObject> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of question) {
+    if ((size += chunk.length) > MAX_QUESTION_BYTES)
+      throw new Error('The arguments are limited to 1 MiB. Pass more than that as bytes');
+    chunks.push(chunk);
+  }
+  const asked = tryParseJson(Buffer.concat(chunks).toString());
+  if (!isJsonObject(asked) || isDeeperThan(asked, 2 * MAX_JSON_DEPTH))
+    throw new Error('The arguments cannot be read');
+  return asked;
+}
