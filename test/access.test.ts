@@ -1,10 +1,11 @@
-import { beforeAll, describe, expect, it } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { beforeAll, describe, expect, it } from '@jest/globals';
 import type { Schemas } from '../sdk/src/index.js';
 import { hasPython } from './sandbox/python.js';
 import { eventually } from './support/eventually.js';
+import { file } from './support/files.js';
 import { OAUTH_CLIENT, startOAuthServer } from './support/oauth-server.js';
 import { ADMIN_KEY, useService } from './support/service.js';
 import { call, type Tenant, text } from './support/tenant.js';
@@ -128,6 +129,8 @@ describe('every route', () => {
     expect(results.map(({ run }) => run.masked)).toEqual(Array(hasPython ? 6 : 5).fill(true));
     seen += JSON.stringify([results, await Promise.all(results.map(({ run }) => client.logs.get(run.id)))]);
 
+    const { id: fileId } = await client.files.upload(new Blob(['x']));
+    await tenant.run({ url, body: '{f}', arguments: [file('f')], approval: { by: 'HOST' } }, { f: fileId });
     for (const role of ROLES)
       keys[role] = (
         await client.apiKeys.create({ name: role, role, agentId: role === 'CLIENT' ? agent.id : null })
@@ -152,6 +155,7 @@ describe('every route', () => {
     });
     Object.assign(ids, {
       sessionId: session.id,
+      fileId,
       accountId: tenant.id,
       connectionId: (await client.connections.list()).results[0]!.id,
       changeId: (await client.changes.list({ resourceType: 'TOOL' })).results[0]!.id,

@@ -47,12 +47,14 @@ describeWithPython('the manual', () => {
       'docs/python.md',
       'docs/sdk-and-cli.md',
       'docs/approvals.md',
+      'docs/files.md',
     ]
       .flatMap(commandsOf)
       .join('')
       .replaceAll('http://127.0.0.1:3000', url)
       .replaceAll('127.0.0.1:4000', `127.0.0.1:${port}`)
       .replaceAll('/tmp/crm', join(installation.dir, 'crm'))
+      .replaceAll('/tmp/orders.csv', join(installation.dir, 'orders.csv'))
       .replaceAll('npx toolyard', `node ${MAIN}`);
     const env = { ...process.env, TOOLYARD_URL: url, TOOLYARD_API_KEY: ADMIN_KEY };
     const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
@@ -60,8 +62,10 @@ describeWithPython('the manual', () => {
       env,
     });
 
+    const [earlier = '', upload] = received.split('POST /documents');
+    expect(upload).toMatch(/filename="orders.csv"\s+Content-Type: text\/csv\s+order,total/);
     expect(
-      received
+      earlier
         .trim()
         .split('\n')
         .slice(1)
@@ -78,7 +82,7 @@ describeWithPython('the manual', () => {
     expect(stdout).toMatch(
       /id,startedAt[^]*Create lead[^]*Fetch contact[^]*"trigger": "AGENT"[^]*conflict 409/,
     );
-    expect(stdout).toMatch(/"AWAITING_APPROVAL"[^]*"approved": true[^]*"duplicate_call"[^]*Refused\n$/);
+    expect(stdout).toMatch(/"AWAITING_APPROVAL"[^]*"approved": true[^]*"duplicate_call"[^]*Refused\n/);
     // The one failure is the refund that is refused on purpose.
     expect(stdout.match(/"status": ?"ERROR"/g)).toHaveLength(1);
   });
@@ -126,7 +130,7 @@ it('has recipes that save with no warning', async () => {
   const recipes = [...read('docs/recipes.md').matchAll(/```json\n([^]*?)```/g)].map(([, json]) =>
     JSON.parse(json!),
   );
-  expect(recipes).toHaveLength(3);
+  expect(recipes).toHaveLength(4);
   for (const recipe of recipes)
     expect(await client.tools.create({ name: 'Recipe', url: upstream.origin, ...recipe })).toMatchObject({
       warnings: [],

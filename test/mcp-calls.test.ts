@@ -39,8 +39,8 @@ const message = (name: string, more = '') =>
 async function post(body: string, headers: object = {}) {
   const reply = await tenant.http
     .post(path)
-    .set({ accept: `${JSON_TYPE}, ${STREAM}`, ...headers })
     .type('json')
+    .set({ accept: `${JSON_TYPE}, ${STREAM}`, ...headers })
     .buffer()
     .send(body);
   const texts =
@@ -95,6 +95,21 @@ describe.each<[string, (name: string, more?: string, headers?: object) => Return
     ['application/json;q=0, */*', STREAM],
   ])('answers Accept: %s with %s', async (accept, type) => {
     expect(await send('find', `,"arguments":{"id":${LONG}}`, { accept })).toMatchObject({ ...found, type });
+  });
+
+  it.each([
+    { 'content-type': 'text/plain' },
+    { 'content-type': 'application/x-www-form-urlencoded' },
+    { 'mcp-session-id': 'null' },
+  ] as Record<string, string>[])('answers a client that sends %j', async (headers) => {
+    expect(await send('find', `,"arguments":{"id":${LONG}}`, headers)).toMatchObject(found);
+    for (const params of ['null', '[]', '{"cursor":null,"_meta":null}'])
+      expect(
+        await post(`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":${params}}`, {
+          ...headers,
+          'mcp-protocol-version': '',
+        }),
+      ).toMatchObject({ messages: [{ result: { tools: expect.any(Array) } }] });
   });
 
   it('refuses a client that accepts neither', async () => {

@@ -1,4 +1,4 @@
-// npm run bench [-- speed | release | scale | edits | apply | keys | approvals | linear | replies | disk | python | search <folder> | import <file> | formats <folder>].
+// npm run bench [-- speed | release | scale | edits | apply | keys | approvals | linear | replies | files | disk | python | search <folder> | import <file> | formats <folder>].
 // See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
@@ -6,6 +6,7 @@ import { apply } from './apply.js';
 import { approvals } from './approvals.js';
 import { disk } from './disk.js';
 import { edits } from './edits.js';
+import { files } from './files.js';
 import { formats } from './formats.js';
 import { importTime } from './import-time.js';
 import { keys } from './keys.js';
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   approvals,
   linear,
   replies: largeReplies,
+  files,
   disk,
   python,
   search,

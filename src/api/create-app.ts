@@ -1,8 +1,8 @@
+import { randomBytes } from 'node:crypto';
 import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
-import { randomBytes } from 'node:crypto';
 import { ReplyBudget } from '../platform/egress/reply-budget.js';
 import { Metrics } from '../platform/observe/metrics.js';
 import { allowAnyOrigin } from './http/cors.js';
@@ -15,6 +15,7 @@ import { useModuleUploads } from './http/module-upload.js';
 import { observeRequests } from './http/observe-requests.js';
 import { servePages } from './http/pages.js';
 import { readDtos } from './http/read-dto.js';
+import { mendMcpRequests } from './mcp/mend-requests.js';
 
 export async function createApp(module: DynamicModule, basePath = ''): Promise<NestFastifyApplication> {
   const processTag = randomBytes(5).toString('hex');
@@ -42,6 +43,7 @@ export async function createApp(module: DynamicModule, basePath = ''): Promise<N
   fastify.decorateRequest('failure');
   useExactJson(fastify);
   useModuleUploads(fastify);
+  mendMcpRequests(fastify);
   observeRequests(fastify, app.get(Metrics));
   allowAnyOrigin(fastify);
   sendEtags(fastify);

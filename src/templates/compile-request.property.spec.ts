@@ -246,3 +246,69 @@ describe('for any template', () => {
     });
   });
 });
+
+describe('a body with files', () => {
+  const anyBytes = fc.oneof(
+    fc.uint8Array(),
+    fc.constantFrom('\r\n--toolyard-part-00000000--\r\n').map((text) => Buffer.from(text)),
+  );
+  const withFile = {
+    arguments: [...inputs.arguments, { name: 'f', dataType: 'FILE' as const, required: true }],
+    environment: [],
+  };
+
+  function send(template: Partial<RequestTemplate>, a: string, name: string, bytes: Uint8Array) {
+    const file = { id: 'file_1', name, contentType: 'image/png', size: bytes.length };
+    const { request } = compileRequest({ ...base, ...withFile, ...template }).render(
+      new Map([
+        ['a', a],
+        ['f', file.id],
+      ]),
+      new Map([['f', file]]),
+    );
+    const body = request.pieces!.map((piece) =>
+      typeof piece === 'string'
+        ? piece
+        : piece.isBase64
+          ? Buffer.from(bytes).toString('base64')
+          : (bytes as BlobPart),
+    );
+    return new Response(new Blob(body), {
+      headers: request.headers.map(({ key, value }) => [key, value] as [string, string]),
+    });
+  }
+
+  it('has the same parts whatever the text, the name and the bytes', async () => {
+    const form = [
+      { key: 'a', value: '{a}' },
+      { key: 'f', value: '{f}' },
+    ];
+    await fc.assert(
+      fc.asyncProperty(anyText, anyText, anyBytes, async (a, name, bytes) => {
+        const parts = await send(
+          { headers: typed('multipart/form-data'), form },
+          `.${a}`,
+          `x${name}`,
+          bytes,
+        ).formData();
+        const file = parts.get('f') as File;
+        expect([[...parts.keys()], parts.get('a'), file.type]).toEqual([['a', 'f'], `.${a}`, 'image/png']);
+        expect(Buffer.from(await file.arrayBuffer()).equals(bytes)).toBe(true);
+      }),
+      RUNS,
+    );
+  });
+
+  it('has the same JSON members', async () => {
+    await fc.assert(
+      fc.asyncProperty(anyText, anyBytes, async (a, bytes) => {
+        const base64 = Buffer.from(bytes).toString('base64');
+        expect(await send({ body: '{"a":"{a}{f}{a}","f":{f}}' }, a, 'x', bytes).json()).toEqual({
+          a: a + base64 + a,
+          f: base64,
+        });
+      }),
+      RUNS,
+    );
+  });
+});

@@ -68,7 +68,7 @@ function useBrowser(): () => Promise<Visit> {
   return async () => {
     const tenant = await service().newTenant();
     const open: Visit['open'] = async (path, { apiKey = tenant.apiKey, ...options } = {}) => {
-      const baseURL = service().url;
+      const { baseURL = service().url } = options;
       const context = await browser.newContext({
         baseURL,
         viewport: { width: 1366, height: 900 },

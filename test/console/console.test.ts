@@ -6,8 +6,9 @@ import { agentJourneys } from './agents.js';
 import { approvalJourneys } from './approvals.js';
 import { describeInBrowser } from './browser.js';
 import { builderChecks } from './builder.js';
-import { historyJourneys } from './history.js';
 import { credentialJourneys } from './credentials.js';
+import { fileJourneys } from './files.js';
+import { historyJourneys } from './history.js';
 import { keptWork } from './kept-work.js';
 import { logJourneys } from './logs.js';
 import { manyAtOnce } from './many-at-once.js';
@@ -39,5 +40,6 @@ describeInBrowser('the console', (newVisit) => {
   accountJourneys(newVisit, upstream);
   historyJourneys(newVisit, upstream);
   credentialJourneys(newVisit);
+  fileJourneys(newVisit, upstream);
   screenChecks(newVisit, upstream);
 });

@@ -13,7 +13,8 @@ export function fetchOnce(): (request: Request) => Promise<Response> {
   return async (request) => {
     const { url, method, headers, signal } = request;
     const fresh = headers.get(HEADER);
-    if (fresh === null) return fetch(request);
+    // An upload is safe to repeat, and its bytes would not survive being read as text.
+    if (fresh === null || headers.get('Content-Type')?.startsWith('multipart/')) return fetch(request);
     const body = await request.text();
     const last = unanswered.get(url);
     const key = last?.body === body ? last.key : fresh;

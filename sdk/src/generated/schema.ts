@@ -12762,25 +12762,6 @@ export interface operations {
       };
       409: components['responses']['conflict'];
       413: components['responses']['payload_too_large'];
-      /** @description The body must be JSON. */
-      415: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          /**
-           * @example {
-           *       "jsonrpc": "2.0",
-           *       "id": null,
-           *       "error": {
-           *         "code": -32700,
-           *         "message": "Parse error"
-           *       }
-           *     }
-           */
-          'application/json': Record<string, never> | unknown[];
-        };
-      };
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -12905,25 +12886,6 @@ export interface operations {
       };
       409: components['responses']['conflict'];
       413: components['responses']['payload_too_large'];
-      /** @description The body must be JSON. */
-      415: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          /**
-           * @example {
-           *       "jsonrpc": "2.0",
-           *       "id": null,
-           *       "error": {
-           *         "code": -32700,
-           *         "message": "Parse error"
-           *       }
-           *     }
-           */
-          'application/json': Record<string, never> | unknown[];
-        };
-      };
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };

@@ -207,7 +207,6 @@ function describeMcp(operation: ApiOperation): void {
       description: '`Accept` must allow `application/json` or `text/event-stream`.',
       content: failure,
     },
-    415: { description: 'The body must be JSON.', content: failure },
   });
 }
 
