@@ -17,6 +17,7 @@ const LAYERS = [
   'runs',
   'tool-kinds',
   'conversations',
+  'users',
   'run-store',
   'catalog/connections',
   'catalog/agents',

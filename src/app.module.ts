@@ -4,6 +4,7 @@ import { Idempotency } from './api/http/idempotency.js';
 import { McpServer } from './api/mcp/mcp-server.js';
 import { McpController } from './api/mcp/mcp.controller.js';
 import { McpToolCalls } from './api/mcp/tool-calls.js';
+import { ConsentController } from './api/oauth/consent.controller.js';
 import { AccountsController } from './api/rest/accounts.controller.js';
 import { AgentsController } from './api/rest/agents.controller.js';
 import { ApiKeysController } from './api/rest/api-keys.controller.js';
@@ -21,6 +22,7 @@ import { RunsController } from './api/rest/runs.controller.js';
 import { SessionsController } from './api/rest/sessions.controller.js';
 import { SkillsController } from './api/rest/skills.controller.js';
 import { ToolsController } from './api/rest/tools.controller.js';
+import { UsersController } from './api/rest/users.controller.js';
 import { WebhooksController } from './api/rest/webhooks.controller.js';
 import { ChangeControlModule } from './change-control/change-control.module.js';
 import { Settings } from './platform/config/settings.js';
@@ -48,6 +50,8 @@ import { Cipher } from './platform/secrets/cipher.js';
     BatchesController,
     SessionsController,
     FilesController,
+    UsersController,
+    ConsentController,
     McpController,
     ApiKeysController,
     AccountsController,

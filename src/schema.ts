@@ -4,6 +4,7 @@ import { QueueAndClaims1798848000000 } from '../migrations/1798848000000-queue-a
 import { ApprovalsAndWebhooks1798934400000 } from '../migrations/1798934400000-approvals-and-webhooks.js';
 import { History1799020800000 } from '../migrations/1799020800000-history.js';
 import { FilesAndRateLimits1799107200000 } from '../migrations/1799107200000-files-and-rate-limits.js';
+import { Users1799193600000 } from '../migrations/1799193600000-users.js';
 import { AgentEntity } from './catalog/agents/agent.entity.js';
 import { ModuleEntity } from './catalog/code-modules/module.entity.js';
 import { ConnectionEntity } from './catalog/connections/connection.entity.js';
@@ -12,6 +13,7 @@ import { SkillEntity } from './catalog/skills/skill.entity.js';
 import { ToolEntity } from './catalog/tools/tool.entity.js';
 import { ChangeEntity } from './change-control/history/change.entity.js';
 import { MessageEntity } from './conversations/message.entity.js';
+import { SessionTokenEntity } from './conversations/session-token.entity.js';
 import { SessionEntity } from './conversations/session.entity.js';
 import { AccountEntity } from './platform/auth/account.entity.js';
 import { ApiKeyEntity } from './platform/auth/api-key.entity.js';
@@ -26,6 +28,8 @@ import { FileChunkEntity, FileEntity, FileUseEntity } from './run-store/files/fi
 import { RunCountEntity } from './run-store/run-count.entity.js';
 import { RunQueueEntity } from './run-store/run-queue.entity.js';
 import { RunEntity } from './run-store/run.entity.js';
+import { UserRunEntity } from './run-store/user-run.entity.js';
+import { ConsentEntity, ErasedSessionEntity, GrantEntity, UserEntity } from './users/user.entity.js';
 import { DeliveryEntity } from './webhooks/delivery.entity.js';
 import { WebhookEntity } from './webhooks/webhook.entity.js';
 
@@ -40,10 +44,16 @@ export const ENTITIES = [
   AgentEntity,
   ConnectionEntity,
   ApiKeyEntity,
+  UserEntity,
+  GrantEntity,
+  ConsentEntity,
   SessionEntity,
+  SessionTokenEntity,
+  ErasedSessionEntity,
   MessageEntity,
   ClaimEntity,
   RunEntity,
+  UserRunEntity,
   RunCountEntity,
   RunQueueEntity,
   ApprovalEntity,
@@ -67,5 +77,6 @@ export const SCHEMA: Schema = {
     ApprovalsAndWebhooks1798934400000,
     History1799020800000,
     FilesAndRateLimits1799107200000,
+    Users1799193600000,
   ],
 };

@@ -24,13 +24,16 @@ const ROLES = ['ADMIN', 'EDITOR', 'APPROVER', 'RUNNER', 'CLIENT', 'VIEWER'] as c
 
 /** The rules, stated apart from the code. A route of a new kind matches none, and fails the test. */
 function whoMay({ method, path }: Route): string[] {
-  if (path.startsWith('/health/')) return ['nobody', 'operator', ...ROLES];
+  if (path.startsWith('/health/')) return ['nobody', 'token', 'operator', ...ROLES];
   if (/^\/metrics|\/accounts/.test(path)) return ['operator'];
   const admins = ['operator', 'ADMIN'];
   if (path.includes('/api-keys')) return admins;
   if (path.endsWith('/me')) return ['operator', ...ROLES];
   if (/agents\/.*\/mcp$/.test(path)) return [...admins, 'EDITOR', 'RUNNER', 'CLIENT'];
-  if (/\/sessions|\/files$/.test(path)) return [...admins, 'EDITOR', 'RUNNER'];
+  if (/sessions\/.*\/(tools|tool-calls|mcp)$/.test(path)) return [...admins, 'EDITOR', 'RUNNER', 'token'];
+  if (path.endsWith('/users') || (method === 'delete' && path.endsWith('{userId}')))
+    return [...admins, 'EDITOR'];
+  if (/\/sessions|\/users|\/files$/.test(path)) return [...admins, 'EDITOR', 'RUNNER'];
   if (path.includes('/webhooks')) return [...admins, 'EDITOR'];
   // The run that is tried here waits for its host. Which runs these two roles reach is tested with approvals.
   const deciders = [...admins, 'EDITOR', 'APPROVER', 'RUNNER'];
@@ -131,6 +134,19 @@ describe('every route', () => {
 
     const { id: fileId } = await client.files.upload(new Blob(['x']));
     await tenant.run({ url, body: '{f}', arguments: [file('f')], approval: { by: 'HOST' } }, { f: fileId });
+    await client.users.putGrant(
+      'u1',
+      (
+        await client.credentials.create({
+          name: 'Own',
+          type: 'BEARER',
+          perUser: true,
+          origins: [upstream.origin],
+        })
+      ).id,
+      { token: canary('grant') },
+    );
+    keys.token = (await client.sessions.createToken(session.id)).token;
     for (const role of ROLES)
       keys[role] = (
         await client.apiKeys.create({ name: role, role, agentId: role === 'CLIENT' ? agent.id : null })
@@ -156,6 +172,7 @@ describe('every route', () => {
     Object.assign(ids, {
       sessionId: session.id,
       fileId,
+      userId: 'u1',
       accountId: tenant.id,
       connectionId: (await client.connections.list()).results[0]!.id,
       changeId: (await client.changes.list({ resourceType: 'TOOL' })).results[0]!.id,

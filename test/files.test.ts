@@ -80,6 +80,7 @@ describe('an upload', () => {
       [() => post().type('multipart/form-data').send('x'), 400, /boundary/i],
       [() => post().type('multipart/form-data; boundary=b').send(cut), 400, /cannot be read/],
       [() => post().attach('file', pdf(), 'a').field('sessionId', 'ses_none'), 404, /session/],
+      [() => post().attach('file', pdf(), 'a').field('sessionId', 'a\0'), 400, /NUL/],
     ] as const) {
       const { body, status: given } = await request();
       expect([given, body.error.message]).toEqual([status, expect.stringMatching(cause)]);
@@ -227,9 +228,12 @@ describe('a file by URL', () => {
       response.end(source.requests.length === 1 ? first : pdf()),
     );
     const target = upstream.replying(200, { 'content-type': 'image/png' }, result);
-    const tool = await tenant.tool(sending(target.url, { approval: {} }));
+    const tool = await tenant.tool(
+      sending(target.url, { approval: {}, arguments: [file('doc'), file('same')] }),
+    );
     const session = await tenant.client.startSession({ agentId: (await tenant.agent([tool])).id });
-    const ask = () => call(session, 'send', { doc: `${asPublic(source.url)}/a%20b.pdf` });
+    const url = `${asPublic(source.url)}/a%20%C3%B1.pdf`;
+    const ask = () => call(session, 'send', { doc: url, same: url });
     const [waiting, again] = [await ask(), await ask()];
     expect(again.run.id).toBe(waiting.run.id);
 
@@ -238,7 +242,7 @@ describe('a file by URL', () => {
     );
     const { doc } = (await approver.logs.get(waiting.run.id)).inputFiles!;
     expect([doc!.name, await base64Of(approver.files.download(doc!.id))]).toEqual([
-      'a b.pdf',
+      'a ñ.pdf',
       first.toString('base64'),
     ]);
     await expect(approver.files.download((await upload(tenant, pdf(), session.id)).id)).rejects.toMatchObject(
@@ -435,7 +439,7 @@ describeWithPython('Python', () => {
     return data
 
 def nest(data: bytes):
-    return {"digest": b"ab", "text": "A" * 2000, "pages": [data, data + b"x" * 99]}
+    return {"digest": b"ab", "text": "A" * 2000 + " end", "pages": [data, data + b"x" * 99]}
 `;
   async function given() {
     const tenant = await service().newTenant();
@@ -463,7 +467,7 @@ def nest(data: bytes):
     expect((await base64Of(tenant.client.files.download(run.file!.id))) === run.output).toBe(true);
   });
 
-  it.each([3000, MIB])('has %d bytes inside its result kept too', async (size) => {
+  it.each([3000, 5_000_000])('has %d bytes inside its result kept too', async (size) => {
     const { tenant, session } = await given();
     const { run, text: told } = await call(session, 'nest', {
       data: (await upload(tenant, png(size), session.id)).id,
@@ -471,7 +475,7 @@ def nest(data: bytes):
     expect(run.embeddedFiles!.map((each) => each.size)).toEqual([size, size + 99]);
     expect(JSON.parse(told.split('\n')[0]!)).toEqual({
       digest: 'YWI=',
-      text: 'A'.repeat(2000),
+      text: `${'A'.repeat(2000)} end`,
       pages: run.embeddedFiles!.map(({ id }) => id),
     });
   });

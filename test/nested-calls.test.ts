@@ -2,7 +2,7 @@ import { expect, it } from '@jest/globals';
 import type { Schemas } from '../sdk/src/index.js';
 import { describeWithPython } from './sandbox/python.js';
 import { eventually } from './support/eventually.js';
-import { file, png } from './support/files.js';
+import { file, MULTIPART, partsOf, png } from './support/files.js';
 import { useService } from './support/service.js';
 import { call, type Tenant, text } from './support/tenant.js';
 import { useUpstream } from './support/upstream.js';
@@ -244,6 +244,67 @@ def f(ctx, fail: bool = False, add: int = 0):
       target.requests[0]?.bytes.equals(bytes),
       target.requests[0]?.headers['content-type'],
     ]).toEqual([null, true, 'image/png']);
+  });
+
+  it("gives a reply's headers through run_tool, passes a file on with its name, and takes no bytes for text", async () => {
+    const tenant = await service().newTenant();
+    const api = upstream.replying(202, { location: '/jobs/5' });
+    const form = [
+      { key: 'doc', value: '{doc}' },
+      { key: 'note', value: '{note}' },
+    ];
+    const send = await tenant.tool({
+      name: 'send',
+      method: 'POST',
+      url: api.url,
+      headers: MULTIPART,
+      form,
+      arguments: [file('doc'), text('note', { required: false })],
+    });
+    const code = `def f(ctx, doc: bytes, wrong: bool = False):\n    return ctx.run_tool("send", doc=doc, note=b"x" if wrong else None).headers\n`;
+    const tool = await python(tenant, 'pass_on', code, [send]);
+    const { id: doc } = await tenant.client.files.upload(new File(['a,b'], 'rows "1".csv'));
+    expect((await execute(tenant, tool, { doc })).output).toEqual({ location: '/jobs/5' });
+    expect((await execute(tenant, tool, { doc, wrong: true })).error?.message).toContain(
+      '"note" is not a FILE',
+    );
+    expect(await Promise.all(api.requests.map(partsOf))).toEqual([
+      [['doc', 'rows "1".csv', 'text/csv', btoa('a,b')]],
+    ]);
+  });
+
+  it('sends nothing after an approval if a tool that it calls has changed meanwhile', async () => {
+    const tenant = await service().newTenant();
+    const { client } = tenant;
+    const { url, requests } = upstream.endpoint();
+    const pay = await tenant.tool({
+      name: 'pay',
+      method: 'POST',
+      url: `${url}/{account}`,
+      body: '1',
+      arguments: [text('account')],
+    });
+    const outer = await python(tenant, 'outer', `def f(ctx):\n    ctx.call_tool("pay")\n`, [pay], {
+      approval: {},
+    });
+    const { id: agentId } = await tenant.agent([outer]);
+    const connection = await client.connections.create({
+      agentId,
+      toolId: pay.id,
+      parameters: { account: { value: 'A' } },
+    });
+    const session = await client.startSession({ agentId });
+    const codes = [];
+    for (const edit of [
+      () => client.tools.update(pay.id, { body: '1000' }),
+      () => client.connections.update(connection.id, { parameters: { account: { value: 'B' } } }),
+      () => client.tools.update(pay.id, { description: 'Pays.' }),
+    ]) {
+      const { run } = await call(session, 'outer');
+      await edit();
+      codes.push((await client.logs.approve(run.id)).errorCode);
+    }
+    expect([codes, requests.length]).toEqual([['tool_changed', 'tool_changed', null], 1]);
   });
 
   it('names only tools of its account, which are then deleted only by force', async () => {

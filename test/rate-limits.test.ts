@@ -50,6 +50,16 @@ it('counts each retry', async () => {
   expect([api.times.length, api.busiest()]).toEqual([3, 1]);
 });
 
+it('keeps the reply where its retry gets no turn', async () => {
+  const tenant = await service().newTenant();
+  const run = await tenant.run({
+    url: counting([503]).url,
+    retries: 1,
+    rateLimit: { requests: 1, perSeconds: 3600 },
+  });
+  expect(run).toMatchObject({ httpStatus: 503, error: { code: 'http_error', delivery: 'ANSWERED' } });
+});
+
 it('refuses a call whose turn cannot come in time, frees its key, and follows an edit of the limit', async () => {
   const tenant = await service().newTenant();
   const { url, requests } = upstream.endpoint();

@@ -272,3 +272,22 @@ describe("a model's slips", () => {
     }
   });
 });
+
+describe('a rule for errors that does not fit', () => {
+  it.each(['ok == false', 'status == "error"', '$.ok', 'ok = `false`'])(
+    'is refused at save as %s',
+    async (errorWhen) => {
+      await expect(
+        (await service().newTenant()).tool({ url: upstream.origin, errorWhen }),
+      ).rejects.toMatchObject({ details: { issues: [{ path: ['errorWhen'] }] } });
+    },
+  );
+
+  it('still finds the failure by its other side, and keeps the cause', async () => {
+    const { url } = upstream.endpoint(() => ({ ok: false, why: 'closed' }));
+    const run = await (
+      await service().newTenant()
+    ).run({ url, errorWhen: 'length(errors) > `0` || ok == `false`', errorFilter: 'error' });
+    expect(run).toMatchObject({ status: 'ERROR', output: { why: 'closed' } });
+  });
+});

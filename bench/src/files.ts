@@ -1,3 +1,4 @@
+import type { Schemas } from '../../sdk/src/index.js';
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { report, timeMs } from './measure.js';

@@ -11,6 +11,7 @@ SYSTEM_PARAMETERS = {
     "heap": "heap",
     "__global_heap": "heap",
     "durable_storage": "durable_storage",
+    "user_storage": "user_storage",
     "__global_continuous_heap": "continuous_heap",
     "system_parameters": "system_parameters",
     "__sys_parameters": "system_parameters",

@@ -120,6 +120,8 @@ export class Transport {
 }
 
 function toForm(file: Blob): FormData {
+  if (!(file instanceof Blob))
+    throw new TypeError("Give the file as a File or a Blob, as in new File([bytes], 'a.pdf')");
   const form = new FormData();
   // A form would call a nameless one "blob". Under this name, the service names it after its type.
   form.set('file', file, (file as Partial<File>).name ?? '.');

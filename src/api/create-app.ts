@@ -17,6 +17,9 @@ import { servePages } from './http/pages.js';
 import { readDtos } from './http/read-dto.js';
 import { mendMcpRequests } from './mcp/mend-requests.js';
 
+// A user's id of 256 characters, each percent-encoded.
+const MAX_PARAMETER_CHARS = 256 * 12;
+
 export async function createApp(module: DynamicModule, basePath = ''): Promise<NestFastifyApplication> {
   const processTag = randomBytes(5).toString('hex');
   let requests = 0;
@@ -25,7 +28,11 @@ export async function createApp(module: DynamicModule, basePath = ''): Promise<N
     requestTimeout: 120_000,
     return503OnClosing: false,
     // Clients join a base and a path with a slash too many.
-    routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
+    routerOptions: {
+      ignoreTrailingSlash: true,
+      ignoreDuplicateSlashes: true,
+      maxParamLength: MAX_PARAMETER_CHARS,
+    },
     genReqId: () => `req_${processTag}${(++requests).toString(36)}`,
     ...(basePath && { rewriteUrl: ({ url = '/' }) => withoutBase(url, basePath) }),
     frameworkErrors: sendError,

@@ -31,6 +31,7 @@ const COLUMNS: Record<string, string[]> = {
   logs: ['id', 'startedAt', 'toolName', 'trigger', 'status', 'errorCode'],
   modules: ['id', 'name', 'fileCount', 'toolCount', 'build', 'updatedAt'],
   credentials: ['id', 'name', 'type', 'origins'],
+  users: ['id', 'grants', 'createdAt'],
   skills: ['id', 'name', 'description', 'tools', 'agents'],
   agents: ['id', 'name', 'description'],
   connections: ['id', 'agentName', 'name', 'trigger', 'access', 'usage'],

@@ -64,6 +64,12 @@ function summarize(value: unknown): string {
   if (Array.isArray(value)) return value.map(summarize).join(', ');
   if (typeof value !== 'object' || value === null)
     return typeof value === 'string' ? value : stringifyJson(value).replace(/^null$/, '');
-  const { name, status, runs, errors } = value as Partial<Record<string, string>>;
+  const {
+    credentialName,
+    name = credentialName,
+    status,
+    runs,
+    errors,
+  } = value as Partial<Record<string, string>>;
   return name ?? status ?? (runs === undefined ? stringifyJson(value) : `runs ${runs}, errors ${errors}`);
 }

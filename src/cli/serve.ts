@@ -36,7 +36,7 @@ export async function serve(): Promise<void> {
   const accounts = app.get(AccountsService);
   if (settings.adminKey) await accounts.createFirst(settings.adminKey);
   const closeIdle = watchConnections(app.getHttpServer());
-  const url = await listen(app, settings);
+  const url = (settings.listeningUrl = await listen(app, settings));
   // After it otherwise, so that a port in use cannot cost the one showing of the key.
   const created = settings.adminKey ? undefined : await accounts.createFirst();
   if (db.isEmbedded) await shareWithCommandLine(app, new DataFolder(settings.dataDir), url);
@@ -44,7 +44,7 @@ export async function serve(): Promise<void> {
   const stopped = runUntilStopped(app, db, closeIdle);
   process.off('SIGTERM', abortStart);
   log.info({ url, database: db.isEmbedded ? 'embedded' : 'postgresql' }, 'Listening');
-  process.stdout.write(greeting(url, created?.apiKey));
+  process.stdout.write(greeting(url, settings.address, created?.apiKey));
   void reportSandbox(app.get(Sandbox));
   await stopped;
 }
@@ -84,13 +84,13 @@ async function reportSandbox(sandbox: Sandbox): Promise<void> {
   if (!status.available) log.warn({ reason: status.reason }, 'Python tools are unavailable');
 }
 
-function greeting(url: string, newKey?: string): string {
+function greeting(url: string, address: string, newKey?: string): string {
   const key = newKey ? `  Admin key  ${newKey}\n             It is shown only this once.\n` : '';
   return `
 Toolyard is listening on ${url}
 
-${key}  Console    ${url}/
-  Reference  ${url}/docs
+${key}  Console    ${address}/
+  Reference  ${address}/docs
 
 Next: open the console and sign in with your key, or run: npx toolyard tools list
 

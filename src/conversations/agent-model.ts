@@ -41,6 +41,11 @@ export class AgentModel {
       const subject = credential?.isComplete === false ? `Credential "${credential.name}"` : 'llm.baseUrl';
       throw new DomainError('conflict', describeLack(subject), { reason: 'missing_environment' });
     }
+    if (credential?.signIn.perUser)
+      throw new DomainError(
+        'conflict',
+        `Credential "${credential.name}" is per user, which a model's cannot be`,
+      );
     const { origin } = new URL(baseUrlOf(llm));
     if (credential && !coversOrigin(credential.origins, origin)) {
       throw new ModelError(

@@ -1,13 +1,14 @@
 import { Module } from '@nestjs/common';
-import { RunStoreModule } from '../run-store/run-store.module.js';
+import { UsersModule } from '../users/users.module.js';
 import { AgentModel } from './agent-model.js';
 import { Conversations } from './conversations.service.js';
 import { MessageStore } from './message-store.js';
 import { SessionEvents } from './session-events.js';
 import { SessionStore } from './session-store.js';
+import { SessionTokens } from './session-tokens.js';
 
-const PROVIDERS = [SessionStore, MessageStore, Conversations, SessionEvents, AgentModel];
+const PROVIDERS = [SessionStore, SessionTokens, MessageStore, Conversations, SessionEvents, AgentModel];
 
 /** What a session holds and offers. */
-@Module({ imports: [RunStoreModule], providers: PROVIDERS, exports: [RunStoreModule, ...PROVIDERS] })
+@Module({ imports: [UsersModule], providers: PROVIDERS, exports: [UsersModule, ...PROVIDERS] })
 export class ConversationsModule {}

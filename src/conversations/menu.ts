@@ -1,6 +1,12 @@
 import { transitionsFrom } from '../catalog/agents/workflow.js';
 import type { Connection } from '../catalog/connections/connection.js';
-import { type Attachment, holdsIn, modelMayWait, type Wiring } from '../catalog/connections/wiring.js';
+import {
+  type Attachment,
+  holdsIn,
+  mayAskConsent,
+  modelMayWait,
+  type Wiring,
+} from '../catalog/connections/wiring.js';
 import { callNameOf } from '../catalog/tools/attachment.js';
 import { BUILT_INS, type BuiltInName } from '../catalog/tools/built-ins.js';
 import { SearchIndex } from '../catalog/tools/search-index.js';
@@ -38,8 +44,7 @@ export class Menu {
     this.skills = wiring.skills.filter((connected) => holdsIn(state, connected));
     const guides = guidesFor(
       [...attachments, ...this.skills].map(({ connection }) => connection),
-      // In any state, since the session may have moved on while a call waited.
-      modelMayWait(wiring),
+      wiring,
     );
     this.offers = [...attachments, ...guides.map((target) => ({ target, parameters: {} }))];
     for (const offer of this.offers) {
@@ -114,8 +119,8 @@ export function isRevealed({ connection, skill }: Partial<Attachment>, position:
     : position.foundConnectionIds.includes(connection.id);
 }
 
-/** The built-ins that lead the model to whatever these connections keep from its list, and to the outcome of a call that waits. */
-export function guidesFor(connections: Connection[], callsMayWait: boolean): BuiltInName[] {
+/** The built-ins that lead the model to whatever these connections keep from its list, and past a call that waits for a person. */
+export function guidesFor(connections: Connection[], wiring: Wiring): BuiltInName[] {
   const hidden = connections.filter(({ access }) => access !== 'ALWAYS_ON');
   const guides: BuiltInName[] = [];
   if (hidden.some(({ skillId }) => skillId !== null)) guides.push('open_skill');
@@ -123,7 +128,10 @@ export function guidesFor(connections: Connection[], callsMayWait: boolean): Bui
     guides.push('search_skills');
   if (hidden.some(({ skillId }) => skillId === null)) guides.push('search_tools');
   if (guides.length > 0) guides.push('call_tool');
-  return callsMayWait ? [...guides, 'check_run'] : guides;
+  // These two hold in any state, since the session may move on while the person takes their time.
+  if (modelMayWait(wiring)) guides.push('check_run');
+  if (mayAskConsent(wiring)) guides.push('confirm_sign_in');
+  return guides;
 }
 
 function oncePerSkill(skills: ConnectedSkill[]): ConnectedSkill[] {

@@ -15,9 +15,9 @@ export function requestNested(
   given: Json | undefined,
   conversation?: Conversation,
 ): RunRequest {
-  const { agent, sessionId, state, sessionData } = parent.origin;
+  const { agent, sessionId, user, state, sessionData } = parent.origin;
   const inherited = {
-    origin: { trigger: 'TOOL' as const, parentRunId, agent, sessionId, state, sessionData },
+    origin: { trigger: 'TOOL' as const, parentRunId, agent, sessionId, user, state, sessionData },
     supplied: parent.supplied,
     credentials: parent.credentials,
   };

@@ -24,7 +24,9 @@ export function requestRun(
   if (mayWait(wiring, target)) origin.sessionData = session?.data;
   const { bound, refusal } = bind(parameters, conversation);
   const isSecret = (binding: Binding): boolean =>
-    'variable' in binding ? wiring.secretBindings.has(binding.variable) : binding.secret === true;
+    'variable' in binding
+      ? wiring.secretBindings.has(binding.variable)
+      : 'secret' in binding && binding.secret === true;
   return {
     tool,
     origin,
@@ -47,6 +49,7 @@ export function originOf(
     trigger,
     agent: { id: agent.id, name: agent.name },
     sessionId: session?.id,
+    user: session?.user,
     state: session?.state,
     connectionId,
     toolCallId,
@@ -62,6 +65,18 @@ function bind(
   for (const [name, binding] of Object.entries(parameters)) {
     if ('value' in binding) {
       bound.push([name, binding.value]);
+      continue;
+    }
+    if ('user' in binding) {
+      if (!session?.user)
+        return {
+          bound: {},
+          refusal: {
+            code: 'missing_environment',
+            message: 'This tool needs to know its user, and the session has no userId',
+          },
+        };
+      bound.push([name, session.user.id]);
       continue;
     }
     const value = Object.hasOwn(data.variables, binding.variable) ? data.variables[binding.variable] : null;

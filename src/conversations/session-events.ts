@@ -4,6 +4,7 @@ import { quoteAll } from '../common/text.js';
 import type { Context } from '../platform/auth/context.js';
 import { Database } from '../platform/database/database.js';
 import { DomainError, InvalidError } from '../platform/errors/errors.js';
+import type { User } from '../run-store/run-owner.js';
 import { RunQueue, type Sequence } from '../run-store/run-queue.js';
 import type { RunRequest } from '../run-store/run-request.js';
 import type { Conversation, InSession } from './conversation.js';
@@ -37,9 +38,9 @@ export class SessionEvents {
     private readonly queue: RunQueue,
   ) {}
 
-  start(stateless: Conversation, data: SessionData): Promise<Recorded> {
+  start(stateless: Conversation, data: SessionData, user?: User): Promise<Recorded> {
     return this.commit(stateless.ctx, async (tx) => {
-      const session = await this.store.create(tx, stateless.agent.id, stateless.position.state, data);
+      const session = await this.store.create(tx, stateless.agent.id, stateless.position.state, data, user);
       const started = stateless.with(session);
       return {
         session,

@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
 import { Batcher } from '../common/batcher.js';
 import { applyChanges, type Changes } from '../common/changes.js';
@@ -12,6 +12,7 @@ import { requireRevision, type Revised } from '../platform/database/revision.js'
 import { DomainError, NotFoundError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { Cipher } from '../platform/secrets/cipher.js';
+import { ERASED, type User, UserErasedError } from '../run-store/run-owner.js';
 import { MessageStore } from './message-store.js';
 import type { SessionEntity } from './session.entity.js';
 import {
@@ -23,17 +24,20 @@ import {
   type SessionData,
 } from './session.js';
 
-type Row = Omit<SessionEntity, 'memory'>;
+type Row = Omit<SessionEntity, 'memory'> & { userId: string | null };
 type Wanted = Pick<Row, 'id' | 'accountId'>;
 
 const ROW = `
   id, account_id AS "accountId", agent_id AS "agentId", api_key_id AS "apiKeyId", status, state, data, turns, revision,
   open_skill_ids AS "openSkillIds", found_connection_ids AS "foundConnectionIds",
-  is_proactive_turn AS "isProactiveTurn", created_at AS "createdAt", active_at AS "activeAt"`;
+  is_proactive_turn AS "isProactiveTurn", created_at AS "createdAt", active_at AS "activeAt",
+  user_ref AS "userRef", (SELECT user_id FROM users WHERE ref = user_ref) AS "userId"`;
 const READ = {
   name: 'read_sessions',
   text: `SELECT ${ROW} FROM sessions WHERE id = ANY ($1) AND account_id = ANY ($2)`,
 };
+// A session whose user is being erased is as good as gone.
+const IS_KEPT = '(user_ref IS NULL OR (SELECT user_id FROM users WHERE ref = user_ref) IS NOT NULL)';
 const OWN = 'id = $1 AND account_id = $2';
 // A run that waits for approval still needs its session.
 const IS_OLD = `
@@ -59,38 +63,48 @@ export class SessionStore {
     );
   }
 
-  async create(ctx: Context, agentId: string, state: string, data: SessionData): Promise<Session> {
+  async create(
+    ctx: Context,
+    agentId: string,
+    state: string,
+    data: SessionData,
+    user?: User,
+  ): Promise<Session> {
+    if (user) await this.requireKept(ctx, user);
     // Sorts by time, and cannot be guessed.
     const id = `ses_${Date.now().toString(16).padStart(12, '0')}${randomBytes(16).toString('hex')}`;
     const [row] = await this.db.query<Row>(
       ctx,
-      `INSERT INTO sessions (id, account_id, agent_id, api_key_id, state, data) VALUES ($1, $2, $3, $4, $5, $6) RETURNING ${ROW}`,
-      [id, ctx.account.id, agentId, ctx.key.id, state, this.cipher.seal(data)],
+      `INSERT INTO sessions (id, account_id, agent_id, api_key_id, state, data, user_ref) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING ${ROW}`,
+      [id, ctx.account.id, agentId, ctx.key.id, state, this.cipher.seal(data), user?.ref],
     );
     return this.open(row as Row);
   }
 
   async get(ctx: Context, id: string): Promise<Session> {
-    const { account, key, manager } = ctx;
+    const { account, key, token, manager } = ctx;
     const wanted = { id, accountId: account.id };
     const session = manager ? (await this.readAll(ctx, [wanted]))[0] : await this.reads.add(wanted);
     const isVisible =
       session &&
       (key.agentId === null || key.agentId === session.agentId) &&
-      (key.role !== 'CLIENT' || key.id === session.apiKeyId);
+      (key.role !== 'CLIENT' || key.id === session.apiKeyId) &&
+      // The session may have got its user since the token was checked.
+      (!token || (token.sessionId === id && token.userRef === (session.user?.ref ?? null)));
     if (!isVisible) throw new NotFoundError('session', id);
     return session;
   }
 
   async list(
     ctx: Context,
-    filter: PageRequest & { agentId?: string; status?: string },
+    filter: PageRequest & { agentId?: string; status?: string; userId?: string },
   ): Promise<Page<Session>> {
     const order = { defaultLimit: HISTORY_PAGE, format: SESSION_ID, positionOf: ({ id }: Row) => id };
     const sql = `
       SELECT ${ROW} FROM sessions
       WHERE account_id = $1 AND id < coalesce($2, 'z') AND ($3::text IS NULL OR status = $3)
-        AND ($4::uuid IS NULL OR agent_id = $4) AND ($5::uuid IS NULL OR agent_id = $5)
+        AND ($4::uuid IS NULL OR agent_id = $4) AND ($5::uuid IS NULL OR agent_id = $5) AND ${IS_KEPT}
+        AND ($7::text IS NULL OR user_ref = (SELECT ref FROM users WHERE account_id = $1 AND user_id = $7))
       ORDER BY id DESC LIMIT $6`;
     const page = await paginate(filter, order, (before, take) =>
       this.db.query<Row>(ctx, sql, [
@@ -100,6 +114,7 @@ export class SessionStore {
         filter.agentId,
         ctx.key.agentId,
         take,
+        filter.userId,
       ]),
     );
     return mapPage(page, (row) => this.open(row));
@@ -157,10 +172,22 @@ export class SessionStore {
     );
   }
 
-  changeData(ctx: Context, id: string, changes: Changes<SessionData> & Revised): Promise<Session> {
+  /** A session's user can be set once, and never changes. */
+  changeData(
+    ctx: Context,
+    id: string,
+    changes: Changes<SessionData> & Revised,
+    user?: User,
+  ): Promise<Session> {
     return this.db.transaction(ctx, async (tx) => {
-      const session = await this.change(tx, id, 'id = id');
+      if (user) await this.requireKept(tx, user);
+      // This lock also waits for runs that are being written, so that the ones to label are all there.
+      if (user) await this.db.query(tx, `SELECT FROM sessions WHERE ${OWN} FOR UPDATE`, [id, ctx.account.id]);
+      let session = await this.change(tx, id, 'id = id');
       requireRevision('session', session.revision, tx, changes);
+      if (user) requireSameUser(session, user.id);
+      if (user && !session.user)
+        session = await this.change(tx, id, 'user_ref = $3, revision = revision + 1', [user.ref]);
       const data = applyChanges(NO_DATA, session.data, changes);
       if (isSameJson(data, session.data)) return session;
       if (isTooLarge(data, await this.readMemory(tx, id))) {
@@ -192,7 +219,11 @@ export class SessionStore {
       wanted.map(({ id }) => id),
       wanted.map(({ accountId }) => accountId),
     ]);
-    const byKey = new Map(rows.map((row) => [`${row.accountId} ${row.id}`, this.open(row)]));
+    const byKey = new Map(
+      rows
+        .filter(({ userRef, userId }) => userRef === null || userId !== null)
+        .map((row) => [`${row.accountId} ${row.id}`, this.open(row)]),
+    );
     return wanted.map(({ accountId, id }) => byKey.get(`${accountId} ${id}`));
   }
 
@@ -208,9 +239,27 @@ export class SessionStore {
     return this.open(row);
   }
 
-  private open(row: Row): Session {
-    return { ...row, data: this.cipher.open(row.data) };
+  private async requireKept(tx: Context, { ref }: User): Promise<void> {
+    const [row] = await this.db.query<{ owner: number }>(tx, 'SELECT owner_of($1, NULL) AS owner', [ref]);
+    if (row?.owner === ERASED) throw new UserErasedError();
   }
+
+  private open({ userRef, userId, ...row }: Row): Session {
+    return {
+      ...row,
+      user: userRef === null ? undefined : { ref: userRef, id: userId ?? '' },
+      data: this.cipher.open(row.data),
+    };
+  }
+}
+
+export function requireSameUser({ user }: Session, userId: string | null): void {
+  if (!user || user.id === userId) return;
+  const message =
+    "userId cannot change, since the session holds another user's words and results. Start a new session";
+  throw new DomainError('conflict', message, {
+    issues: [{ path: ['userId'], message, code: 'invalid_value' }],
+  });
 }
 
 export class SessionEndedError extends DomainError {

@@ -8,11 +8,13 @@ import type { Session, SessionData } from './session.js';
 @Entity('sessions')
 @Index(['accountId', 'id'])
 @Index(['agentId', 'id'])
+@Index(['userRef', 'id'], { where: 'user_ref IS NOT NULL' })
 export class SessionEntity {
   @PrimaryColumn({ type: 'text', collation: 'C' }) id!: string;
   @Column('int') accountId!: number;
   @Column('uuid') @ForeignKey(() => AgentEntity, { onDelete: 'CASCADE' }) agentId!: string;
   @Column('int') apiKeyId!: number;
+  @Column('int', { nullable: true }) @ForeignKey('users', { onDelete: 'CASCADE' }) userRef!: number | null;
   @Column('text', { default: 'ACTIVE' }) status!: Session['status'];
   @Column('text') state!: string;
   @Column('int', { array: true, default: '{}' }) openSkillIds!: number[];

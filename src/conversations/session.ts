@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../common/json.js';
+import type { User } from '../run-store/run-owner.js';
 
 export const SESSION_STATUSES = ['ACTIVE', 'ENDED'] as const;
 export const FINISH_REASONS = ['REPLIED', 'MAX_ITERATIONS', 'EMPTY', 'FILTERED', 'CUT_OFF'] as const;
@@ -38,6 +39,7 @@ export interface Session extends Position {
   id: string;
   agentId: string;
   apiKeyId: number;
+  user?: User;
   status: (typeof SESSION_STATUSES)[number];
   data: SessionData;
   /** Counts changes to `data`. */

@@ -13,6 +13,7 @@ import { RemovalService } from './removal.service.js';
 import { SkillEdits } from './skill-edits.js';
 import { ToolBatches } from './tool-batches.service.js';
 import { ToolEdits } from './tool-edits.service.js';
+import { UserGrants } from './user-grants.service.js';
 import { WiringChecks } from './wiring-checks.js';
 import { WorkflowEdits } from './workflow-edits.js';
 
@@ -28,6 +29,7 @@ const PROVIDERS = [
   ModuleEdits,
   PackageUpkeep,
   RemovalService,
+  UserGrants,
   ToolBatches,
   ConnectionBatches,
   DocumentReader,

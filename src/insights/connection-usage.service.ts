@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../catalog/agents/agent.js';
+import { AgentsService } from '../catalog/agents/agents.service.js';
 import type { Connection } from '../catalog/connections/connection.js';
 import { ConnectionsService } from '../catalog/connections/connections.service.js';
-import { findForeignStates, findMissingVariables, modelMayWait } from '../catalog/connections/wiring.js';
+import { findForeignStates, findMissingVariables } from '../catalog/connections/wiring.js';
 import { WiringsService } from '../catalog/connections/wirings.service.js';
 import type { Skill, SkillTool } from '../catalog/skills/skill.js';
 import { SkillsService } from '../catalog/skills/skills.service.js';
@@ -38,6 +39,7 @@ export type UsedBuiltIn = BuiltIn & { name: BuiltInName; enabledFor: AgentName[]
 @Injectable()
 export class ConnectionUsageService {
   constructor(
+    private readonly agents: AgentsService,
     private readonly tools: ToolsService,
     private readonly skills: SkillsService,
     private readonly connections: ConnectionsService,
@@ -104,24 +106,12 @@ export class ConnectionUsageService {
   }
 
   async listBuiltIns(ctx: Context): Promise<UsedBuiltIn[]> {
-    const waitingToolIds = await this.tools.findIdsWithApproval(ctx);
-    const connections = await this.connections.findBeyondTools(ctx, waitingToolIds);
-    const skills = await this.skills.findByIds(
-      ctx,
-      connections.flatMap(({ skillId }) => skillId ?? []),
-    );
-    const agents = await this.dependents.agentsOf(ctx, connections);
-    const builtInsOf = async (agent: Agent): Promise<(BuiltInName | null)[]> => {
-      const own = connections.filter(({ agentId }) => agentId === agent.id);
-      const entries = own.flatMap<Pick<SkillTool, 'builtIn' | 'toolId' | 'approval'>>(
-        (connection) => skills.find(({ id }) => id === connection.skillId)?.tools ?? [connection],
-      );
-      const hasRule = [...own, ...entries].some(
-        ({ approval, toolId }) => approval || waitingToolIds.includes(toolId ?? 0),
-      );
-      const mayWait = hasRule && modelMayWait(await this.wirings.get(ctx, agent.id));
-      return [...entries.map(({ builtIn }) => builtIn), ...guidesFor(own, mayWait)];
+    const builtInsOf = async ({ id }: Agent): Promise<(BuiltInName | null)[]> => {
+      const wiring = await this.wirings.get(ctx, id);
+      const connected = wiring.attachments.map(({ target }) => (typeof target === 'string' ? target : null));
+      return [...connected, ...guidesFor(wiring.rows.connections, wiring)];
     };
+    const agents = await this.agents.findAll(ctx);
     const enabled: { id: string; name: string; builtIns: (BuiltInName | null)[] }[] = [];
     for (const agent of agents)
       enabled.push({ id: agent.id, name: agent.name, builtIns: await builtInsOf(agent) });

@@ -1,13 +1,15 @@
 import { hasTable } from '../platform/database/backup.js';
 import { Database, type Scope } from '../platform/database/database.js';
 import { WAITING_SCOPE } from './claims.js';
+import { LASTING_DETAIL } from './run-detail.js';
 
 /** Ends what had yet to happen when a backup was made, since it may have happened after. Such runs keep their keys. */
 export async function closeUnfinished(db: Database, tx: Scope): Promise<void> {
   // A backup is loaded into its own schema, which may lack later tables and columns.
   await db.query(
     tx,
-    `UPDATE runs SET status = 'CANCELLED', error_code = 'interrupted' WHERE status IN ('QUEUED', 'AWAITING_APPROVAL')`,
+    `UPDATE runs SET status = 'CANCELLED', error_code = 'interrupted', detail = ${LASTING_DETAIL}
+     WHERE status IN ('QUEUED', 'AWAITING_APPROVAL')`,
   );
   if (!(await hasTable(db, tx, 'approvals'))) return;
   await db.query(tx, 'UPDATE approvals SET closed_at = now(), pending = NULL WHERE closed_at IS NULL');

@@ -6,6 +6,7 @@ import type { Ending } from './business-keys.js';
 @Index(['sessionId'], { where: 'session_id IS NOT NULL' })
 @Index(['runId'], { where: 'run_id IS NOT NULL' })
 @Index(['expiresAt'], { where: 'expires_at IS NOT NULL' })
+@Index(['subject'], { where: 'subject IS NOT NULL' })
 export class ClaimEntity {
   @PrimaryColumn({ type: 'text', collation: 'C' }) scope!: string;
   @PrimaryColumn({ type: 'text', collation: 'C' }) key!: string;
@@ -24,6 +25,8 @@ export class ClaimEntity {
   @Column('text', { nullable: true }) requestHash!: string | null;
   /** For an idempotency key: the first request's reply, or how to rebuild it from the log. Encrypted. */
   @Column('text', { nullable: true }) reply!: string | null;
+  /** For an idempotency key: the user or the session that its reply is about. */
+  @Column({ type: 'text', collation: 'C', nullable: true }) subject!: string | null;
   /** For an idempotency key: renewed while the first request runs. Past it with no reply, that request has died. */
   @Column('timestamptz', { nullable: true }) aliveUntil!: Date | null;
 }

@@ -1,3 +1,4 @@
+import { ERASED, subjectOf } from './run-owner.js';
 import type { Effect } from './run-writer.js';
 
 /** One of a limited number of uses of a key, such as one of a tool's repeats. The database's `take_claims` takes a list of them, all or none. */
@@ -16,10 +17,12 @@ export interface Claim<Refusal extends string = ClaimRefusal> {
   lastsSeconds?: number;
 }
 
-export type ClaimRefusal = 'repeat_limit' | 'duplicate_call' | 'key_taken' | 'too_many_waiting';
+export type ClaimRefusal = 'repeat_limit' | 'duplicate_call' | 'key_taken' | 'too_many_waiting' | 'erased';
 
 /** The scope of idempotency keys. A session's id is the scope of its tools' limits. */
 export const REQUEST_SCOPE = 'request';
+/** Stands in for an erased user's reply. The key stays taken, so that a retry cannot act again. */
+export const ERASED_REPLY = 'erased';
 /** The scope in which each account's id counts its waiting runs. */
 export const WAITING_SCOPE = 'waiting';
 
@@ -58,10 +61,11 @@ export function freeClaims(accountId: number, claims: Claim[]): Effect[] {
   return claims[0]?.runId ? [lockKeys(accountId), free] : [free];
 }
 
-/** Stores the replies that `source` selects as `key, reply`. An upsert, because its plan always uses the index. */
+/** Stores the replies that `source` selects as `key, reply, owner, session`. An upsert, because its plan always uses the index. */
 export function storeReplies(source: string): string {
   return `
-    INSERT INTO claims (scope, key, taken, expires_at, reply)
-    SELECT '${REQUEST_SCOPE}', key, 1, now(), reply FROM (${source}) AS given (key, reply) ORDER BY key COLLATE "C"
-    ON CONFLICT (scope, key) DO UPDATE SET reply = excluded.reply`;
+    INSERT INTO claims (scope, key, taken, expires_at, reply, subject)
+    SELECT '${REQUEST_SCOPE}', key, 1, now(), CASE WHEN owner = ${ERASED} THEN '${ERASED_REPLY}' ELSE reply END, ${subjectOf('owner', 'session')}
+    FROM (${source}) AS given (key, reply, owner, session) ORDER BY key COLLATE "C"
+    ON CONFLICT (scope, key) DO UPDATE SET reply = excluded.reply, subject = excluded.subject`;
 }

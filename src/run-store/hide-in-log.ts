@@ -1,4 +1,5 @@
-import { isJsonObject, type Json, type JsonObject, mapJson, stringifyJson, toText } from '../common/json.js';
+import { isJsonObject, type Json, mapJson, stringifyJson, toText } from '../common/json.js';
+import { mapValues } from '../common/lists.js';
 import { MIN_SEARCHED_CHARS } from '../platform/secrets/find-secrets.js';
 import { Masker } from '../platform/secrets/masker.js';
 import { hideNamed, secretsWithin } from '../platform/secrets/named-secrets.js';
@@ -86,8 +87,4 @@ function maskerOf(secrets: string[]): Masker {
   const masker = new Masker();
   masker.addSome(secrets.filter(({ length }) => length >= MIN_SEARCHED_CHARS).slice(0, MAX_SEARCHED));
   return masker;
-}
-
-function mapValues(object: JsonObject, map: (value: Json) => Json): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, map(value)]));
 }

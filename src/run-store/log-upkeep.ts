@@ -23,6 +23,7 @@ const IS_OLD = `
   )`;
 const WITH_OLD_RUNS = [
   'DELETE FROM approvals WHERE account_id = $1 AND run_id IN (SELECT id FROM gone)',
+  'DELETE FROM user_runs USING gone WHERE user_runs.user_ref = gone.user_ref AND run_id = gone.id',
   keepEndings('gone'),
 ];
 

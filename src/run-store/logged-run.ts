@@ -7,8 +7,9 @@ import type { RunEntity } from './run.entity.js';
 /** A run in a list. Both additions are null for one that never waited. */
 export type LogRow = Omit<
   RunEntity,
-  'accountId' | 'detail' | 'expiresAt' | 'cancelRequested' | 'cancelKey'
+  'accountId' | 'detail' | 'expiresAt' | 'cancelRequested' | 'cancelKey' | 'userRef'
 > & {
+  userId: string | null;
   approval: { by: Decider; requestedAt: string; expiresAt: string } | null;
   decision: Decision | null;
 };

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Decider } from '../catalog/tools/approval.js';
-import type { Context } from '../platform/auth/context.js';
+import type { Context, Subject } from '../platform/auth/context.js';
 import { Database } from '../platform/database/database.js';
 import { HISTORY_PAGE, type Page, type PageRequest, paginate } from '../platform/database/paging.js';
 import { NotFoundError } from '../platform/errors/errors.js';
@@ -20,6 +20,7 @@ export interface LogFilter {
   connectionId?: number;
   sessionId?: string;
   parentRunId?: string;
+  userId?: string;
   errorCode?: RunErrorCode;
   /** Whether the run needs or needed a decision. */
   approval?: boolean;
@@ -37,6 +38,7 @@ const ROW = `
   agent_id AS "agentId", agent_name AS "agentName", session_id AS "sessionId", connection_id AS "connectionId",
   trigger, tool_call_id AS "toolCallId", api_key_id AS "apiKeyId", status, error_code AS "errorCode",
   duration_ms AS "durationMs", parent_run_id AS "parentRunId",
+  (SELECT user_id FROM users WHERE ref = user_ref) AS "userId",
   (SELECT json_build_object(
     'by', decider, 'requestedAt', ${isoOf('requested_at')}, 'expiresAt', ${isoOf('approvals.expires_at')}
   ) ${OWN_APPROVAL}) AS approval,
@@ -69,10 +71,10 @@ export class LogsService {
     const narrowed = await this.narrow(ctx, filter);
     const order = { defaultLimit: HISTORY_PAGE, format: RUN_ID, positionOf: ({ id }: LogRow) => id };
     return paginate(filter, order, (before, take) => {
-      const { where, values } = toWhere(ctx, narrowed, before);
+      const { source, values } = toSource(ctx, narrowed, before);
       return this.db.query<LogRow>(
         ctx,
-        `SELECT ${ROW} FROM runs WHERE ${where} ORDER BY id DESC LIMIT ${take}`,
+        `SELECT ${ROW} FROM ${source} ORDER BY id DESC LIMIT ${take}`,
         values,
       );
     });
@@ -89,6 +91,13 @@ export class LogsService {
     return this.db.query<StoredRun>(ctx, sql, [ctx.account.id, ids]);
   }
 
+  /** Whom a reply about this run is about. */
+  async subjectOf(ctx: Context, id: string): Promise<Subject | undefined> {
+    const sql =
+      'SELECT user_ref AS "userRef", session_id AS "sessionId" FROM runs WHERE account_id = $1 AND id = $2';
+    return (await this.db.query<Subject>(ctx, sql, [ctx.account.id, id]))[0];
+  }
+
   /** The past day's other runs of the same tool with the same arguments, newest first. */
   findIdentical(ctx: Context, { id, toolId, input }: LoggedRun, agentId?: string): Promise<RunSummary[]> {
     const since = firstRunIdAt(Date.now() - IDENTICAL.withinMs);
@@ -100,12 +109,12 @@ export class LogsService {
   async *scan(ctx: Context, filter: LogFilter): AsyncGenerator<LoggedRun[]> {
     const narrowed = await this.narrow(ctx, filter);
     for (let before: string | undefined; ;) {
-      const { where, values } = toWhere(ctx, narrowed, before);
+      const { source, values } = toSource(ctx, narrowed, before);
       const rows = await this.db.query<StoredRun>(
         ctx,
         `SELECT ${ROW}, detail FROM (
            SELECT *, sum(octet_length(detail)) OVER (ORDER BY id DESC) - octet_length(detail) AS bytes_before
-           FROM (SELECT * FROM runs WHERE ${where} ORDER BY id DESC LIMIT ${SCAN_ROWS}) AS chunk
+           FROM (SELECT * FROM ${source} ORDER BY id DESC LIMIT ${SCAN_ROWS}) AS chunk
          ) AS runs WHERE bytes_before < ${SCAN_BYTES} ORDER BY id DESC`,
         values,
       );
@@ -124,7 +133,8 @@ export class LogsService {
   }
 }
 
-function toWhere(ctx: Context, filter: LogFilter, before?: string): { where: string; values: unknown[] } {
+/** SQL for the runs that match, to follow `FROM`. */
+function toSource(ctx: Context, filter: LogFilter, before?: string): { source: string; values: unknown[] } {
   const conditions: [string, unknown][] = [
     ['account_id =', ctx.account.id],
     ['id <', before],
@@ -142,8 +152,14 @@ function toWhere(ctx: Context, filter: LogFilter, before?: string): { where: str
   ];
   const given = conditions.filter(([, value]) => value !== undefined);
   const waited = filter.approval === undefined ? [] : [`${filter.approval ? '' : 'NOT '}${HAS_WAITED}`];
-  return {
-    where: [...given.map(([condition], index) => `${condition} $${index + 1}`), ...waited].join(' AND '),
-    values: given.map(([, value]) => value),
-  };
+  const where = [...given.map(([condition], index) => `${condition} $${index + 1}`), ...waited].join(' AND ');
+  const values = given.map(([, value]) => value);
+  if (filter.userId === undefined) return { source: `runs WHERE ${where}`, values };
+  // The user's own index is walked in order, and `OFFSET` keeps the planner from walking the whole log instead.
+  const source = `(
+    SELECT run_id AS id FROM user_runs
+    WHERE user_ref = (SELECT ref FROM users WHERE account_id = $1 AND user_id = $${values.length + 1})
+      AND run_id < coalesce($${values.length + 2}, 'z')
+  ) AS own JOIN LATERAL (SELECT * FROM runs WHERE ${where} AND id = own.id OFFSET 0) AS runs USING (id)`;
+  return { source, values: [...values, filter.userId, before] };
 }

@@ -5,6 +5,9 @@ import { MAY_NAME_SECRET } from '../templates/secret-names.js';
 import { hideInLog, hideInOldRow } from './hide-in-log.js';
 import type { RunError } from './run-states.js';
 
+export const REMOVALS = ['ERASED', 'METADATA'] as const;
+export type Removal = (typeof REMOVALS)[number];
+
 /** What the log keeps of a run beside its row. The run's own secrets are masked in it already. */
 export interface RunDetail {
   input?: Json;
@@ -25,6 +28,8 @@ export interface RunDetail {
   attempts?: number;
   truncated?: boolean;
   masked?: boolean;
+  /** Why the row has no input, request, output or printed text. */
+  removed?: Removal;
   /** The fields that the log holds only the start of. */
   cut?: string[];
   released?: Release;
@@ -41,6 +46,7 @@ export type StoredDetail = Omit<RunDetail, 'output'> & { output?: Json };
 
 // Rows without it are from the first release, which masked less. Those are masked as they are read.
 const FORMAT = 2;
+const TRANSIENT = '{"transient":true,';
 const MAX_FIELD_BYTES = 256 * 1024;
 const CUT_MARK = '… [cut: the log keeps 256 KiB]';
 
@@ -61,13 +67,36 @@ export function writeDetail(given: RunDetail): { text: string; isWhole: boolean 
   return hidden === parsed ? { text, isWhole } : { text: write(hidden), isWhole: false };
 }
 
+export function emptyDetail(removed: Removal): string {
+  return stringifyJson({ v: FORMAT, removed });
+}
+
+/** What is kept of a run whose tool logs only metadata. An error's words may quote the rest. */
+export function toMetadata({ error, httpStatus, attempts, truncated }: RunDetail): RunDetail {
+  const kept = error && {
+    code: error.code,
+    delivery: error.delivery,
+    runId: error.runId,
+    message: 'The tool logs only metadata, so the cause is not kept',
+  };
+  return { removed: 'METADATA', error: kept, httpStatus, attempts, truncated };
+}
+
+/** Marks what such a run shows its approver, for the statement that ends its wait to remove. */
+export function toTransient(text: string): string {
+  return `${TRANSIENT}${text.slice(1)}`;
+}
+
+/** SQL for the detail of a run whose wait ends. */
+export const LASTING_DETAIL = `CASE WHEN starts_with(detail, '${TRANSIENT}') THEN '${emptyDetail('METADATA')}' ELSE detail END`;
+
 /** How the stored text of every run with this input starts. */
 export function startOfDetail(input: Json): string {
   return `${stringifyJson({ v: FORMAT, input }).slice(0, -1)},`;
 }
 
 export function readDetail(text: string): StoredDetail {
-  const { v, ...detail } = parseJson(text) as StoredDetail & { v?: number };
+  const { v, transient, ...detail } = parseJson(text) as StoredDetail & { v?: number; transient?: true };
   return v === undefined ? hideInOldRow(detail) : detail;
 }
 

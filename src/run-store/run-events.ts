@@ -7,8 +7,9 @@ const EVENT_OF = {
   CANCELLED: 'run.failed',
 } as const satisfies Partial<Record<RunStatus, string>>;
 
-export type RunEvent = (typeof EVENT_OF)[keyof typeof EVENT_OF];
-export const RUN_EVENTS = [...new Set(Object.values(EVENT_OF))];
+type RunEvent = (typeof EVENT_OF)[keyof typeof EVENT_OF];
+export type WebhookEvent = RunEvent | 'user.connected';
+export const WEBHOOK_EVENTS: WebhookEvent[] = [...new Set(Object.values(EVENT_OF)), 'user.connected'];
 
 const EVENT = `CASE moved.status ${Object.entries(EVENT_OF)
   .map(([status, event]) => `WHEN '${status}' THEN '${event}'`)
@@ -36,3 +37,8 @@ export function announce(source: string): string {
     WHERE ${EVENT} = ANY (events) AND (tool_ids = '{}' OR moved.tool_id = ANY (tool_ids))
       AND (agent_ids = '{}' OR moved.agent_id = ANY (agent_ids))`;
 }
+
+/** Adds the deliveries that tell of a user's new grant. It takes the account, the user and the credential. */
+export const ANNOUNCE_CONNECTED = `
+  INSERT INTO webhook_deliveries (webhook_id, id, event, user_ref, credential_id, next_attempt_at)
+  SELECT id, ${NEW_ID}, 'user.connected', $2, $3, now() FROM webhooks WHERE account_id = $1 AND 'user.connected' = ANY (events)`;

@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import type { Context } from '../platform/auth/context.js';
 import { Database, isOutage } from '../platform/database/database.js';
 import { NothingDoneError } from '../platform/errors/errors.js';
@@ -9,6 +9,7 @@ import { Cipher } from '../platform/secrets/cipher.js';
 import { writeDetail } from './run-detail.js';
 import { announce, MOVED } from './run-events.js';
 import { newRunId } from './run-id.js';
+import { UserErasedError } from './run-owner.js';
 import { RunQueueEntity } from './run-queue.entity.js';
 import { rowOf, type RunRequest, type StoredRequest, toStored } from './run-request.js';
 import { RunWriter } from './run-writer.js';
@@ -88,7 +89,7 @@ export class RunQueue {
     const ids = rows.map(({ id }) => id);
     const sequence = { id: ids[0] as string, accountId: tx.account.id, apiKeyId: tx.key.id, runs };
     try {
-      await this.writer.write(tx, rows);
+      if ((await this.writer.write(tx, rows)).includes('erased')) throw new UserErasedError();
       await this.db.query(tx, ADD, [
         sequence.id,
         tx.account.id,
@@ -98,7 +99,7 @@ export class RunQueue {
         this.holder,
       ]);
     } catch (err) {
-      if (isOutage(err)) throw err;
+      if (isOutage(err) || err instanceof UserErasedError) throw err;
       log.error({ err }, 'Runs could not be queued');
       throw new NothingDoneError(
         'The runs that this sets off could not be logged, so nothing was changed. Try again',

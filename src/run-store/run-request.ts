@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../common/json.js';
 import { cutText, toStorable } from '../common/text.js';
 import type { Context } from '../platform/auth/context.js';
 import type { StoredVariable } from '../platform/secrets/variables.js';
+import type { User } from './run-owner.js';
 import type { RunError, RunTrigger } from './run-states.js';
 import type { RunRow } from './write-runs.sql.js';
 
@@ -12,6 +13,7 @@ export interface Origin {
   trigger: RunTrigger;
   agent?: { id: string; name: string };
   sessionId?: string;
+  user?: User;
   /** The state of the workflow in which the run was asked for. The session may have left it since. */
   state?: string;
   /** For a run that may wait: what the host had told the session by then, which holds for the run from then on. */
@@ -80,6 +82,7 @@ export function rowOf(
     agentId: origin.agent?.id,
     agentName: origin.agent?.name,
     sessionId: origin.sessionId,
+    userRef: origin.user?.ref,
     connectionId: origin.connectionId,
     parentRunId: origin.parentRunId,
     trigger: origin.trigger,

@@ -23,6 +23,7 @@ export const TRIGGERS = [
 export const RUN_ERROR_CODES = [
   'invalid_arguments',
   'missing_environment',
+  'consent_required',
   'tool_unavailable',
   'tool_changed',
   'repeat_limit',
@@ -52,6 +53,8 @@ export type RunError = {
   traceback?: string;
   /** For a business key that is taken: the run that has it. */
   runId?: string;
+  /** Where the user can sign in. It is never logged. */
+  connectUrl?: string;
 };
 
 /** The lifecycle of a run: the statuses that may follow each one. The log refuses any other move. */

@@ -22,6 +22,7 @@ export class RunEntity {
   @Column({ type: 'text', nullable: true, collation: 'C' }) sessionId!: string | null;
   @Column('int', { nullable: true }) connectionId!: number | null;
   @Column({ type: 'text', nullable: true, collation: 'C' }) parentRunId!: string | null;
+  @Column('int', { nullable: true }) userRef!: number | null;
   @Column({ type: 'text', collation: 'C' }) trigger!: RunTrigger;
   @Column('text', { nullable: true }) toolCallId!: string | null;
   @Column('int') apiKeyId!: number;

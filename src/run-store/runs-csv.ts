@@ -22,6 +22,7 @@ const COLUMNS = [
   'error',
   'decision',
   'parentRunId',
+  'userId',
 ] as const;
 
 // Quoted at a semicolon or tab too, where some spreadsheets would start a new cell.

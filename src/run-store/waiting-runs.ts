@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import type { Decider, Demand } from '../catalog/tools/approval.js';
 import { Limiter } from '../common/limiter.js';
 import type { Context } from '../platform/auth/context.js';
@@ -8,6 +8,7 @@ import { Chores } from '../platform/observe/chores.js';
 import { Cipher } from '../platform/secrets/cipher.js';
 import type { ApprovalEntity, Decision, Pending } from './approval.entity.js';
 import { type Claim, giveBack, lockKeys, WAITING_SCOPE } from './claims.js';
+import { LASTING_DETAIL } from './run-detail.js';
 import { announce, MOVED } from './run-events.js';
 import { type Effect, RunWriter, type WriteRefusal } from './run-writer.js';
 import type { RunWrite } from './write-runs.sql.js';
@@ -133,7 +134,7 @@ export class WaitingRuns {
   end(accountId: number, runId: string, ending: keyof typeof ENDINGS, verdict?: Verdict): Promise<boolean> {
     const sql = `
       WITH ended AS (
-        UPDATE runs SET status = 'CANCELLED', error_code = $3, duration_ms = 0
+        UPDATE runs SET status = 'CANCELLED', error_code = $3, duration_ms = 0, detail = ${LASTING_DETAIL}
         WHERE account_id = $1 AND id = $2 AND ${ENDINGS[ending]} RETURNING ${MOVED}
       ), announced AS (${announce('ended')})
       SELECT FROM ended`;

@@ -9,7 +9,13 @@ import { DomainError, NothingDoneError } from '../platform/errors/errors.js';
 import { log } from '../platform/observe/log.js';
 import { Masker, TooManySecretsError } from '../platform/secrets/masker.js';
 import { hideNamed } from '../platform/secrets/named-secrets.js';
-import { type RunDetail, writeDetail } from '../run-store/run-detail.js';
+import {
+  emptyDetail,
+  type RunDetail,
+  toMetadata,
+  toTransient,
+  writeDetail,
+} from '../run-store/run-detail.js';
 import { newRunId } from '../run-store/run-id.js';
 import { rowOf, type RunRequest } from '../run-store/run-request.js';
 import type { RunError, RunStatus } from '../run-store/run-states.js';
@@ -96,7 +102,9 @@ export class ActiveRun implements Limits {
   }
 
   toStartRow(asked: Asked, status: RunStatus = 'RUNNING'): RunRow {
-    const detail = writeDetail(asked).text;
+    let detail = writeDetail(asked).text;
+    if (this.request.tool.logging === 'METADATA')
+      detail = status === 'RUNNING' ? emptyDetail('METADATA') : toTransient(detail);
     return rowOf(this.ctx, this.request, this, {
       status,
       errorCode: null,
@@ -126,7 +134,7 @@ export class ActiveRun implements Limits {
     const responseHeaders = outcome.responseHeaders && this.maskHeaders(outcome.responseHeaders);
     const headers = outcome.headers && this.maskHeaders(outcome.headers);
     const finalUrl = outcome.finalUrl && hideNamed(masker.text(outcome.finalUrl));
-    const detail = writeDetail({
+    const whole: RunDetail = {
       input,
       request,
       inputFiles,
@@ -143,7 +151,11 @@ export class ActiveRun implements Limits {
       attempts,
       truncated,
       masked: masked || result.logged !== undefined,
-    });
+    };
+    const isFull = this.request.tool.logging === 'FULL';
+    const detail = writeDetail(isFull ? whole : toMetadata(whole));
+    // The link is the caller's alone, so it is added after the row is made.
+    const { connectUrl } = failure?.extra ?? {};
     const status = statusOf(error);
     const durationMs = Math.round(this.ageMs * 10) / 10;
     const row = rowOf(this.ctx, this.request, this, {
@@ -175,10 +187,10 @@ export class ActiveRun implements Limits {
       masked,
       events,
       stack,
-      error,
+      error: error && connectUrl ? { ...error, connectUrl } : error,
       issues: failure?.extra.issues?.map((issue) => ({ ...issue, message: masker.text(issue.message) })),
       void: failure instanceof VoidFailure ? failure.reason : undefined,
-      isLoggedWhole: detail.isWhole && result.logged === undefined,
+      isLoggedWhole: detail.isWhole && isFull && result.logged === undefined && !connectUrl,
       outputSpan: output instanceof JsonText ? spanOf(output.text, detail) : undefined,
       setOff,
     };

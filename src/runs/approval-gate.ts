@@ -39,7 +39,8 @@ export function demandFor({
 
 /** Why an approved run ends, where its request could not even be made again. */
 export function toChanged(error: unknown): unknown {
-  const isChange = error instanceof RunFailure && error.code !== 'tool_unavailable';
+  const isChange =
+    error instanceof RunFailure && !['tool_unavailable', 'consent_required'].includes(error.code);
   return isChange ? new RunFailure('tool_changed', `${CHANGED}. It would now fail: ${error.message}`) : error;
 }
 
@@ -107,7 +108,11 @@ export class ApprovalGate {
     if (origin.trigger !== 'AGENT') return { callDigest, callerDigest: null };
     const caller = origin.sessionId ?? [origin.agent?.id, call.ctx.key.id];
     // With other variables or another credential, the same arguments act on someone else's behalf.
-    const behalf = [Object.fromEntries(call.variables), credentials?.[tool.credentialId ?? 0]];
+    const behalf = [
+      Object.fromEntries(call.variables),
+      credentials?.[tool.credentialId ?? 0],
+      origin.user?.ref,
+    ];
     return { callDigest, callerDigest: this.cipher.digest(toCanonicalJson([callDigest, caller, behalf])) };
   }
 

@@ -3,12 +3,15 @@ import type { Tool } from '../catalog/tools/tool.js';
 import { type Issue, under } from '../common/issue.js';
 import type { Json } from '../common/json.js';
 import type { Context } from '../platform/auth/context.js';
+import { beforeAnyChange } from '../platform/database/failures.js';
 import { DomainError, type ErrorDetails, InvalidError } from '../platform/errors/errors.js';
 import { TooManySecretsError } from '../platform/secrets/masker.js';
+import { ERASED, type User } from '../run-store/run-owner.js';
 import type { Origin, RunRequest } from '../run-store/run-request.js';
 import type { RunErrorCode } from '../run-store/run-states.js';
 import { readArguments } from '../templates/compile-arguments.js';
 import { RunFailure } from '../tool-kinds/run-failure.js';
+import { UsersService } from '../users/users.service.js';
 import { RunWorker } from './run-worker.js';
 import { requireLogged, type Run } from './run.js';
 import { Runs } from './runs.service.js';
@@ -17,13 +20,15 @@ export interface DirectInput {
   arguments?: Json;
   environment?: Record<string, string> | null;
   takesNull?: boolean;
+  userId?: string | null;
 }
 
-// It lets a preview show a template that has `{$sessionId}` or `{$agentId}`.
+// It lets a preview show a template that has `{$sessionId}`, `{$agentId}` or `{$userId}`.
 const SAMPLE_ORIGIN: Origin = {
   trigger: 'TEST',
   isSample: true,
   sessionId: 'ses_example',
+  user: { ref: ERASED, id: 'u_example' },
   agent: { id: '00000000-0000-0000-0000-000000000000', name: 'Example' },
 };
 
@@ -33,37 +38,53 @@ export class DirectCalls {
   constructor(
     private readonly runs: Runs,
     private readonly worker: RunWorker,
+    private readonly users: UsersService,
   ) {}
 
   async execute(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    const user = input.userId ? await this.meet(ctx, input.userId) : undefined;
     const run = await this.runs.run(
       ctx,
-      toRequest(tool, { trigger: 'DIRECT', replyKey: ctx.replyKey }, input),
+      toRequest(tool, { trigger: 'DIRECT', replyKey: ctx.replyKey, user }, input),
     );
     requireLogged([run]);
     return run;
   }
 
   /** Returns the run as `QUEUED`. Its outcome goes to the log. */
-  executeLater(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
-    return this.worker.enqueue(ctx, toRequest(tool, { trigger: 'DIRECT' }, input));
+  async executeLater(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
+    const user = input.userId ? await this.meet(ctx, input.userId) : undefined;
+    return this.worker.enqueue(ctx, toRequest(tool, { trigger: 'DIRECT', user }, input));
   }
 
   /** Returns the run if the server replied or the function raised. Throws if the call never got that far. */
   async test(ctx: Context, tool: Tool, input: DirectInput): Promise<Run> {
-    const run = await this.runs.run(ctx, toRequest(tool, { trigger: 'TEST' }, input));
+    const user = input.userId ? await this.meet(ctx, input.userId) : undefined;
+    const run = await this.runs.run(ctx, toRequest(tool, { trigger: 'TEST', user }, input));
     requireLogged([run]);
     const { error, issues, id: runId } = run;
     if (!error || run.void || run.responseHeaders || error.code === 'exception') return run;
-    throw toDomainError(error.code, error.message, { issues, runId, delivery: error.delivery });
+    throw toDomainError(error.code, error.message, {
+      issues,
+      runId,
+      delivery: error.delivery,
+      connectUrl: error.connectUrl,
+    });
   }
 
   /** The masked request, with nothing sent or logged. */
-  render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
-    return this.runs.preview(ctx, toRequest(tool, SAMPLE_ORIGIN, input)).catch((error: unknown) => {
-      if (error instanceof TooManySecretsError) throw InvalidError.at(['values'], error.message);
-      throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
-    });
+  async render(ctx: Context, tool: Tool, input: DirectInput): Promise<Json> {
+    // Nothing is stored, so a user who has not been seen is only made up.
+    const user = input.userId
+      ? ((await this.users.find(ctx, input.userId)) ?? { ref: ERASED, id: input.userId })
+      : SAMPLE_ORIGIN.user;
+    if (input.userId) ctx.subject = { userRef: user?.ref || undefined };
+    return this.runs
+      .preview(ctx, toRequest(tool, { ...SAMPLE_ORIGIN, user }, input))
+      .catch((error: unknown) => {
+        if (error instanceof TooManySecretsError) throw InvalidError.at(['values'], error.message);
+        throw error instanceof RunFailure ? toDomainError(error.code, error.message, error.extra) : error;
+      });
   }
 
   /** As `render`, for an editor, where values that would be refused are no failure. */
@@ -77,6 +98,12 @@ export class DirectCalls {
         issues: error.details?.issues ?? [{ path: [], message: error.message, code: error.code }],
       };
     }
+  }
+
+  private async meet(ctx: Context, userId: string): Promise<User> {
+    const user = await this.users.meet(ctx, userId).catch(beforeAnyChange);
+    ctx.subject = { userRef: user.ref };
+    return user;
   }
 }
 
@@ -116,9 +143,10 @@ function toRequest(tool: Tool, origin: Origin, input: DirectInput): RunRequest {
 function toDomainError(
   reason: RunErrorCode,
   message: string,
-  { issues, runId, delivery }: Pick<ErrorDetails, 'issues' | 'runId' | 'delivery'>,
+  { issues, runId, delivery, connectUrl }: ErrorDetails,
 ): DomainError {
-  if (reason === 'duplicate_call') return new DomainError('conflict', message, { reason, runId, delivery });
+  if (reason === 'duplicate_call' || reason === 'consent_required')
+    return new DomainError('conflict', message, { reason, runId, delivery, connectUrl });
   if (reason !== 'invalid_arguments' && reason !== 'missing_environment') {
     return new DomainError('upstream_error', message, { reason, runId, delivery });
   }

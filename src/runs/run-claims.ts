@@ -6,6 +6,7 @@ import { withAliases } from '../conversations/declare-tool.js';
 import { Cipher } from '../platform/secrets/cipher.js';
 import { BusinessKeys, type Ending } from '../run-store/business-keys.js';
 import { type Claim, keyScopeOf } from '../run-store/claims.js';
+import { UserErasedError } from '../run-store/run-owner.js';
 import type { WriteRefusal } from '../run-store/run-writer.js';
 import { MAX_WAITING } from '../run-store/waiting-runs.js';
 import { runPlaceholdersIn } from '../templates/definition.js';
@@ -59,6 +60,8 @@ export class RunClaims {
           'resource_limit',
           `${MAX_WAITING.toLocaleString('en')} calls already wait for approval, which is the account's limit`,
         );
+      case 'erased':
+        return new RunFailure('tool_unavailable', new UserErasedError().message);
       case 'moved_on':
         return new VoidFailure('NOT_LOGGED');
     }

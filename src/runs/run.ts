@@ -3,6 +3,7 @@ import type { Issue } from '../common/issue.js';
 import type { Json } from '../common/json.js';
 import { NothingDoneError } from '../platform/errors/errors.js';
 import type { LoggedRun } from '../run-store/logged-run.js';
+import type { Removal } from '../run-store/run-detail.js';
 import type { QueuedRun, Sequence } from '../run-store/run-queue.js';
 import type { RunError, RunStatus, RunTrigger } from '../run-store/run-states.js';
 import type { FileInfo } from '../templates/body-files.js';
@@ -31,6 +32,8 @@ export interface Run {
   isBinary: boolean;
   file?: FileInfo;
   embeddedFiles?: FileInfo[];
+  /** For a run that was read from the log: why that has no content. */
+  removed?: Removal;
   truncated: boolean;
   masked: boolean;
   events?: Json[];
@@ -108,6 +111,7 @@ export function fromLog(logged: LoggedRun): Run {
     ...{ id, toolId, toolName, trigger, status, request, httpStatus, responseHeaders, finalUrl, error },
     headers: logged.headers,
     file: logged.file,
+    removed: logged.removed,
     embeddedFiles: logged.embeddedFiles,
     partialErrors: logged.partialErrors,
     startedAt: logged.startedAt.toISOString(),

@@ -2,18 +2,25 @@ import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { Conversations } from '../conversations/conversations.service.js';
 import { SessionStore } from '../conversations/session-store.js';
-import { type Context, may } from '../platform/auth/context.js';
-import { DomainError, NotFoundError } from '../platform/errors/errors.js';
+import { type Context, may, type Subject } from '../platform/auth/context.js';
+import { DomainError, InvalidError, NotFoundError } from '../platform/errors/errors.js';
 import type { FileLabel } from '../run-store/files/file-label.js';
 import { FileStore, type StoredFile } from '../run-store/files/file-store.js';
 import { reachOf } from '../runs/run-reach.js';
 import type { FileInfo } from '../templates/body-files.js';
+import { UsersService } from '../users/users.service.js';
 
 /** A file that is still arriving. */
 export interface Upload extends Partial<FileLabel> {
   bytes: Readable;
-  /** The session that its form names, which may stand after the bytes. */
-  sessionId: Promise<string | undefined>;
+  /** What its form says, which may stand after the bytes. */
+  fields: Promise<Record<string, string>>;
+}
+
+/** Whom an upload is for. */
+export interface Recipient {
+  sessionId?: string;
+  userId?: string;
 }
 
 /** Takes files from hosts, and gives them back to those who may have them. */
@@ -23,21 +30,20 @@ export class HostFiles {
     private readonly store: FileStore,
     private readonly conversations: Conversations,
     private readonly sessions: SessionStore,
+    private readonly users: UsersService,
   ) {}
 
   async add(
     ctx: Context,
-    { bytes, sessionId: inForm, ...label }: Upload,
-    inQuery?: string,
+    { bytes, name, contentType }: Upload,
+    readRecipient: () => Promise<Recipient>,
   ): Promise<StoredFile> {
     try {
-      return await this.store.add(ctx, bytes, async () => {
-        const sessionId = (await inForm) ?? inQuery;
-        if (sessionId !== undefined) await this.conversations.resume(ctx, sessionId);
-        else if (!may(ctx, 'edit'))
-          throw new DomainError('forbidden', 'A RUNNER key uploads only for a session. Give sessionId');
-        return { ...label, sessionId };
-      });
+      return await this.store.add(ctx, bytes, async () => ({
+        name,
+        contentType,
+        ...(await this.findHolder(ctx, await readRecipient())),
+      }));
     } finally {
       bytes.destroy();
     }
@@ -57,6 +63,19 @@ export class HostFiles {
       'forbidden',
       `This key reaches only the files ${own}of the runs that it may decide`,
     );
+  }
+
+  private async findHolder(ctx: Context, { sessionId, userId }: Recipient): Promise<Subject> {
+    if (sessionId !== undefined && userId !== undefined)
+      throw InvalidError.at(
+        ['userId'],
+        "Give sessionId or userId, not both. A session's files are its user's too",
+      );
+    if (sessionId !== undefined)
+      return { sessionId: (await this.conversations.resume(ctx, sessionId)).session.id };
+    if (!may(ctx, 'edit'))
+      throw new DomainError('forbidden', 'A RUNNER key uploads only for a session. Give sessionId');
+    return userId === undefined ? {} : { userRef: (await this.users.meet(ctx, userId)).ref };
   }
 
   private async isHosted(ctx: Context, { sessionId, apiKeyId }: StoredFile): Promise<boolean> {

@@ -9,6 +9,9 @@ const WAITS =
   "This call is waiting for a person's approval, and nothing has been done yet. Do not repeat it. " +
   'Say that it waits. Later, call check_run with this ticket to learn the outcome.';
 
+const SIGN_IN =
+  'Give the user this link, which lasts for ten minutes. If they come back with a code, pass it to confirm_sign_in. Then make this call again.';
+
 const MAX_NOTE_CHARS = 10_000;
 
 /** A run as a model reads it: compact, never empty, and honest about what is missing or unknown. */
@@ -24,6 +27,7 @@ export function toModelText(run: Run, maxChars: number): string {
   }
 
   const lines = [`Error (${error.code}): ${cutText(error.message, 10_000)}`];
+  if (error.connectUrl) lines.push(SIGN_IN, error.connectUrl);
   if (error.delivery === 'UNKNOWN') lines.push(IN_DOUBT);
   return [...lines, body, ...notes].filter(Boolean).join('\n');
 }
@@ -42,9 +46,10 @@ function describeNotes({ headers, partialErrors, embeddedFiles = [] }: Run): str
 }
 
 function describeOutput(
-  { output, isBinary, contentLength, truncated, error, file, embeddedFiles }: Run,
+  { output, isBinary, contentLength, truncated, error, file, embeddedFiles, removed }: Run,
   maxChars: number,
 ): string {
+  if (removed) return '[The result is not on record, since this tool logs only metadata.]';
   if (file) return `[${describeFile(file)}]`;
   if (isBinary) {
     const type = toText((output as JsonObject).contentType ?? '');

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { credentialsOf } from '../catalog/connections/wiring.js';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { applyChanges, type Changes } from '../common/changes.js';
 import type { JsonObject } from '../common/json.js';
-import type { InSession } from '../conversations/conversation.js';
+import { Conversation, type InSession } from '../conversations/conversation.js';
 import { Conversations } from '../conversations/conversations.service.js';
 import { type SessionEvent, SessionEvents } from '../conversations/session-events.js';
-import { SessionStore } from '../conversations/session-store.js';
+import { requireSameUser, SessionStore } from '../conversations/session-store.js';
 import { NO_DATA, type Session, type SessionData } from '../conversations/session.js';
 import type { Context } from '../platform/auth/context.js';
 import { beforeAnyChange } from '../platform/database/failures.js';
@@ -13,6 +14,8 @@ import type { Revised } from '../platform/database/revision.js';
 import { InvalidError, NotFoundError } from '../platform/errors/errors.js';
 import { RunWorker } from '../runs/run-worker.js';
 import { requireLogged, type Run } from '../runs/run.js';
+import { UserRuns } from '../users/user-runs.js';
+import { UsersService } from '../users/users.service.js';
 import { type FormatName, FORMATS, readCalls, toolsFor } from './formats/formats.js';
 import { type CallsOutcome, ModelCalls } from './model-calls.js';
 
@@ -20,6 +23,8 @@ export interface EventOutcome {
   session: Session;
   runs: Run[];
 }
+
+export type SessionInput = Changes<SessionData & { userId: string }>;
 
 export const MAX_CALLS_A_BATCH = 64;
 
@@ -33,21 +38,33 @@ export class SessionsService {
     private readonly events: SessionEvents,
     private readonly worker: RunWorker,
     private readonly calls: ModelCalls,
+    private readonly users: UsersService,
+    private readonly userRuns: UserRuns,
   ) {}
 
-  async start(ctx: Context, agentId: string, input: Changes<SessionData>): Promise<EventOutcome> {
+  async start(ctx: Context, agentId: string, input: SessionInput): Promise<EventOutcome> {
     const stateless = await this.conversations.reach(ctx, agentId).catch((error: unknown) => {
       throw error instanceof NotFoundError ? InvalidError.reference(['agentId'], 'agent', agentId) : error;
     });
-    await this.checkCredentials(ctx, input);
-    const { session, setOff } = await this.events.start(stateless, applyChanges(NO_DATA, undefined, input));
+    await this.checkCredentials(stateless, input);
+    const user = input.userId ? await this.users.meet(ctx, input.userId) : undefined;
+    const { session, setOff } = await this.events.start(
+      stateless,
+      applyChanges(NO_DATA, undefined, input),
+      user,
+    );
+    ctx.subject = { sessionId: session.id };
     return { session, runs: await this.worker.work(ctx, setOff) };
   }
 
-  async update(ctx: Context, id: string, changes: Changes<SessionData> & Revised): Promise<InSession> {
-    await this.conversations.resume(ctx, id);
-    await this.checkCredentials(ctx, changes);
-    await this.store.changeData(ctx, id, changes);
+  async update(ctx: Context, id: string, changes: SessionInput & Revised): Promise<InSession> {
+    const { userId } = changes;
+    const conversation = await this.conversations.resume(ctx, id);
+    if (userId !== undefined) requireSameUser(conversation.session, userId);
+    await this.checkCredentials(conversation, changes);
+    const user = userId ? await this.users.meet(ctx, userId) : undefined;
+    await this.store.changeData(ctx, id, changes, user);
+    if (user) await this.userRuns.label(ctx.account.id, user.ref, [id]);
     return this.conversations.read(ctx, id);
   }
 
@@ -85,11 +102,24 @@ export class SessionsService {
     return outcome;
   }
 
-  private async checkCredentials(ctx: Context, { credentials }: Changes<SessionData>): Promise<void> {
-    for (const [key, other] of Object.entries(credentials ?? {})) {
+  /** A swap that no tool would use must not pass, since the shared sign-in would then go out in the customer's place. */
+  private async checkCredentials(
+    { ctx, wiring, data }: Conversation,
+    { credentials }: SessionInput,
+  ): Promise<void> {
+    if (!credentials) return;
+    const used = [...credentialsOf(wiring).map(({ id }) => id), wiring.agent.llm?.credentialId].map(String);
+    for (const [key, other] of Object.entries(credentials)) {
       const path = ['credentials', key];
       if (!/^[1-9]\d{0,8}$/.test(key)) throw InvalidError.reference(path, 'credential', key);
-      for (const id of [Number(key), other]) await this.credentials.getReferenced(ctx, id, path);
+      await this.credentials.getReferenced(ctx, other, path);
+      // A read that is written back may hold a swap whose tool has been disconnected since.
+      if (!used.includes(key) && data.credentials[key] !== other)
+        throw InvalidError.at(
+          path,
+          `No tool that the agent can reach has credential ${key}, so nothing would be swapped`,
+          'invalid_reference',
+        );
     }
   }
 }

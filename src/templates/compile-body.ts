@@ -38,6 +38,8 @@ export function compileBody(
   }
   if (!body) return () => undefined;
   const file = scope.takeFile(body);
+  if (file && mediaType === MULTIPART)
+    scope.refuse(['body'], `A multipart body is written as form, with {${file}} as one field's value`);
   if (file) return (values) => toFileBody(file, values, mediaType);
 
   const inferred = /^\s*[{[]/.test(body) ? 'application/json' : 'text/plain; charset=utf-8';

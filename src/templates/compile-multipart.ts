@@ -15,6 +15,12 @@ export function compileMultipart(
   scope: Scope,
 ): Render<{ text: string; contentType: string }> {
   const fileFields = form.map(({ key, value }) => ({ key, name: scope.takeFile(value) }));
+  for (const { value } of form.filter(
+    (field) => field.value.startsWith('@') && scope.takeFile(field.value.slice(1)),
+  ))
+    scope.warnings.add(
+      `${value} is sent as text: an @, and the file's base64. To send the file, leave out the @.`,
+    );
   // A file's field is rendered empty, which keeps its place among the others.
   const render = compileParameters(
     form.map((field, index) => (fileFields[index]?.name ? { key: field.key, parts: undefined } : field)),

@@ -5,7 +5,7 @@ export const DATA_TYPES = ['STRING', 'NUMBER', 'BOOLEAN', 'ARRAY', 'OBJECT', 'FI
 export const STYLES = ['form', 'spaceDelimited', 'pipeDelimited', 'deepObject'] as const;
 export const SOURCES = ['TOOL', 'AGENT'] as const;
 /** What a template may name beside its tool's own inputs. The run gives the values. */
-export const RUN_PLACEHOLDERS: readonly string[] = ['$runId', '$sessionId', '$agentId'];
+export const RUN_PLACEHOLDERS: readonly string[] = ['$runId', '$sessionId', '$agentId', '$userId'];
 
 export type Method = (typeof METHODS)[number];
 export type DataType = (typeof DATA_TYPES)[number];

@@ -64,6 +64,7 @@ export interface NestedRun {
   id: string;
   output: Json | JsonText;
   file?: FileInfo;
+  headers?: Record<string, string>;
   httpStatus?: number;
   truncated: boolean;
   error?: RunError;

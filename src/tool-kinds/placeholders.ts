@@ -6,16 +6,17 @@ import { RunFailure } from './run-failure.js';
 export function withPlaceholders(call: Call, used: readonly string[]): Map<string, Json> {
   const values = new Map(call.arguments);
   if (used.length === 0) return values;
-  const { sessionId, agent } = call.request.origin;
+  const { sessionId, agent, user } = call.request.origin;
   const known: Record<string, string | undefined> = {
     $runId: call.runId,
     $sessionId: sessionId,
     $agentId: agent?.id,
+    $userId: user?.id,
   };
   for (const name of used) {
     const value = known[name];
     if (value === undefined) {
-      const message = `{${name}} has no value, since this call has no ${name === '$agentId' ? 'agent' : 'session'}`;
+      const message = `{${name}} has no value, since this call has no ${name.slice('$'.length, -'Id'.length)}`;
       throw RunFailure.of('missing_environment', [{ path: [name], message, code: 'missing' }]);
     }
     values.set(name, value);

@@ -54,3 +54,7 @@ export class RateTurns {
     }
   }
 }
+
+export function isNoTurn(error: unknown): boolean {
+  return error instanceof RunFailure && error.code === 'rate_limited';
+}

@@ -1,4 +1,4 @@
-import { messageOf } from '../common/errors.js';
+import { codeOf, messageOf } from '../common/errors.js';
 import type { Issue } from '../common/issue.js';
 import { BadReplyError } from '../platform/egress/content-codings.js';
 import { EgressBlockedError } from '../platform/egress/dial.js';
@@ -11,7 +11,7 @@ export class RunFailure extends Error {
   constructor(
     readonly code: RunErrorCode,
     message: string,
-    readonly extra: { traceback?: string; issues?: Issue[]; runId?: string } = {},
+    readonly extra: { traceback?: string; issues?: Issue[]; runId?: string; connectUrl?: string } = {},
   ) {
     super(message);
   }
@@ -40,10 +40,26 @@ export function requireVariables(names: string[], variables: ReadonlyMap<string,
   if (issues.length > 0) throw RunFailure.of('missing_environment', issues);
 }
 
+const untrusted = (error: unknown): string =>
+  `${messageOf(error)}. To trust a private CA, give the tool a credential with tls.ca`;
+const TLS_CAUSES: Record<string, (error: unknown) => string> = {
+  DEPTH_ZERO_SELF_SIGNED_CERT: untrusted,
+  SELF_SIGNED_CERT_IN_CHAIN: untrusted,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: untrusted,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: untrusted,
+  ERR_SSL_WRONG_VERSION_NUMBER: () =>
+    'The server did not answer in TLS. Its address may need http:// in place of https://',
+  ERR_SSL_TLSV13_ALERT_CERTIFICATE_REQUIRED: () =>
+    'The server wants a client certificate. Give the tool a credential with tls.certificate',
+};
+
 /** The failure of a run whose outbound request threw this error. */
 export function toEgressFailure(error: unknown): RunFailure {
   if (error instanceof EgressBlockedError) return new RunFailure('egress_blocked', error.message);
-  return new RunFailure(error instanceof BadReplyError ? 'http_error' : 'network_error', messageOf(error));
+  return new RunFailure(
+    error instanceof BadReplyError ? 'http_error' : 'network_error',
+    TLS_CAUSES[codeOf(error) ?? '']?.(error) ?? messageOf(error),
+  );
 }
 
 /** What a model is told of a call that may or may not have taken effect. */

@@ -72,7 +72,7 @@ export class Courier {
   ): Promise<Attempt[]> {
     const runs = await this.logs.findStored(
       ctx,
-      deliveries.map(({ runId }) => runId),
+      deliveries.flatMap(({ runId }) => runId ?? []),
     );
     const made = await Promise.all(
       deliveries.map(async (delivery) => {
@@ -93,7 +93,7 @@ export class Courier {
     run: StoredRun | undefined,
     stopping?: AbortSignal,
   ): Promise<Pick<Attempt, 'httpStatus' | 'error'>> {
-    if (!run) return { httpStatus: null, error: 'The run is no longer in the log' };
+    if (!run && delivery.runId) return { httpStatus: null, error: 'The run is no longer in the log' };
     const limit = new AbortController();
     const timer = setTimeout(
       () => limit.abort(new Error(`No answer within ${TIMEOUT_MS / 1000} seconds`)),

@@ -1,6 +1,6 @@
 import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import { NowColumn } from '../platform/database/columns.js';
-import type { RunEvent } from '../run-store/run-events.js';
+import type { WebhookEvent } from '../run-store/run-events.js';
 import type { RunErrorCode, RunStatus } from '../run-store/run-states.js';
 
 export interface Attempt {
@@ -17,11 +17,14 @@ export interface Attempt {
 export class DeliveryEntity {
   @PrimaryColumn('int') webhookId!: number;
   @PrimaryColumn({ type: 'text', collation: 'C' }) id!: string;
-  @Column('text') event!: RunEvent;
-  @Column('text') runId!: string;
+  @Column('text') event!: WebhookEvent;
+  @Column('text', { nullable: true }) runId!: string | null;
   /** Where the run stood at the event. The body is made from the log, in which it may have moved on. */
-  @Column('text') runStatus!: RunStatus;
+  @Column('text', { nullable: true }) runStatus!: RunStatus | null;
   @Column('text', { nullable: true }) runErrorCode!: RunErrorCode | null;
+  /** For `user.connected`. The user's id is looked up when it is sent, so an erasure has nothing to remove here. */
+  @Column('int', { nullable: true }) userRef!: number | null;
+  @Column('int', { nullable: true }) credentialId!: number | null;
   @NowColumn() createdAt!: Date;
   @Column('jsonb', { default: [] }) attempts!: Attempt[];
   @Column('boolean', { default: false }) isDelivered!: boolean;

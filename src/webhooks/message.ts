@@ -13,9 +13,10 @@ import type { Delivery } from './outbox.js';
 import { SECRET_PREFIX, type Webhook } from './webhooks.service.js';
 
 /** The request that tells a receiver of an event, signed as Standard Webhooks says. */
-export function toRequest({ url, secret }: Webhook, delivery: Delivery, run: StoredRun): OutboundRequest {
-  const { id, event, createdAt } = delivery;
-  const body = stringifyJson({ type: event, timestamp: createdAt, data: showRun(asAtEvent(run, delivery)) });
+export function toRequest({ url, secret }: Webhook, delivery: Delivery, run?: StoredRun): OutboundRequest {
+  const { id, event, createdAt, userId, credentialId } = delivery;
+  const data = run ? showRun(asAtEvent(run, delivery)) : { userId, credentialId };
+  const body = stringifyJson({ type: event, timestamp: createdAt, data });
   const timestamp = String(Math.floor(Date.now() / 1000));
   const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');
   const signature = createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64');
@@ -33,7 +34,7 @@ export function toRequest({ url, secret }: Webhook, delivery: Delivery, run: Sto
 /** A run that has moved on since the event is shown without what came later, so that a retry says what the first try did. */
 function asAtEvent(stored: StoredRun, { runStatus: status, runErrorCode: errorCode }: Delivery): LoggedRun {
   const { released, ...run } = withDetail(stored);
-  if (run.status === status && run.errorCode === errorCode) return run;
+  if (status === null || (run.status === status && run.errorCode === errorCode)) return run;
   const { detail, ...row } = stored;
   const earlier = { ...row, status, errorCode, durationMs: null, input: run.input, request: run.request };
   if (status !== 'AWAITING_APPROVAL') return withPlainError(earlier);

@@ -9,7 +9,10 @@ import type { Attempt, DeliveryEntity } from './delivery.entity.js';
 
 export const DELIVERY_STATUSES = ['PENDING', 'DELIVERED', 'FAILED'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
-export type Delivery = Omit<DeliveryEntity, 'isDelivered'> & { status: DeliveryStatus };
+export type Delivery = Omit<DeliveryEntity, 'isDelivered' | 'userRef'> & {
+  status: DeliveryStatus;
+  userId: string | null;
+};
 
 export interface DueWebhook {
   id: number;
@@ -23,7 +26,8 @@ const ATTEMPTS_KEPT = 50;
 const STATUS = `CASE WHEN is_delivered THEN 'DELIVERED' WHEN next_attempt_at IS NULL THEN 'FAILED' ELSE 'PENDING' END`;
 const ROW = `
   webhook_id AS "webhookId", id, event, run_id AS "runId", run_status AS "runStatus", run_error_code AS "runErrorCode",
-  created_at AS "createdAt", attempts, next_attempt_at AS "nextAttemptAt", ${STATUS} AS status`;
+  created_at AS "createdAt", attempts, next_attempt_at AS "nextAttemptAt", ${STATUS} AS status,
+  credential_id AS "credentialId", (SELECT user_id FROM users WHERE ref = user_ref) AS "userId"`;
 // `min` makes the planner look into the index once for each webhook, however many deliveries are due.
 const FIND_DUE = `
   SELECT id, account_id AS "accountId" FROM webhooks

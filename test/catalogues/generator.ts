@@ -181,6 +181,7 @@ export class Generator {
       timeoutMs: 1 + this.next(9000),
       responseFilter: this.pick([null, 'items[].id']),
       maxResultChars: 1 + this.next(9000),
+      logging: this.pick(['FULL', 'METADATA'] as const),
     };
   }
 

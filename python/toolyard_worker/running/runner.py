@@ -14,7 +14,6 @@ from .check import check
 from .errors import LimitError, describe
 from .layers import watch_folder
 from .loading import load_function
-from .other_tools import read_file
 from .system_values import SystemValues
 from .to_json import to_json
 
@@ -58,7 +57,7 @@ class Runner:
     def _run(self, request: Message, system: SystemValues) -> Any:
         binding = request.get("binding") or {}
         function = load_function(self._program_dir, request["file"], request["function"], binding)
-        files = {name: read_file(name, size) for name, size in request.get("files", {}).items()}
+        files = {name: system.files.read(name, file) for name, file in request.get("files", {}).items()}
         return function.call(_decode_arguments(request["arguments"]) | files, system)
 
     def _enter_program(self, environment: dict[str, str]) -> None:

@@ -9,17 +9,23 @@ from typing import Any
 
 from ..channel import Message, encode
 from ..system_parameters import SYSTEM_PARAMETERS
-from .other_tools import ToolError, call_tool
+from .other_tools import Files, ToolError, call_tool, run_tool
 from .to_json import to_json
 
-SESSION_DICTS = ("heap", "durable_storage", "continuous_heap", "scratchpad")
+KEPT_DICTS = ("heap", "durable_storage", "continuous_heap", "scratchpad", "user_storage")
 
 # What a value holds when the service sends none, as outside a session. The others hold None.
 EMPTY: dict[str, Callable[[], Any]] = {
-    **dict.fromkeys((*SESSION_DICTS, "flow_config", "env_parameters", "data_model"), dict),
+    **dict.fromkeys((*KEPT_DICTS, "flow_config", "env_parameters", "data_model"), dict),
     **dict.fromkeys(("agent_config", "available_skills_dict"), dict),
     **dict.fromkeys(("chat_history", "stack"), list),
-    "system_parameters": lambda: {"tenant_id": None, "agent_id": None, "session_id": None, "variables": {}},
+    "system_parameters": lambda: {
+        "tenant_id": None,
+        "agent_id": None,
+        "session_id": None,
+        "user_id": None,
+        "variables": {},
+    },
     "conversation_memory": lambda: {"turns": [], "records": []},
     "flags_config": lambda: {"is_first_turn": False, "flags": {}},
     "turn_kind": lambda: "regular",
@@ -63,6 +69,7 @@ class SystemValues:
 
     def __init__(self, sent: Message) -> None:
         self._sent = sent
+        self.files = Files()
         self._by_agent = sent.get("called_by_agent", False)
         self._built: dict[str, Any] = {}
         self._before: dict[str, bytes] = {}
@@ -124,7 +131,7 @@ class SystemValues:
         value = self._sent.get(key)
         if value is None and key in EMPTY:
             value = EMPTY[key]()
-        if key in SESSION_DICTS:
+        if key in KEPT_DICTS:
             self._before[key] = encode(value)
         return Record(value or {}) if key in RECORDS else value
 
@@ -134,7 +141,9 @@ class SystemValues:
         plain = {name.lstrip("_"): value for name, value in values.items()}
         return SimpleNamespace(
             session_id=self._get("system_parameters").get("session_id"),
+            user_id=self._get("system_parameters").get("user_id"),
             call_tool=functools.partial(call_tool, self),
+            run_tool=functools.partial(run_tool, self),
             ToolError=ToolError,
             **values | plain,
         )

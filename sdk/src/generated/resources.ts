@@ -252,7 +252,7 @@ export class Resources {
         ...options,
       }),
 
-    /** Update a credential. A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes. */
+    /** Update a credential. A secret that is left out is kept, unless an origin is added, or one of its URLs, `claims` or `tls.ca` changes. Such a change also deletes its users' grants, and is a 409 without `force` if it has any. */
     update: (
       credentialId: number,
       body: Schemas['UpdateCredential'] = {},
@@ -264,10 +264,29 @@ export class Resources {
         ...options,
       }),
 
-    /** Delete a credential. A 409 while a tool or an agent's model uses it. */
+    /** Delete a credential. A 409 while a tool or an agent's model uses it. Its users' grants go with it. */
     delete: (credentialId: number, options?: RequestOptions): Promise<void> =>
       this.transport.json('DELETE', '/public/v1/credentials/{credentialId}', {
         path: { credentialId },
+        ...options,
+      }),
+
+    /** Make a link at which to sign a shared credential in. For one with an `authorizationUrl` that is not per user. Open the link, and confirm its code with the same key. */
+    connect: (credentialId: number, options?: RequestOptions): Promise<Schemas['ConnectLink']> =>
+      this.transport.json('POST', '/public/v1/credentials/{credentialId}/connect', {
+        path: { credentialId },
+        ...options,
+      }),
+
+    /** Confirm a shared credential's sign-in. From then on, its tools act as the person who consented. */
+    confirm: (
+      credentialId: number,
+      body: Schemas['Confirm'],
+      options?: RequestOptions,
+    ): Promise<Schemas['Credential']> =>
+      this.transport.json('POST', '/public/v1/credentials/{credentialId}/confirm', {
+        path: { credentialId },
+        body,
         ...options,
       }),
   };
@@ -460,7 +479,7 @@ export class Resources {
     get: (sessionId: string, options?: RequestOptions): Promise<Schemas['Session']> =>
       this.transport.json('GET', '/public/v1/sessions/{sessionId}', { path: { sessionId }, ...options }),
 
-    /** Update a session. Replaces each field given, as after a sign-in. */
+    /** Update a session. Replaces each field given, as after a sign-in. Setting `userId` labels its earlier runs, and revokes its tokens. */
     update: (
       sessionId: string,
       body: Schemas['UpdateSession'] = {},
@@ -491,6 +510,18 @@ export class Resources {
       options?: RequestOptions,
     ): Promise<Schemas['ToolResults']> =>
       this.transport.json('POST', '/public/v1/sessions/{sessionId}/tool-calls', {
+        path: { sessionId },
+        body,
+        ...options,
+      }),
+
+    /** Make a token for one session. It lists and calls this session's tools, over MCP or REST, and gets only what a model would read. Hand it to a framework, a browser or a hosted MCP client. */
+    createToken: (
+      sessionId: string,
+      body: Schemas['CreateSessionToken'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['SessionToken']> =>
+      this.transport.json('POST', '/public/v1/sessions/{sessionId}/tokens', {
         path: { sessionId },
         body,
         ...options,
@@ -533,6 +564,65 @@ export class Resources {
     /** Download a file. Gives its bytes, name and type, as a download. A `RUNNER` key reaches the files of its agent's sessions. It and an `APPROVER` key also reach those of the runs that they may decide. */
     download: (fileId: string, options?: RequestOptions): Promise<Response> =>
       this.transport.stream('GET', '/public/v1/files/{fileId}', { path: { fileId }, ...options }),
+  };
+
+  readonly users = {
+    /** List users. Everyone whom a session, a call or a grant has named, in the order of their ids. */
+    list: (
+      query?: operations['listUsers']['parameters']['query'],
+      options?: RequestOptions,
+    ): List<Schemas['User']> => this.transport.list('GET', '/public/v1/users', { query, ...options }),
+
+    /** Read a user. With their grants, and none of their secrets. A `RUNNER` key reaches only the credentials that its agent's tools use. */
+    get: (userId: string, options?: RequestOptions): Promise<Schemas['User']> =>
+      this.transport.json('GET', '/public/v1/users/{userId}', { path: { userId }, ...options }),
+
+    /** Erase a user. Deletes their sessions, messages, grants, storage and files, cancels their waiting runs, and empties their runs and stored replies. Each run's row stays, so counts and business keys hold. It cannot be undone. */
+    erase: (userId: string, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/users/{userId}', { path: { userId }, ...options }),
+
+    /** Store a user's grant. For a sign-in that you already have. It replaces any earlier one. A `RUNNER` key reaches only the credentials that its agent's tools use. */
+    putGrant: (
+      userId: string,
+      credentialId: number,
+      body: Schemas['PutGrant'] = {},
+      options?: RequestOptions,
+    ): Promise<Schemas['Grant']> =>
+      this.transport.json('PUT', '/public/v1/users/{userId}/credentials/{credentialId}', {
+        path: { userId, credentialId },
+        body,
+        ...options,
+      }),
+
+    /** Delete a user's grant. It is also revoked, where the credential has a `revocationUrl`. A `RUNNER` key reaches only the credentials that its agent's tools use. */
+    deleteGrant: (userId: string, credentialId: number, options?: RequestOptions): Promise<void> =>
+      this.transport.json('DELETE', '/public/v1/users/{userId}/credentials/{credentialId}', {
+        path: { userId, credentialId },
+        ...options,
+      }),
+
+    /** Make a link at which a user consents. The consent counts only once its code is confirmed for the same user. A `RUNNER` key reaches only the credentials that its agent's tools use. */
+    connect: (
+      userId: string,
+      credentialId: number,
+      options?: RequestOptions,
+    ): Promise<Schemas['ConnectLink']> =>
+      this.transport.json('POST', '/public/v1/users/{userId}/credentials/{credentialId}/connect', {
+        path: { userId, credentialId },
+        ...options,
+      }),
+
+    /** Confirm a user's consent. Call it for whoever is signed in to your own site, when they press a button. A code from another user's link is a 400, and five wrong tries end the attempt. A `RUNNER` key reaches only the credentials that its agent's tools use. */
+    confirm: (
+      userId: string,
+      body: Schemas['Confirm'],
+      options?: RequestOptions,
+    ): Promise<Schemas['Grant']> =>
+      this.transport.json('POST', '/public/v1/users/{userId}/confirm', {
+        path: { userId },
+        body,
+        ...options,
+      }),
   };
 
   readonly me = {

@@ -649,7 +649,7 @@ export interface paths {
     get: operations['getCredential'];
     /**
      * Update a credential
-     * @description A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes.
+     * @description A secret that is left out is kept, unless an origin is added, or one of its URLs, `claims` or `tls.ca` changes. Such a change also deletes its users' grants, and is a 409 without `force` if it has any.
      *
      *     Roles: ADMIN, EDITOR.
      */
@@ -657,11 +657,55 @@ export interface paths {
     post?: never;
     /**
      * Delete a credential
-     * @description A 409 while a tool or an agent's model uses it.
+     * @description A 409 while a tool or an agent's model uses it. Its users' grants go with it.
      *
      *     Roles: ADMIN, EDITOR.
      */
     delete: operations['deleteCredential'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/credentials/{credentialId}/connect': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Make a link at which to sign a shared credential in
+     * @description For one with an `authorizationUrl` that is not per user. Open the link, and confirm its code with the same key.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['connectCredential'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/credentials/{credentialId}/confirm': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Confirm a shared credential's sign-in
+     * @description From then on, its tools act as the person who consented.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    post: operations['confirmCredential'];
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -1123,7 +1167,7 @@ export interface paths {
     get: operations['getSession'];
     /**
      * Update a session
-     * @description Replaces each field given, as after a sign-in.
+     * @description Replaces each field given, as after a sign-in. Setting `userId` labels its earlier runs, and revokes its tokens.
      *
      *     Roles: ADMIN, EDITOR, RUNNER.
      */
@@ -1146,7 +1190,7 @@ export interface paths {
      * Get the prompt and tools
      * @description What the model may call now, in a provider's shape. More tools than the provider takes is a 409.
      *
-     *     Roles: ADMIN, EDITOR, RUNNER.
+     *     Roles: ADMIN, EDITOR, RUNNER, or the session's token.
      */
     get: operations['getSessionTools'];
     put?: never;
@@ -1170,9 +1214,31 @@ export interface paths {
      * Run a model's tool calls
      * @description The calls run side by side and answer in order. Every call gets a message and a row in the log, a wrong one too.
      *
-     *     Roles: ADMIN, EDITOR, RUNNER.
+     *     Roles: ADMIN, EDITOR, RUNNER, or the session's token.
      */
     post: operations['callSessionTools'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/sessions/{sessionId}/tokens': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Make a token for one session
+     * @description It lists and calls this session's tools, over MCP or REST, and gets only what a model would read. Hand it to a framework, a browser or a hosted MCP client.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['createSessionToken'];
     delete?: never;
     options?: never;
     head?: never;
@@ -1267,6 +1333,128 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/public/v1/users': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List users
+     * @description Everyone whom a session, a call or a grant has named, in the order of their ids.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    get: operations['listUsers'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/users/{userId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a user
+     * @description With their grants, and none of their secrets. A `RUNNER` key reaches only the credentials that its agent's tools use.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    get: operations['getUser'];
+    put?: never;
+    post?: never;
+    /**
+     * Erase a user
+     * @description Deletes their sessions, messages, grants, storage and files, cancels their waiting runs, and empties their runs and stored replies. Each run's row stays, so counts and business keys hold. It cannot be undone.
+     *
+     *     Roles: ADMIN, EDITOR.
+     */
+    delete: operations['eraseUser'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/users/{userId}/credentials/{credentialId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /**
+     * Store a user's grant
+     * @description For a sign-in that you already have. It replaces any earlier one. A `RUNNER` key reaches only the credentials that its agent's tools use.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    put: operations['putGrant'];
+    post?: never;
+    /**
+     * Delete a user's grant
+     * @description It is also revoked, where the credential has a `revocationUrl`. A `RUNNER` key reaches only the credentials that its agent's tools use.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    delete: operations['deleteGrant'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/users/{userId}/credentials/{credentialId}/connect': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Make a link at which a user consents
+     * @description The consent counts only once its code is confirmed for the same user. A `RUNNER` key reaches only the credentials that its agent's tools use.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['connectUser'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/public/v1/users/{userId}/confirm': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Confirm a user's consent
+     * @description Call it for whoever is signed in to your own site, when they press a button. A code from another user's link is a 400, and five wrong tries end the attempt. A `RUNNER` key reaches only the credentials that its agent's tools use.
+     *
+     *     Roles: ADMIN, EDITOR, RUNNER.
+     */
+    post: operations['confirmUser'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/public/v1/agents/{agentId}/mcp': {
     parameters: {
       query?: never;
@@ -1308,7 +1496,7 @@ export interface paths {
      * Use a session's tools over MCP
      * @description Streamable HTTP, inside a session that the host made.
      *
-     *     Roles: ADMIN, EDITOR, RUNNER.
+     *     Roles: ADMIN, EDITOR, RUNNER, or the session's token.
      */
     post: operations['speakMcpInSession'];
     delete?: never;
@@ -2005,6 +2193,11 @@ export interface components {
        * @example customerId
        */
       variable?: string | null;
+      /**
+       * @description Sets it to the session's `userId`. A run fails where there is none.
+       * @enum {string|null}
+       */
+      user?: 'id' | null;
       /** @description Read-only. A secret value is stored, and sending this back keeps it. */
       hasValue?: boolean | null;
     };
@@ -2016,6 +2209,11 @@ export interface components {
        * @example customerId
        */
       variable?: string | null;
+      /**
+       * @description Sets it to the session's `userId`. A run fails where there is none.
+       * @enum {string|null}
+       */
+      user?: 'id' | null;
       /** @description Whether the value is a secret. */
       secret?: boolean | null;
     };
@@ -2046,6 +2244,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image';
@@ -2309,6 +2508,13 @@ export interface components {
        */
       agents?: components['schemas']['AgentFile'][] | null;
     };
+    Confirm: {
+      /**
+       * @description The code that the browser got after the consent, in any letter case.
+       * @example K7QM-X2TD
+       */
+      code: string;
+    };
     Connect: {
       /**
        * Format: uuid
@@ -2322,6 +2528,19 @@ export interface components {
        * @enum {string|null}
        */
       access?: 'ALWAYS_ON' | 'BY_SEARCH' | null;
+    };
+    ConnectLink: {
+      /**
+       * @description Leads to the provider's consent page. Only a finished consent uses it up.
+       * @example http://127.0.0.1:3000/oauth/connect?token=3f9a
+       */
+      connectUrl: string;
+      /**
+       * Format: date-time
+       * @description When the link stops working.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      expiresAt: string;
     };
     Connection: {
       /**
@@ -2345,6 +2564,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -2449,6 +2669,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -2591,6 +2812,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -2644,6 +2866,11 @@ export interface components {
        */
       origins: string[];
       /**
+       * @description Whether it holds each user's own grant, in place of one sign-in. It cannot change.
+       * @default false
+       */
+      perUser?: boolean | null;
+      /**
        * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
        * @example null
        */
@@ -2680,6 +2907,16 @@ export interface components {
       claims?: {
         [key: string]: string;
       } | null;
+      /** @description `OAUTH2`: the provider's page at which a person consents. Register `/oauth/callback`, under the public URL, with the provider. */
+      authorizationUrl?: string | null;
+      /** @description `OAUTH2`: more query parameters for that page, such as `access_type`. */
+      authorizationParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2`: where a user's grant is revoked when it is deleted. */
+      revocationUrl?: string | null;
+      /** @description `OAUTH2`: your page, which gets the code that confirms a user's consent as `?code=`. Without it the user is shown the code. */
+      returnUrl?: string | null;
       /** @description `AWS_SIGV4`: the access key id. */
       accessKeyId?: string | null;
       /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
@@ -2737,6 +2974,11 @@ export interface components {
     };
     CreateSession: {
       /**
+       * @description Your own name for the person. It can be set later, as after a sign-in, but never changed.
+       * @example u_42
+       */
+      userId?: string | null;
+      /**
        * @description Values for connections' parameters, such as the signed-in customer's id.
        * @example {
        *       "customerId": "c_42"
@@ -2767,6 +3009,13 @@ export interface components {
        * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
        */
       agentId: string;
+    };
+    CreateSessionToken: {
+      /**
+       * @description How long it lasts, unless its session ends sooner.
+       * @default 3600
+       */
+      expiresInSeconds?: number | null;
     };
     CreateSkill: {
       /**
@@ -2947,6 +3196,12 @@ export interface components {
        * @default 50000
        */
       maxResultChars?: number | null;
+      /**
+       * @description With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.
+       * @default FULL
+       * @enum {string|null}
+       */
+      logging?: 'FULL' | 'METADATA' | null;
     };
     CreateWebhook: {
       /**
@@ -2960,7 +3215,7 @@ export interface components {
        *       "run.awaiting_approval"
        *     ]
        */
-      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed' | 'user.connected')[];
       /**
        * @description Only these tools' runs. None means all.
        * @example []
@@ -2991,6 +3246,11 @@ export interface components {
        *     ]
        */
       origins: string[];
+      /**
+       * @description Whether it holds each user's own grant, in place of one sign-in. It cannot change.
+       * @default false
+       */
+      perUser?: boolean | null;
       /**
        * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
        * @example null
@@ -3028,6 +3288,16 @@ export interface components {
       claims?: {
         [key: string]: string;
       } | null;
+      /** @description `OAUTH2`: the provider's page at which a person consents. Register `/oauth/callback`, under the public URL, with the provider. */
+      authorizationUrl?: string | null;
+      /** @description `OAUTH2`: more query parameters for that page, such as `access_type`. */
+      authorizationParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2`: where a user's grant is revoked when it is deleted. */
+      revocationUrl?: string | null;
+      /** @description `OAUTH2`: your page, which gets the code that confirms a user's consent as `?code=`. Without it the user is shown the code. */
+      returnUrl?: string | null;
       /** @description `AWS_SIGV4`: the access key id. */
       accessKeyId?: string | null;
       /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
@@ -3090,6 +3360,11 @@ export interface components {
        */
       origins: string[];
       /**
+       * @description Whether it holds each user's own grant, in place of one sign-in. It cannot change.
+       * @default false
+       */
+      perUser?: boolean | null;
+      /**
        * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
        * @example null
        */
@@ -3126,6 +3401,16 @@ export interface components {
       claims?: {
         [key: string]: string;
       } | null;
+      /** @description `OAUTH2`: the provider's page at which a person consents. Register `/oauth/callback`, under the public URL, with the provider. */
+      authorizationUrl?: string | null;
+      /** @description `OAUTH2`: more query parameters for that page, such as `access_type`. */
+      authorizationParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2`: where a user's grant is revoked when it is deleted. */
+      revocationUrl?: string | null;
+      /** @description `OAUTH2`: your page, which gets the code that confirms a user's consent as `?code=`. Without it the user is shown the code. */
+      returnUrl?: string | null;
       /** @description `AWS_SIGV4`: the access key id. */
       accessKeyId?: string | null;
       /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
@@ -3234,12 +3519,12 @@ export interface components {
        * @description What happened.
        * @enum {string}
        */
-      event: 'run.awaiting_approval' | 'run.succeeded' | 'run.failed';
+      event: 'run.awaiting_approval' | 'run.succeeded' | 'run.failed' | 'user.connected';
       /**
-       * @description The run that it happened to.
+       * @description The run that it happened to. Null for a user's event.
        * @example run_01b9a7c3e680000001a1b2c3d4
        */
-      runId: string;
+      runId: string | null;
       /**
        * @description `FAILED` means that a day of attempts has passed.
        * @example DELIVERED
@@ -3347,6 +3632,10 @@ export interface components {
       reason?: string;
       /** @description For a stale write: the revision that is stored. */
       revision?: number;
+      /** @description For `has_grants`: how many users' grants the change would delete. */
+      grants?: number;
+      /** @description For `consent_required`: where the user can sign in. */
+      connectUrl?: string;
     };
     ErrorReply: {
       /** @description Always false. */
@@ -3366,6 +3655,11 @@ export interface components {
       environment?: {
         [key: string]: string;
       } | null;
+      /**
+       * @description The person on whose behalf it runs, with their grants, storage and files.
+       * @example u_42
+       */
+      userId?: string | null;
       /** @description Answer 202 with the run as `QUEUED`, and make it afterwards. Read its outcome from the log. */
       async?: boolean | null;
     };
@@ -3495,6 +3789,29 @@ export interface components {
       /** @description Its default, where that is a plain value. */
       default?: unknown;
     };
+    Grant: {
+      /**
+       * @description The credential's id.
+       * @example 2
+       */
+      credentialId: number;
+      /**
+       * @description The credential's name.
+       * @example Calendar
+       */
+      credentialName: string;
+      /**
+       * @description `REFUSED` once the provider has turned it down. The user must then sign in again.
+       * @enum {string}
+       */
+      status: 'ACTIVE' | 'REFUSED';
+      /**
+       * Format: date-time
+       * @description When it was stored or confirmed.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      givenAt: string;
+    };
     Header: {
       /**
        * @description Its name, which may repeat.
@@ -3541,6 +3858,7 @@ export interface components {
       errorCode:
         | 'invalid_arguments'
         | 'missing_environment'
+        | 'consent_required'
         | 'tool_unavailable'
         | 'tool_changed'
         | 'repeat_limit'
@@ -3833,6 +4151,12 @@ export interface components {
        */
       maxResultChars: number;
       /**
+       * @description With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.
+       * @example FULL
+       * @enum {string}
+       */
+      logging: 'FULL' | 'METADATA';
+      /**
        * @description Likely mistakes that did not stop the save.
        * @example []
        */
@@ -4025,6 +4349,8 @@ export interface components {
       agentName: string | null;
       /** @description The session that it ran in. */
       sessionId: string | null;
+      /** @description The user that it ran for. */
+      userId: string | null;
       /** @description The connection that it ran through. */
       connectionId: number | null;
       /** @description The run whose Python code made this one. */
@@ -4066,6 +4392,7 @@ export interface components {
       errorCode:
         | 'invalid_arguments'
         | 'missing_environment'
+        | 'consent_required'
         | 'tool_unavailable'
         | 'tool_changed'
         | 'repeat_limit'
@@ -4160,6 +4487,11 @@ export interface components {
        * @example []
        */
       cut: string[];
+      /**
+       * @description Present if its content is not in the log: its user was erased, or its tool logs only metadata.
+       * @enum {string}
+       */
+      removed?: 'ERASED' | 'METADATA';
       /** @description Present if someone has released its business key. */
       released?: components['schemas']['Release'];
       /**
@@ -4211,6 +4543,8 @@ export interface components {
       agentName: string | null;
       /** @description The session that it ran in. */
       sessionId: string | null;
+      /** @description The user that it ran for. */
+      userId: string | null;
       /** @description The connection that it ran through. */
       connectionId: number | null;
       /** @description The run whose Python code made this one. */
@@ -4252,6 +4586,7 @@ export interface components {
       errorCode:
         | 'invalid_arguments'
         | 'missing_environment'
+        | 'consent_required'
         | 'tool_unavailable'
         | 'tool_changed'
         | 'repeat_limit'
@@ -4694,6 +5029,11 @@ export interface components {
       responseFilter?: string | null;
       /** @description The length at which the text for a model is cut. */
       maxResultChars?: number | null;
+      /**
+       * @description With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.
+       * @enum {string|null}
+       */
+      logging?: 'FULL' | 'METADATA' | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
       /**
@@ -4756,7 +5096,7 @@ export interface components {
        *       "run.awaiting_approval"
        *     ]
        */
-      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed' | 'user.connected')[];
       /**
        * @description Only these tools' runs. None means all.
        * @example []
@@ -4797,7 +5137,7 @@ export interface components {
     };
     Once: {
       /**
-       * @description A template over the arguments, `{$sessionId}` and `{$agentId}`. Within the account, one run is sent for each value.
+       * @description A template over the arguments, `{$sessionId}`, `{$agentId}` and `{$userId}`. Within the account, one run is sent for each value.
        * @example refund:{orderId}
        */
       key: string;
@@ -4883,10 +5223,38 @@ export interface components {
       environment?: {
         [key: string]: string;
       } | null;
+      /**
+       * @description The person on whose behalf it runs, with their grants, storage and files.
+       * @example u_42
+       */
+      userId?: string | null;
       /** @description A stored tool to start from, secrets included. */
       toolId?: number | null;
       /** @description The unsaved tool, or the unsaved changes to the stored one. */
       tool: components['schemas']['UpdateTool'];
+    };
+    PutGrant: {
+      /**
+       * @description `BEARER`: the token. `OAUTH2`: an access token, which is used until the API refuses it.
+       * @example the-users-own-token
+       */
+      token?: string | null;
+      /** @description `API_KEY`: the key. */
+      value?: string | null;
+      /** @description `BASIC`: the user name. */
+      username?: string | null;
+      /** @description `BASIC`: the password. */
+      password?: string | null;
+      /** @description `OAUTH2`: the refresh token. Giving the same one again keeps whatever the provider has rotated it to. */
+      refreshToken?: string | null;
+      /** @description `AWS_SIGV4`: the access key id. */
+      accessKeyId?: string | null;
+      /** @description `AWS_SIGV4`: the secret access key. */
+      secretAccessKey?: string | null;
+      /** @description `AWS_SIGV4`: the token of temporary keys. */
+      sessionToken?: string | null;
+      /** @description `NONE`: the user's client certificate and its key. */
+      tls?: components['schemas']['TlsInput'] | null;
     };
     RateLimit: {
       /**
@@ -5152,6 +5520,7 @@ export interface components {
       code:
         | 'invalid_arguments'
         | 'missing_environment'
+        | 'consent_required'
         | 'tool_unavailable'
         | 'tool_changed'
         | 'repeat_limit'
@@ -5183,6 +5552,8 @@ export interface components {
       traceback?: string;
       /** @description For a business key that is taken: the run that has it. */
       runId?: string;
+      /** @description For `consent_required`: where the user can sign in, for ten minutes. Only the caller gets it, and never the log. */
+      connectUrl?: string;
     };
     SentRequest: {
       /**
@@ -5217,6 +5588,11 @@ export interface components {
        * @example 0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11
        */
       agentId: string;
+      /**
+       * @description Its user.
+       * @example u_42
+       */
+      userId: string | null;
       /**
        * @description An ended session can only be read.
        * @enum {string}
@@ -5316,6 +5692,11 @@ export interface components {
        */
       agentId: string;
       /**
+       * @description Its user.
+       * @example u_42
+       */
+      userId: string | null;
+      /**
        * @description An ended session can only be read.
        * @enum {string}
        */
@@ -5337,6 +5718,24 @@ export interface components {
        * @example 2030-01-31T09:00:00.000Z
        */
       activeAt: string;
+    };
+    SessionToken: {
+      /**
+       * @description Goes where an API key would. It is shown only here.
+       * @example tys_(shown once)
+       */
+      token: string;
+      /**
+       * @description The session's MCP address.
+       * @example http://127.0.0.1:3000/public/v1/sessions/ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44/mcp
+       */
+      mcpUrl: string;
+      /**
+       * Format: date-time
+       * @description When it ends.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      expiresAt: string;
     };
     SessionTools: {
       /**
@@ -5523,6 +5922,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -5562,6 +5962,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -5599,6 +6000,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -5744,6 +6146,11 @@ export interface components {
       environment?: {
         [key: string]: string;
       } | null;
+      /**
+       * @description The person on whose behalf it runs, with their grants, storage and files.
+       * @example u_42
+       */
+      userId?: string | null;
       /** @description Render the request, and send nothing. */
       dryRun?: boolean | null;
     };
@@ -5905,6 +6312,12 @@ export interface components {
        * @example 50000
        */
       maxResultChars: number;
+      /**
+       * @description With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.
+       * @example FULL
+       * @enum {string}
+       */
+      logging: 'FULL' | 'METADATA';
       /**
        * @description The tool's id.
        * @example 7
@@ -6143,6 +6556,12 @@ export interface components {
        */
       maxResultChars?: number | null;
       /**
+       * @description With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.
+       * @default FULL
+       * @enum {string|null}
+       */
+      logging?: 'FULL' | 'METADATA' | null;
+      /**
        * @description What the model and the other files call it.
        * @example fetch_contact
        */
@@ -6203,7 +6622,7 @@ export interface components {
       messages: {
         [key: string]: unknown;
       }[];
-      /** @description One for each call, in order, then any that a change of state set off. */
+      /** @description One for each call, in order, then any that a change of state set off. A session's token gets none. */
       runs: components['schemas']['Run'][];
       /** @description Whether to read the tools and instructions again. */
       toolsChanged: boolean;
@@ -6416,6 +6835,7 @@ export interface components {
         | 'search_tools'
         | 'call_tool'
         | 'check_run'
+        | 'confirm_sign_in'
         | 'change_state'
         | 'current_time'
         | 'describe_image'
@@ -6469,6 +6889,8 @@ export interface components {
        *     ]
        */
       origins?: string[];
+      /** @description Whether it holds each user's own grant, in place of one sign-in. It cannot change. */
+      perUser?: boolean | null;
       /**
        * @description Spaces out the requests of all tools that use it, across replicas. A call waits for its turn inside `timeoutMs`, or else fails with `rate_limited`.
        * @example null
@@ -6506,6 +6928,16 @@ export interface components {
       claims?: {
         [key: string]: string;
       } | null;
+      /** @description `OAUTH2`: the provider's page at which a person consents. Register `/oauth/callback`, under the public URL, with the provider. */
+      authorizationUrl?: string | null;
+      /** @description `OAUTH2`: more query parameters for that page, such as `access_type`. */
+      authorizationParameters?: {
+        [key: string]: string;
+      } | null;
+      /** @description `OAUTH2`: where a user's grant is revoked when it is deleted. */
+      revocationUrl?: string | null;
+      /** @description `OAUTH2`: your page, which gets the code that confirms a user's consent as `?code=`. Without it the user is shown the code. */
+      returnUrl?: string | null;
       /** @description `AWS_SIGV4`: the access key id. */
       accessKeyId?: string | null;
       /** @description `AWS_SIGV4`: the region, such as `us-east-1`. */
@@ -6535,6 +6967,8 @@ export interface components {
       tls?: components['schemas']['TlsInput'] | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
+      /** @description Go ahead with a change that deletes users' grants. */
+      force?: boolean | null;
     };
     UpdateModule: {
       /**
@@ -6563,6 +6997,11 @@ export interface components {
       revision?: number | null;
     };
     UpdateSession: {
+      /**
+       * @description Your own name for the person. It can be set later, as after a sign-in, but never changed.
+       * @example u_42
+       */
+      userId?: string | null;
       /**
        * @description Values for connections' parameters, such as the signed-in customer's id.
        * @example {
@@ -6760,6 +7199,11 @@ export interface components {
       responseFilter?: string | null;
       /** @description The length at which the text for a model is cut. */
       maxResultChars?: number | null;
+      /**
+       * @description With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.
+       * @enum {string|null}
+       */
+      logging?: 'FULL' | 'METADATA' | null;
       /** @description The `revision` that was read. If the resource has changed since, the write is a 409. */
       revision?: number | null;
     };
@@ -6775,7 +7219,7 @@ export interface components {
        *       "run.awaiting_approval"
        *     ]
        */
-      events?: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      events?: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed' | 'user.connected')[];
       /**
        * @description Only these tools' runs. None means all.
        * @example []
@@ -6810,7 +7254,7 @@ export interface components {
        * @example 48213
        */
       size: number;
-      /** @description The session in which it works. Without one it works in direct calls with the same key. */
+      /** @description The session in which it works. Without one it works in direct calls for its user, or else with the same key. */
       sessionId: string | null;
       /**
        * Format: date-time
@@ -6848,6 +7292,30 @@ export interface components {
        * @example 2030-01-31T09:00:00.000Z
        */
       start: string;
+    };
+    User: {
+      /**
+       * @description Your own name for the person.
+       * @example u_42
+       */
+      id: string;
+      /** @description Their sign-ins, without secrets. */
+      grants: components['schemas']['Grant'][];
+      /**
+       * Format: date-time
+       * @description When they were first named.
+       * @example 2030-01-31T09:00:00.000Z
+       */
+      createdAt: string;
+    };
+    UserPage: {
+      /** @description One page. */
+      results: components['schemas']['User'][];
+      /**
+       * @description Pass it as `cursor` for the next page. Null on the last.
+       * @example null
+       */
+      nextCursor: string | null;
     };
     Variable: {
       /**
@@ -6909,7 +7377,7 @@ export interface components {
        *       "run.awaiting_approval"
        *     ]
        */
-      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed')[];
+      events: ('run.awaiting_approval' | 'run.succeeded' | 'run.failed' | 'user.connected')[];
       /**
        * @description Only these tools' runs. None means all.
        * @example []
@@ -7302,6 +7770,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "id": 7,
            *           "warnings": [],
            *           "agents": [
@@ -7448,6 +7917,7 @@ export interface operations {
            *       "retries": 0,
            *       "responseFilter": null,
            *       "maxResultChars": 50000,
+           *       "logging": "FULL",
            *       "id": 7,
            *       "warnings": [],
            *       "agents": [
@@ -7556,6 +8026,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "id": 7,
            *           "warnings": [],
            *           "agents": [
@@ -7659,6 +8130,7 @@ export interface operations {
            *       "retries": 0,
            *       "responseFilter": null,
            *       "maxResultChars": 50000,
+           *       "logging": "FULL",
            *       "id": 7,
            *       "warnings": [],
            *       "agents": [
@@ -7808,6 +8280,7 @@ export interface operations {
            *       "retries": 0,
            *       "responseFilter": null,
            *       "maxResultChars": 50000,
+           *       "logging": "FULL",
            *       "id": 7,
            *       "warnings": [],
            *       "agents": [
@@ -8100,6 +8573,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "warnings": [],
            *           "agents": [
            *             {
@@ -8162,7 +8636,8 @@ export interface operations {
          * @example {
          *       "arguments": {
          *         "contactId": "42"
-         *       }
+         *       },
+         *       "userId": "u_42"
          *     }
          */
         'application/json': components['schemas']['ExecuteTool'];
@@ -8254,7 +8729,8 @@ export interface operations {
          * @example {
          *       "values": {
          *         "contactId": "42"
-         *       }
+         *       },
+         *       "userId": "u_42"
          *     }
          */
         'application/json': components['schemas']['TestTool'];
@@ -8320,6 +8796,7 @@ export interface operations {
          *       "values": {
          *         "contactId": "42"
          *       },
+         *       "userId": "u_42",
          *       "tool": {
          *         "name": "Fetch contact",
          *         "description": "Look up one contact in the CRM.",
@@ -8424,10 +8901,13 @@ export interface operations {
         sessionId?: string;
         /** @description Only the runs that this one made with `ctx.call_tool`. */
         parentRunId?: string;
+        /** @description Only this user's runs. */
+        userId?: string;
         /** @description Only runs that ended with this error. */
         errorCode?:
           | 'invalid_arguments'
           | 'missing_environment'
+          | 'consent_required'
           | 'tool_unavailable'
           | 'tool_changed'
           | 'repeat_limit'
@@ -8475,6 +8955,7 @@ export interface operations {
            *           "agentId": null,
            *           "agentName": null,
            *           "sessionId": null,
+           *           "userId": null,
            *           "connectionId": null,
            *           "parentRunId": null,
            *           "trigger": "DIRECT",
@@ -8531,10 +9012,13 @@ export interface operations {
         sessionId?: string;
         /** @description Only the runs that this one made with `ctx.call_tool`. */
         parentRunId?: string;
+        /** @description Only this user's runs. */
+        userId?: string;
         /** @description Only runs that ended with this error. */
         errorCode?:
           | 'invalid_arguments'
           | 'missing_environment'
+          | 'consent_required'
           | 'tool_unavailable'
           | 'tool_changed'
           | 'repeat_limit'
@@ -8608,6 +9092,7 @@ export interface operations {
            *       "agentId": null,
            *       "agentName": null,
            *       "sessionId": null,
+           *       "userId": null,
            *       "connectionId": null,
            *       "parentRunId": null,
            *       "trigger": "DIRECT",
@@ -8687,6 +9172,7 @@ export interface operations {
            *       "agentId": null,
            *       "agentName": null,
            *       "sessionId": null,
+           *       "userId": null,
            *       "connectionId": null,
            *       "parentRunId": null,
            *       "trigger": "DIRECT",
@@ -8779,6 +9265,7 @@ export interface operations {
            *       "agentId": null,
            *       "agentName": null,
            *       "sessionId": null,
+           *       "userId": null,
            *       "connectionId": null,
            *       "parentRunId": null,
            *       "trigger": "DIRECT",
@@ -8871,6 +9358,7 @@ export interface operations {
            *       "agentId": null,
            *       "agentName": null,
            *       "sessionId": null,
+           *       "userId": null,
            *       "connectionId": null,
            *       "parentRunId": null,
            *       "trigger": "DIRECT",
@@ -9510,6 +9998,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "id": 7,
            *           "warnings": [],
            *           "agents": [
@@ -9761,6 +10250,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "id": 7,
            *           "warnings": [],
            *           "agents": [
@@ -9901,6 +10391,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "id": 7,
            *           "warnings": [],
            *           "agents": [
@@ -10060,6 +10551,7 @@ export interface operations {
            *           "retries": 0,
            *           "responseFilter": null,
            *           "maxResultChars": 50000,
+           *           "logging": "FULL",
            *           "id": 7,
            *           "warnings": [],
            *           "agents": [
@@ -10393,6 +10885,110 @@ export interface operations {
       404: components['responses']['not_found'];
       409: components['responses']['conflict'];
       412: components['responses']['precondition_failed'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  connectCredential: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The credential's id. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "connectUrl": "http://127.0.0.1:3000/oauth/connect?token=3f9a",
+           *       "expiresAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['ConnectLink'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  confirmCredential: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The credential's id. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "code": "K7QM-X2TD"
+         *     }
+         */
+        'application/json': components['schemas']['Confirm'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "name": "CRM",
+           *       "type": "BEARER",
+           *       "origins": [
+           *         "https://crm.example.com"
+           *       ],
+           *       "rateLimit": null,
+           *       "id": 2,
+           *       "hasValue": true,
+           *       "hasRefreshToken": false,
+           *       "hasPrivateKey": false,
+           *       "hasSessionToken": false,
+           *       "revision": 1,
+           *       "createdAt": "2030-01-31T09:00:00.000Z",
+           *       "updatedAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Credential'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };
@@ -12089,6 +12685,8 @@ export interface operations {
         cursor?: string;
         /** @description Only this agent's. */
         agentId?: string;
+        /** @description Only this user's. */
+        userId?: string;
         /** @description Only those with this status. */
         status?: 'ACTIVE' | 'ENDED';
       };
@@ -12110,6 +12708,7 @@ export interface operations {
            *         {
            *           "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44",
            *           "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *           "userId": "u_42",
            *           "status": "ACTIVE",
            *           "state": "main",
            *           "createdAt": "2030-01-31T09:00:00.000Z",
@@ -12144,6 +12743,7 @@ export interface operations {
       content: {
         /**
          * @example {
+         *       "userId": "u_42",
          *       "variables": {
          *         "customerId": "c_42"
          *       },
@@ -12202,6 +12802,7 @@ export interface operations {
            * @example {
            *       "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44",
            *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "userId": "u_42",
            *       "status": "ACTIVE",
            *       "state": "main",
            *       "createdAt": "2030-01-31T09:00:00.000Z",
@@ -12262,6 +12863,7 @@ export interface operations {
       content: {
         /**
          * @example {
+         *       "userId": "u_42",
          *       "variables": {
          *         "customerId": "c_42"
          *       }
@@ -12281,6 +12883,7 @@ export interface operations {
            * @example {
            *       "id": "ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44",
            *       "agentId": "0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11",
+           *       "userId": "u_42",
            *       "status": "ACTIVE",
            *       "state": "main",
            *       "createdAt": "2030-01-31T09:00:00.000Z",
@@ -12460,6 +13063,54 @@ export interface operations {
       503: components['responses']['unavailable'];
     };
   };
+  createSessionToken: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description The session's id. */
+        sessionId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /** @example {} */
+        'application/json': components['schemas']['CreateSessionToken'];
+      };
+    };
+    responses: {
+      /** @description Created. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "token": "tys_(shown once)",
+           *       "mcpUrl": "http://127.0.0.1:3000/public/v1/sessions/ses_01b9a7c3e6805f1c0a9e7b3d2c445f1c0a9e7b3d2c44/mcp",
+           *       "expiresAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['SessionToken'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
   reportSessionEvent: {
     parameters: {
       query?: never;
@@ -12587,6 +13238,8 @@ export interface operations {
       query?: {
         /** @description The session in which the file is to work. It may also be a field of the form. */
         sessionId?: string;
+        /** @description In place of a session: the user in whose direct calls it is to work. */
+        userId?: string;
       };
       header?: never;
       path?: never;
@@ -12665,6 +13318,310 @@ export interface operations {
       401: components['responses']['unauthorized'];
       403: components['responses']['forbidden'];
       404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  listUsers: {
+    parameters: {
+      query?: {
+        /** @description How many to return: by default 1,000, or 50 for logs, sessions, deliveries and changes. */
+        limit?: number;
+        /** @description The `nextCursor` of the previous page. */
+        cursor?: string;
+        /** @description Only those whose id starts with this. */
+        prefix?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "results": [
+           *         {
+           *           "id": "u_42",
+           *           "grants": [
+           *             {
+           *               "credentialId": 2,
+           *               "credentialName": "Calendar",
+           *               "status": "ACTIVE",
+           *               "givenAt": "2030-01-31T09:00:00.000Z"
+           *             }
+           *           ],
+           *           "createdAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "nextCursor": null
+           *     }
+           */
+          'application/json': components['schemas']['UserPage'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  getUser: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description Your own name for the person. */
+        userId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "id": "u_42",
+           *       "grants": [
+           *         {
+           *           "credentialId": 2,
+           *           "credentialName": "Calendar",
+           *           "status": "ACTIVE",
+           *           "givenAt": "2030-01-31T09:00:00.000Z"
+           *         }
+           *       ],
+           *       "createdAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['User'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  eraseUser: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description Your own name for the person. */
+        userId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  putGrant: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+        /** @description The `ETag` of the read that this write follows, which is its `revision` in quotes. */
+        'If-Match'?: string;
+      };
+      path: {
+        /** @description Your own name for the person. */
+        userId: string;
+        /** @description The id of a credential that is per user. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "token": "the-users-own-token"
+         *     }
+         */
+        'application/json': components['schemas']['PutGrant'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "credentialId": 2,
+           *       "credentialName": "Calendar",
+           *       "status": "ACTIVE",
+           *       "givenAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Grant'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      412: components['responses']['precondition_failed'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  deleteGrant: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description Your own name for the person. */
+        userId: string;
+        /** @description The id of a credential that is per user. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  connectUser: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description Your own name for the person. */
+        userId: string;
+        /** @description The id of a credential that is per user. */
+        credentialId: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "connectUrl": "http://127.0.0.1:3000/oauth/connect?token=3f9a",
+           *       "expiresAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['ConnectLink'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
+      429: components['responses']['rate_limited'];
+      503: components['responses']['unavailable'];
+    };
+  };
+  confirmUser: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key gets the first reply again. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description Your own name for the person. */
+        userId: string;
+      };
+      cookie?: never;
+    };
+    /** @description The input. */
+    requestBody: {
+      content: {
+        /**
+         * @example {
+         *       "code": "K7QM-X2TD"
+         *     }
+         */
+        'application/json': components['schemas']['Confirm'];
+      };
+    };
+    responses: {
+      /** @description Done. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          /**
+           * @example {
+           *       "credentialId": 2,
+           *       "credentialName": "Calendar",
+           *       "status": "ACTIVE",
+           *       "givenAt": "2030-01-31T09:00:00.000Z"
+           *     }
+           */
+          'application/json': components['schemas']['Grant'];
+        };
+      };
+      400: components['responses']['bad_request'];
+      401: components['responses']['unauthorized'];
+      403: components['responses']['forbidden'];
+      404: components['responses']['not_found'];
+      409: components['responses']['conflict'];
+      413: components['responses']['payload_too_large'];
+      422: components['responses']['idempotency_mismatch'];
       429: components['responses']['rate_limited'];
       503: components['responses']['unavailable'];
     };

@@ -8,6 +8,7 @@ import type { Upload } from '../../sessions/host-files.js';
 
 export const NOT_AN_UPLOAD = 'Send the file as multipart/form-data, as with: curl -F file=@invoice.pdf';
 
+const FIELDS = ['sessionId', 'userId'];
 // Beside the file, a form holds only a few short lines.
 const MAX_FORM_BYTES = MAX_FILE_BYTES + 64 * 1024;
 
@@ -19,26 +20,20 @@ export function readUpload(request: IncomingMessage): Promise<Upload> {
   return new Promise<Upload>((resolve, reject) => {
     const form = new Busboy({
       headers: request.headers as BusboyHeaders,
-      limits: { files: 1, fields: 10, fieldSize: 1000 },
+      limits: { files: 1, fields: 10, fieldSize: 2000 },
     });
     // It stands between, so that a failure of the form also ends the wait for the file's bytes.
     const bytes = new PassThrough().on('error', () => undefined);
-    let sessionId: string | undefined;
-    const ended = new Promise<string | undefined>((end, fail) => {
+    const fields = new Map<string, string>();
+    const ended = new Promise<Record<string, string>>((end, fail) => {
       form
-        .on('finish', () => end(sessionId))
+        .on('finish', () => end(Object.fromEntries(fields)))
         .on('error', fail)
         .on('filesLimit', () => fail(new Error('it has more than one file')));
       form.on('field', (name, value) => {
-        if (name === 'sessionId') sessionId = value.trim();
-        else
-          fail(
-            new Error(
-              name === 'file'
-                ? 'its field "file" is text. With curl, put @ before the path'
-                : `it has the unknown field "${name}"`,
-            ),
-          );
+        if (name === 'file') fail(new Error('its field "file" is text. With curl, put @ before the path'));
+        else if (FIELDS.includes(name)) fields.set(name, value);
+        else fail(new Error(`it has the unknown field "${name}"`));
       });
       request.on('error', fail);
     }).catch((error: unknown) => Promise.reject(refuse(error)));
@@ -50,7 +45,8 @@ export function readUpload(request: IncomingMessage): Promise<Upload> {
     bytes.on('close', () => bytes.readableEnded || request.unpipe(form).resume());
     form.on('file', (_, stream, name, __, contentType) => {
       stream.on('error', (error) => bytes.destroy(refuse(error))).pipe(bytes);
-      resolve({ name, contentType, bytes, sessionId: ended });
+      // Browsers escape these three in a file's name.
+      resolve({ name: name?.replace(/%22|%0D|%0A/g, decodeURIComponent), contentType, bytes, fields: ended });
     });
     request.pipe(form);
   }).catch((error: unknown) => Promise.reject(refuse(error)));

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { SessionTokens, TOKEN_PREFIX } from '../../conversations/session-tokens.js';
 import { ApiKeysService } from '../../platform/auth/api-keys.service.js';
 import { may, type Permission, PERMISSIONS } from '../../platform/auth/context.js';
 import { Settings } from '../../platform/config/settings.js';
@@ -15,6 +16,7 @@ export class Gate {
 
   constructor(
     private readonly keys: ApiKeysService,
+    private readonly tokens: SessionTokens,
     private readonly settings: Settings,
   ) {}
 
@@ -31,15 +33,21 @@ export class Gate {
     const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (!bearer)
       throw new DomainError('unauthorized', 'Send an API key in the header Authorization: Bearer <key>');
-    const { account, key } = await this.keys.identify(bearer);
+    const { account, key, token } = await (
+      bearer.startsWith(TOKEN_PREFIX) ? this.tokens : this.keys
+    ).identify(bearer);
     request.ctx = {
       account,
       key,
+      token,
       onHangUp: watchHangUp(reply),
       ifMatch: readIfMatch(request.headers['if-match']),
     };
     this.count(account.id, reply);
-    if (may(request.ctx, permission)) return;
+    const isElsewhere = token && token.sessionId !== (request.params as { sessionId?: string }).sessionId;
+    if (may(request.ctx, permission) && !isElsewhere) return;
+    if (token)
+      throw new DomainError('forbidden', "A session's token only lists and calls that session's tools");
     const needed =
       permission === 'operate'
         ? "an operator's key, which is an ADMIN key of the first account"

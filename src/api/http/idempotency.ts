@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { toCanonicalJson } from '../../common/json.js';
+import { SESSION_ID } from '../../conversations/session.js';
 import { OutageError } from '../../platform/database/failures.js';
 import { DomainError, type ErrorCode, InvalidError } from '../../platform/errors/errors.js';
 import { IdempotencyService } from '../../runs/replies/idempotency.service.js';
@@ -83,7 +84,10 @@ export class Idempotency {
     // The request may have done its work before the database failed, so this 503 is not its outcome.
     if (failure instanceof OutageError) return this.keys.interrupt(claim);
     const content = failure ? body : (runsReply ?? body);
-    return this.keys.store(claim, { status, etag: reply.getHeader('etag')?.toString(), content });
+    const { ctx, params } = reply.request;
+    const { sessionId = '' } = params as { sessionId?: string };
+    const subject = ctx.subject ?? (SESSION_ID.test(sessionId) ? { sessionId } : undefined);
+    return this.keys.store(claim, { status, etag: reply.getHeader('etag')?.toString(), content }, subject);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
-import { PERMISSIONS } from '../../platform/auth/context.js';
+import { type Permission, PERMISSIONS } from '../../platform/auth/context.js';
 import { VERSION } from '../../platform/config/package.js';
 import { ERROR_STATUS, type ErrorCode } from '../../platform/errors/errors.js';
 import { ErrorReplyDto } from '../rest/common.dto.js';
@@ -42,6 +42,7 @@ const TAGS = {
   History: 'Who changed what, and the way back.',
   Config: 'The whole catalogue as one document, to keep in git and apply elsewhere.',
   Sessions: "One conversation: its tools in a provider's shape, its tool calls and its events.",
+  Users: 'The people whom agents serve: their own sign-ins, and their erasure.',
   Files: 'Uploads and binary results, which travel by handle.',
   MCP: 'The same tools over the Model Context Protocol.',
   Keys: 'API keys and their roles.',
@@ -63,6 +64,11 @@ const ERRORS: Record<ErrorCode, string> = {
   internal_error: 'A fault in the service.',
   upstream_error: 'The other side gave no usable reply.',
   unavailable: 'The database cannot be reached. Try again shortly.',
+};
+
+const BEYOND_ROLES: Partial<Record<Permission, string>> = {
+  operate: ' of the first account',
+  sessionTools: ", or the session's token",
 };
 
 const IDEMPOTENCY_KEY = {
@@ -155,7 +161,7 @@ function complete(operation: ApiOperation, method: string, document: ApiDocument
   operation.security = allow === 'anyone' ? [] : [{ apiKey: [] }];
   if (allow !== 'anyone') {
     operation['x-roles'] = PERMISSIONS[allow];
-    operation.description += `\n\nRoles: ${PERMISSIONS[allow].join(', ')}${allow === 'operate' ? ' of the first account' : ''}.`;
+    operation.description += `\n\nRoles: ${PERMISSIONS[allow].join(', ')}${BEYOND_ROLES[allow] ?? ''}.`;
   }
   const isIdempotent = (method === 'post' || method === 'put') && !speaksMcp && !changesNothing;
   if (isIdempotent) operation.parameters.push(IDEMPOTENCY_KEY);

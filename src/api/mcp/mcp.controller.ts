@@ -74,7 +74,7 @@ export class McpController {
   @Post('sessions/:sessionId/mcp')
   @Operation('speakMcpInSession', {
     ...MCP,
-    allow: 'sessions',
+    allow: 'sessionTools',
     summary: "Use a session's tools over MCP",
     description: 'Streamable HTTP, inside a session that the host made.',
   })
@@ -125,8 +125,10 @@ export class McpController {
   }
 
   // On loopback a page's own host proves nothing, since DNS rebinding lets it pick both.
-  private checkOrigin({ headers: { origin, host } }: FastifyRequest): void {
-    if (origin === undefined || origin === URL.parse(this.settings.publicUrl ?? '')?.origin) return;
+  private checkOrigin({ ctx, headers: { origin, host } }: FastifyRequest): void {
+    // A session's token is made to be handed to a page.
+    if (origin === undefined || ctx.token || origin === URL.parse(this.settings.publicUrl ?? '')?.origin)
+      return;
     const url = URL.parse(origin);
     if (url && (LOOPBACK.test(url.hostname) || (url.host === host && !LOOPBACK.test(this.settings.host))))
       return;

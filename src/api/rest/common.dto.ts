@@ -2,7 +2,18 @@ import type { Type } from '@nestjs/common';
 import { type Context, may } from '../../platform/auth/context.js';
 import { ERROR_STATUS } from '../../platform/errors/errors.js';
 import { hideTyped } from '../../templates/secret-places.js';
-import { Choice, Field, Flag, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
+import {
+  Choice,
+  Field,
+  type FieldOptions,
+  Flag,
+  Int,
+  Name,
+  Nested,
+  Text,
+  Time,
+  Uuid,
+} from '../http/fields.js';
 
 export const ANY_LENGTH = Infinity;
 export const AN_AGENT_ID = '0b6f7d0e-5c1a-4f43-9d53-2f0c6f1f8a11';
@@ -93,6 +104,8 @@ class ErrorDetailsDto {
   )
   reason?: string;
   @Int('For a stale write: the revision that is stored.', absent) revision?: number;
+  @Int("For `has_grants`: how many users' grants the change would delete.", absent) grants?: number;
+  @Text('For `consent_required`: where the user can sign in.', absent) connectUrl?: string;
 }
 
 class ErrorBodyDto {
@@ -111,3 +124,11 @@ export class ErrorReplyDto {
 export function showTyped(ctx: Context, text: string): string {
   return may(ctx, 'edit') ? text : hideTyped(text);
 }
+
+/** It must be able to stand in a path, where every client takes `.` and `..` for steps. */
+export const UserId = (description: string, options?: FieldOptions): PropertyDecorator =>
+  Name(description, {
+    pattern: [/^(?!\.\.?$)/, 'something other than . or ..'],
+    example: 'u_42',
+    ...options,
+  });

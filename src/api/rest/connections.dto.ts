@@ -53,6 +53,8 @@ export class BindingDto {
     example: 'customerId',
   })
   variable?: string | null;
+  @Choice(['id'], "Sets it to the session's `userId`. A run fails where there is none.", { optional }) user?:
+    'id' | null;
   @Flag('Read-only. A secret value is stored, and sending this back keeps it.', { optional }) hasValue?:
     boolean | null;
 }

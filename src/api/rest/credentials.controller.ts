@@ -4,6 +4,7 @@ import { CredentialsService } from '../../catalog/credentials/credentials.servic
 import { RemovalService } from '../../editing/removal.service.js';
 import type { Context } from '../../platform/auth/context.js';
 import { mapPage } from '../../platform/database/paging.js';
+import { ConsentsService } from '../../users/consents.service.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
 import { PageQuery } from './common.dto.js';
 import {
@@ -14,6 +15,7 @@ import {
   toCredentialDto,
   UpdateCredentialDto,
 } from './credentials.dto.js';
+import { ConfirmDto, ConnectLinkDto } from './users.dto.js';
 
 @ApiTags('Credentials')
 @Controller(`${API_PREFIX}/credentials`)
@@ -21,6 +23,7 @@ export class CredentialsController {
   constructor(
     private readonly credentials: CredentialsService,
     private readonly removal: RemovalService,
+    private readonly consents: ConsentsService,
   ) {}
 
   @Get()
@@ -67,7 +70,7 @@ export class CredentialsController {
     returns: CredentialDto,
     summary: 'Update a credential',
     description:
-      'A secret that is left out is kept, unless an origin is added, or `tokenUrl`, `claims` or `tls.ca` changes.',
+      "A secret that is left out is kept, unless an origin is added, or one of its URLs, `claims` or `tls.ca` changes. Such a change also deletes its users' grants, and is a 409 without `force` if it has any.",
   })
   async update(
     @Caller() ctx: Context,
@@ -77,13 +80,43 @@ export class CredentialsController {
     return toCredentialDto(ctx, await this.credentials.save(ctx, credentialId, body));
   }
 
+  @Post(':credentialId/connect')
+  @Operation('connectCredential', {
+    sdk: 'credentials.connect',
+    allow: 'edit',
+    returns: ConnectLinkDto,
+    summary: 'Make a link at which to sign a shared credential in',
+    description:
+      'For one with an `authorizationUrl` that is not per user. Open the link, and confirm its code with the same key.',
+  })
+  async connect(@Caller() ctx: Context, @Param() { credentialId }: CredentialPath): Promise<ConnectLinkDto> {
+    return this.consents.createLink(ctx, await this.credentials.get(ctx, credentialId));
+  }
+
+  @Post(':credentialId/confirm')
+  @Operation('confirmCredential', {
+    sdk: 'credentials.confirm',
+    allow: 'edit',
+    returns: CredentialDto,
+    summary: "Confirm a shared credential's sign-in",
+    description: 'From then on, its tools act as the person who consented.',
+  })
+  async confirm(
+    @Caller() ctx: Context,
+    @Param() { credentialId }: CredentialPath,
+    @Body() { code }: ConfirmDto,
+  ): Promise<CredentialDto> {
+    await this.credentials.get(ctx, credentialId);
+    return toCredentialDto(ctx, await this.consents.confirmShared(ctx, credentialId, code));
+  }
+
   @Delete(':credentialId')
   @Operation('deleteCredential', {
     sdk: 'credentials.delete',
     allow: 'edit',
     errors: ['conflict', 'precondition_failed'],
     summary: 'Delete a credential',
-    description: "A 409 while a tool or an agent's model uses it.",
+    description: "A 409 while a tool or an agent's model uses it. Its users' grants go with it.",
   })
   delete(@Caller() ctx: Context, @Param() { credentialId }: CredentialPath): Promise<void> {
     return this.removal.removeCredential(ctx, credentialId);

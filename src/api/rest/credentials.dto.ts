@@ -30,7 +30,7 @@ class TlsDto {
     string | null;
 }
 
-class TlsInputDto extends TlsDto {
+export class TlsInputDto extends TlsDto {
   @Text("The certificate's key in PEM form, with no passphrase. Write-only.", pem) privateKey?: string | null;
 }
 
@@ -50,6 +50,11 @@ class ReadableFieldsDto {
     },
   )
   origins!: string[];
+  @Flag("Whether it holds each user's own grant, in place of one sign-in. It cannot change.", {
+    optional,
+    default: false,
+  })
+  perUser?: boolean | null;
   @RateLimitRule('the requests of all tools that use it') rateLimit?: RateLimitDto | null;
   @Choice(KEY_PLACES, '`API_KEY`: where the key goes.', { optional }) in?: 'HEADER' | 'QUERY' | null;
   @Name('`API_KEY`: the name of the header or query parameter.', { optional }) key?: string | null;
@@ -85,6 +90,24 @@ class ReadableFieldsDto {
     { optional, map: true, max: 2000 },
   )
   claims?: Record<string, string> | null;
+  @Text(
+    "`OAUTH2`: the provider's page at which a person consents. Register `/oauth/callback`, under the public URL, with the provider.",
+    { optional, max: 2000 },
+  )
+  authorizationUrl?: string | null;
+  @Text('`OAUTH2`: more query parameters for that page, such as `access_type`.', {
+    optional,
+    map: true,
+    max: 2000,
+  })
+  authorizationParameters?: Record<string, string> | null;
+  @Text("`OAUTH2`: where a user's grant is revoked when it is deleted.", { optional, max: 2000 })
+  revocationUrl?: string | null;
+  @Text(
+    "`OAUTH2`: your page, which gets the code that confirms a user's consent as `?code=`. Without it the user is shown the code.",
+    { optional, max: 2000 },
+  )
+  returnUrl?: string | null;
   @Name('`AWS_SIGV4`: the access key id.', { optional }) accessKeyId?: string | null;
   @Name('`AWS_SIGV4`: the region, such as `us-east-1`.', { optional }) region?: string | null;
   @Name("`AWS_SIGV4`: the service's signing name, such as `s3` or `execute-api`.", { optional }) service?:
@@ -131,13 +154,14 @@ export class CredentialDto extends ReadableFieldsDto {
 @AcceptsEcho(() => CredentialDto)
 export class UpdateCredentialDto extends ChangesOf(CreateCredentialDto) {
   @ReadRevision() revision?: number | null;
+  @Flag("Go ahead with a change that deletes users' grants.", { optional }) force?: boolean | null;
 }
 
 export class CredentialPageDto extends PageOf(CredentialDto) {}
 
 export function toCredentialDto(
   ctx: Context,
-  { signIn, isComplete, refreshTokenDigest, ...credential }: Credential,
+  { signIn, isComplete, refreshTokenDigest, epoch, ...credential }: Credential,
 ): CredentialDto {
   return {
     ...credential,
@@ -145,6 +169,7 @@ export function toCredentialDto(
       field === 'tokenParameters' ? MASK : undefined,
     ),
     ...(signIn.type === 'OAUTH2' && { tokenUrl: showTyped(ctx, signIn.tokenUrl) }),
+    perUser: signIn.perUser ?? false,
     hasValue: isComplete,
     hasPrivateKey: 'privateKey' in signIn,
     hasSessionToken: 'sessionToken' in signIn,

@@ -8,6 +8,7 @@ import { toFileInfo } from '../../run-store/files/file-store.js';
 import { HostFiles } from '../../sessions/host-files.js';
 import { readUpload } from '../http/file-upload.js';
 import { API_PREFIX, Caller, Operation } from '../http/operation.js';
+import { readDto } from '../http/read-dto.js';
 import { FilePath, UploadedFileDto, UploadQuery } from './files.dto.js';
 
 @ApiTags('Files')
@@ -42,7 +43,12 @@ export class FilesController {
     @Query() query: UploadQuery,
     @Req() { raw }: FastifyRequest,
   ): Promise<UploadedFileDto> {
-    const file = await this.files.add(ctx, await readUpload(raw), query.sessionId);
+    const upload = await readUpload(raw);
+    const file = await this.files.add(
+      ctx,
+      upload,
+      async () => readDto(UploadQuery, { ...query, ...(await upload.fields) }, 'query') as UploadQuery,
+    );
     return { ...toFileInfo(file), sessionId: file.sessionId, expiresAt: file.expiresAt };
   }
 

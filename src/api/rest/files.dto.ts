@@ -1,5 +1,5 @@
 import { Int, Nested, Text, Time } from '../http/fields.js';
-import { A_TIME, ANY_LENGTH } from './common.dto.js';
+import { A_TIME, ANY_LENGTH, UserId } from './common.dto.js';
 
 const A_FILE_ID = 'file_3f9a1c07b2d84e56a0c1d2e3f4a5b6c7';
 
@@ -15,9 +15,12 @@ export class FileInfoDto {
 }
 
 export class UploadedFileDto extends FileInfoDto {
-  @Text('The session in which it works. Without one it works in direct calls with the same key.', {
-    nullable: true,
-  })
+  @Text(
+    'The session in which it works. Without one it works in direct calls for its user, or else with the same key.',
+    {
+      nullable: true,
+    },
+  )
   sessionId!: string | null;
   @Time('When it is deleted, unless a run waits on it.', { example: A_TIME }) expiresAt!: Date;
 }
@@ -28,6 +31,8 @@ export class UploadQuery {
     max: 100,
   })
   sessionId?: string;
+  @UserId('In place of a session: the user in whose direct calls it is to work.', { optional: true })
+  userId?: string;
 }
 
 export const ResultFile = (): PropertyDecorator =>

@@ -1,8 +1,9 @@
+import { Readable } from 'node:stream';
 import { Body, Controller, Get, Param, Post, Query, StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Readable } from 'node:stream';
 import { HistoryService } from '../../change-control/history/history.service.js';
 import type { Context } from '../../platform/auth/context.js';
+import { beforeAnyChange } from '../../platform/database/failures.js';
 import { BusinessKeys } from '../../run-store/business-keys.js';
 import { Cancellations } from '../../run-store/cancellations.js';
 import { type LoggedRun, showRun } from '../../run-store/logged-run.js';
@@ -99,6 +100,7 @@ export class LogsController {
       'Stops a run that has not ended, on any replica. A request that was already sent may still take effect.',
   })
   async cancel(@Caller() ctx: Context, @Param() { runId }: RunPath): Promise<LogDetailDto> {
+    ctx.subject = await this.logs.subjectOf(ctx, runId).catch(beforeAnyChange);
     return this.show(ctx, await this.cancellations.cancel(ctx, runId));
   }
 
@@ -115,6 +117,7 @@ export class LogsController {
     @Param() { runId }: RunPath,
     @Body() { note }: DecideDto,
   ): Promise<LogDetailDto> {
+    ctx.subject = await this.logs.subjectOf(ctx, runId).catch(beforeAnyChange);
     return this.show(ctx, await this.decisions.approve(ctx, runId, note));
   }
 
@@ -131,6 +134,7 @@ export class LogsController {
     @Param() { runId }: RunPath,
     @Body() { note }: DecideDto,
   ): Promise<LogDetailDto> {
+    ctx.subject = await this.logs.subjectOf(ctx, runId).catch(beforeAnyChange);
     return this.show(ctx, await this.decisions.reject(ctx, runId, note));
   }
 

@@ -1,5 +1,6 @@
 import { IntersectionType, PickType } from '@nestjs/swagger';
 import type { Json } from '../../common/json.js';
+import { type Removal, REMOVALS } from '../../run-store/run-detail.js';
 import { A_RUN_ID } from '../../run-store/run-id.js';
 import {
   RUN_ERROR_CODES,
@@ -10,7 +11,7 @@ import {
   TRIGGERS,
 } from '../../run-store/run-states.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time, Uuid } from '../http/fields.js';
-import { A_TIME, ANY_LENGTH, PageOf, PageQuery } from './common.dto.js';
+import { A_TIME, ANY_LENGTH, PageOf, PageQuery, UserId } from './common.dto.js';
 import { EmbeddedFiles, FileInfoDto, ResultFile } from './files.dto.js';
 import { FINAL_URL, PartialErrors, RunErrorDto, RunHeaders, SentRequestDto, WaitDto } from './runs.dto.js';
 
@@ -32,6 +33,7 @@ export class LogFilterQuery {
   @Text("Only this session's runs.", { optional, max: 100 }) sessionId?: string;
   @Text('Only the runs that this one made with `ctx.call_tool`.', { optional, max: 100 })
   parentRunId?: string;
+  @UserId("Only this user's runs.", { optional }) userId?: string;
   @Choice(RUN_ERROR_CODES, 'Only runs that ended with this error.', { optional }) errorCode?: RunErrorCode;
   @Flag('Only runs that need or needed a decision, or with `false` only the others.', { optional })
   approval?: boolean;
@@ -64,6 +66,7 @@ export class LogEntryDto {
   @Uuid('The agent that it ran for.', { nullable }) agentId!: string | null;
   @Text("That agent's name at the time.", { nullable }) agentName!: string | null;
   @Text('The session that it ran in.', { nullable }) sessionId!: string | null;
+  @Text('The user that it ran for.', { nullable }) userId!: string | null;
   @Id('The connection that it ran through.', { nullable }) connectionId!: number | null;
   @Text('The run whose Python code made this one.', { nullable }) parentRunId!: string | null;
   @Choice(TRIGGERS, 'What set it off.', { example: 'DIRECT' }) trigger!: RunTrigger;
@@ -108,6 +111,12 @@ class LoggedRunDto extends LogEntryDto {
     example: [],
   })
   cut!: string[];
+  @Choice(
+    REMOVALS,
+    'Present if its content is not in the log: its user was erased, or its tool logs only metadata.',
+    { omittable: true },
+  )
+  removed?: Removal;
   @Nested(ReleaseDto, 'Present if someone has released its business key.', { omittable: true })
   released?: ReleaseDto;
 }

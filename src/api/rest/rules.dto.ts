@@ -37,7 +37,7 @@ export const ApprovalRule = (scope: string): PropertyDecorator =>
 
 export class OnceDto {
   @Text(
-    'A template over the arguments, `{$sessionId}` and `{$agentId}`. Within the account, one run is sent for each value.',
+    'A template over the arguments, `{$sessionId}`, `{$agentId}` and `{$userId}`. Within the account, one run is sent for each value.',
     {
       min: 1,
       max: 1000,

@@ -12,6 +12,8 @@ interface BatchFacts {
   format: FormatName;
   calls: (Pick<ModelCall, 'id' | 'name'> & { maxResultChars: number; text?: string })[];
   toolsChanged: boolean;
+  /** The caller gets only what a model would read. */
+  hidesRuns?: boolean;
 }
 
 // A replay is put together by the same function as the first reply. Names and facts are stored for 24 hours.
@@ -22,7 +24,7 @@ const SHAPES = {
     ignored,
   }),
   withRuns: (facts: object, runs: Run[]): object => ({ ...facts, runs: toRunDtos(runs) }),
-  batch: ({ format, calls, toolsChanged }: BatchFacts, runs: Run[]): ToolResultsDto => {
+  batch: ({ format, calls, toolsChanged, hidesRuns }: BatchFacts, runs: Run[]): ToolResultsDto => {
     const answers = calls.map(({ maxResultChars, text, ...call }, index): Answer => {
       const run = runs[index] as Run;
       return {
@@ -32,7 +34,11 @@ const SHAPES = {
         text: text ?? toModelText(run, maxResultChars),
       };
     });
-    return { messages: FORMATS[format].toMessages(answers), runs: toRunDtos(runs), toolsChanged };
+    return {
+      messages: FORMATS[format].toMessages(answers),
+      runs: hidesRuns ? [] : toRunDtos(runs),
+      toolsChanged,
+    };
   },
 };
 
@@ -57,6 +63,7 @@ export class RunsReply<Dto> implements Recipe {
   static ofBatch(
     format: FormatName,
     { answers, runs, toolsChanged }: CallsOutcome,
+    hidesRuns: boolean,
   ): RunsReply<ToolResultsDto> {
     const calls = answers.map(({ call: { id, name }, run, text, maxResultChars }) => ({
       id,
@@ -65,7 +72,7 @@ export class RunsReply<Dto> implements Recipe {
       // The quota on a reply's size leaves an output out of the run, but not out of the model's text.
       text: run.truncated && run.output === null ? text : undefined,
     }));
-    return new RunsReply('batch', { format, calls, toolsChanged } satisfies BatchFacts, runs);
+    return new RunsReply('batch', { format, calls, toolsChanged, hidesRuns } satisfies BatchFacts, runs);
   }
 
   static with<Facts extends object>(facts: Facts, runs: Run[]): RunsReply<Facts & { runs: RunDto[] }> {

@@ -63,7 +63,7 @@ export class RunsController {
   ): Promise<TestResultDto | RunsReply<TestResultDto>> {
     const tool = await this.tools.get(ctx, toolId).catch(beforeAnyChange);
     const { ignored, ...values } = readTestValues(tool, body.values);
-    const input = { ...values, environment: body.environment };
+    const input = { ...values, environment: body.environment, userId: body.userId };
     if (body.dryRun) return { ...toDryRunDto(await this.calls.render(ctx, tool, input)), ignored };
     return RunsReply.ofTest(await this.calls.test(ctx, tool, input), ignored);
   }
@@ -83,6 +83,7 @@ export class RunsController {
     const preview = await this.calls.preview(ctx, tool, {
       arguments: body.values,
       environment: body.environment,
+      userId: body.userId,
     });
     return { ...preview, warnings: tool.definition.warnings };
   }

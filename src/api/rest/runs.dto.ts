@@ -14,7 +14,7 @@ import { newOutputQuota } from '../../runs/output-quota.js';
 import type { Output } from '../../runs/results/read-result.js';
 import type { Run } from '../../runs/run.js';
 import { AnyJson, Choice, Decimal, Flag, Id, Int, Nested, Text, Time } from '../http/fields.js';
-import { A_TIME, ANY_LENGTH, DELIVERIES, IssueDto } from './common.dto.js';
+import { A_TIME, ANY_LENGTH, DELIVERIES, IssueDto, UserId } from './common.dto.js';
 import { EmbeddedFiles, FileInfoDto, ResultFile } from './files.dto.js';
 import { BY } from './rules.dto.js';
 import { UpdateToolDto } from './tools.dto.js';
@@ -42,6 +42,11 @@ export class RunErrorDto {
   delivery!: Delivery;
   @Text('For a Python exception.', { omittable }) traceback?: string;
   @Text('For a business key that is taken: the run that has it.', { omittable }) runId?: string;
+  @Text(
+    'For `consent_required`: where the user can sign in, for ten minutes. Only the caller gets it, and never the log.',
+    { omittable },
+  )
+  connectUrl?: string;
 }
 
 export class WaitDto {
@@ -145,6 +150,8 @@ export class ExecuteToolDto {
   @AnyJson('The arguments: an object, or its JSON text.', { optional, example: { contactId: '42' } })
   arguments?: Json;
   @Text(ENVIRONMENT, { optional, map: true }) environment?: Record<string, string> | null;
+  @UserId('The person on whose behalf it runs, with their grants, storage and files.', { optional }) userId?:
+    string | null;
   @Flag('Answer 202 with the run as `QUEUED`, and make it afterwards. Read its outcome from the log.', {
     optional,
   })
@@ -155,6 +162,8 @@ class ValuesDto {
   @AnyJson('The arguments: an object, or its JSON text.', { optional, example: { contactId: '42' } })
   values?: Json;
   @Text(ENVIRONMENT, { optional, map: true }) environment?: Record<string, string> | null;
+  @UserId('The person on whose behalf it runs, with their grants, storage and files.', { optional }) userId?:
+    string | null;
 }
 
 export class TestToolDto extends ValuesDto {

@@ -3,7 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Conversations } from '../../conversations/conversations.service.js';
 import { SessionStore } from '../../conversations/session-store.js';
+import { SessionTokens } from '../../conversations/session-tokens.js';
 import type { Context } from '../../platform/auth/context.js';
+import { Settings } from '../../platform/config/settings.js';
 import { mapPage } from '../../platform/database/paging.js';
 import { ChatService } from '../../sessions/chat/chat.service.js';
 import { SessionsService } from '../../sessions/sessions.service.js';
@@ -13,12 +15,14 @@ import {
   ChatDto,
   ChatReplyDto,
   CreateSessionDto,
+  CreateSessionTokenDto,
   FormatQuery,
   SessionDto,
   SessionEventDto,
   SessionPageDto,
   SessionPath,
   SessionQuery,
+  SessionTokenDto,
   SessionToolsDto,
   StartedSessionDto,
   StateDto,
@@ -38,6 +42,8 @@ export class SessionsController {
     private readonly conversations: Conversations,
     private readonly store: SessionStore,
     private readonly chats: ChatService,
+    private readonly tokens: SessionTokens,
+    private readonly settings: Settings,
   ) {}
 
   @Get()
@@ -91,7 +97,8 @@ export class SessionsController {
     allow: 'sessions',
     returns: SessionDto,
     summary: 'Update a session',
-    description: 'Replaces each field given, as after a sign-in.',
+    description:
+      'Replaces each field given, as after a sign-in. Setting `userId` labels its earlier runs, and revokes its tokens.',
   })
   async update(
     @Caller() ctx: Context,
@@ -107,7 +114,7 @@ export class SessionsController {
   @Get(':sessionId/tools')
   @Operation('getSessionTools', {
     sdk: 'sessions.tools',
-    allow: 'sessions',
+    allow: 'sessionTools',
     returns: SessionToolsDto,
     errors: ['conflict'],
     summary: 'Get the prompt and tools',
@@ -125,7 +132,7 @@ export class SessionsController {
   @Post(':sessionId/tool-calls')
   @Operation('callSessionTools', {
     sdk: 'sessions.toolCalls',
-    allow: 'sessions',
+    allow: 'sessionTools',
     returns: ToolResultsDto,
     summary: "Run a model's tool calls",
     description:
@@ -137,7 +144,31 @@ export class SessionsController {
     @Body() body: ToolCallsDto,
   ): Promise<RunsReply<ToolResultsDto>> {
     const format = body.format ?? 'openai';
-    return RunsReply.ofBatch(format, await this.sessions.call(ctx, sessionId, format, body.calls));
+    return RunsReply.ofBatch(
+      format,
+      await this.sessions.call(ctx, sessionId, format, body.calls),
+      ctx.token !== undefined,
+    );
+  }
+
+  @Post(':sessionId/tokens')
+  @Operation('createSessionToken', {
+    sdk: 'sessions.createToken',
+    allow: 'sessions',
+    returns: SessionTokenDto,
+    creates: true,
+    summary: 'Make a token for one session',
+    description:
+      "It lists and calls this session's tools, over MCP or REST, and gets only what a model would read. Hand it to a framework, a browser or a hosted MCP client.",
+  })
+  async createToken(
+    @Caller() ctx: Context,
+    @Param() { sessionId }: SessionPath,
+    @Body() { expiresInSeconds }: CreateSessionTokenDto,
+  ): Promise<SessionTokenDto> {
+    const { session } = await this.conversations.resume(ctx, sessionId);
+    const made = await this.tokens.create(ctx, session, expiresInSeconds ?? 3600);
+    return { ...made, mcpUrl: `${this.settings.address}${API_PREFIX}/sessions/${session.id}/mcp` };
   }
 
   @Post(':sessionId/events')

@@ -11,7 +11,7 @@ import {
 } from '../../conversations/session.js';
 import type { Transcript } from '../../sessions/chat/chat.service.js';
 import { FORMAT_NAMES, type FormatName } from '../../sessions/formats/formats.js';
-import { AnyJson, AnyObject, Choice, Flag, Id, Name, Nested, Text, Time, Uuid } from '../http/fields.js';
+import { AnyJson, AnyObject, Choice, Flag, Id, Int, Name, Nested, Text, Time, Uuid } from '../http/fields.js';
 import { ChangesOf, StoredOf } from '../http/mapped-types.js';
 import { AcceptsEcho } from '../http/read-dto.js';
 import {
@@ -23,6 +23,7 @@ import {
   PageQuery,
   ReadRevision,
   Revision,
+  UserId,
 } from './common.dto.js';
 import { RunDto } from './runs.dto.js';
 
@@ -39,6 +40,11 @@ export class SessionPath {
 }
 
 class SessionDataDto {
+  @UserId('Your own name for the person. It can be set later, as after a sign-in, but never changed.', {
+    optional,
+    nullable: true,
+  })
+  userId?: string | null;
   @AnyObject("Values for connections' parameters, such as the signed-in customer's id.", {
     optional,
     example: { customerId: 'c_42' },
@@ -71,6 +77,7 @@ export class StartedSessionDto extends StateDto {
 export class SessionSummaryDto {
   @Text("The session's id.", { example: A_SESSION_ID }) id!: string;
   @Uuid('Its agent.', { example: AN_AGENT_ID }) agentId!: string;
+  @Text('Its user.', { nullable: true, example: 'u_42' }) userId!: string | null;
   @Choice(SESSION_STATUSES, 'An ended session can only be read.') status!: Session['status'];
   @Text('The workflow state that it is in.', { example: 'main' }) state!: string;
   @CreatedAt() createdAt!: Date;
@@ -82,12 +89,13 @@ export class SessionPageDto extends PageOf(SessionSummaryDto) {}
 export function toSessionSummaryDto({
   id,
   agentId,
+  user,
   status,
   state,
   createdAt,
   activeAt,
 }: Session): SessionSummaryDto {
-  return { id, agentId, status, state, createdAt, activeAt };
+  return { id, agentId, userId: user?.id ?? null, status, state, createdAt, activeAt };
 }
 
 class RemarkDto {
@@ -140,7 +148,7 @@ function toMessageDto({
 
 export class SessionDto extends IntersectionType(
   SessionSummaryDto,
-  StoredOf(SessionDataDto, ['environment']),
+  StoredOf(SessionDataDto, ['environment', 'userId']),
 ) {
   @Text('The names of the skills that the model has opened.', { list: ANY_LENGTH, example: ['returns'] })
   openSkills!: string[];
@@ -176,6 +184,7 @@ export function toSessionDto(
 
 export class SessionQuery extends PageQuery {
   @Uuid("Only this agent's.", { optional }) agentId?: string;
+  @UserId("Only this user's.", { optional }) userId?: string;
   @Choice(SESSION_STATUSES, 'Only those with this status.', { optional }) status?: Session['status'];
 }
 
@@ -222,9 +231,13 @@ export class ToolResultsDto {
     example: [{ role: 'tool', tool_call_id: 'call_1', content: '[]' }],
   })
   messages!: JsonObject[];
-  @Nested(RunDto, 'One for each call, in order, then any that a change of state set off.', {
-    list: ANY_LENGTH,
-  })
+  @Nested(
+    RunDto,
+    "One for each call, in order, then any that a change of state set off. A session's token gets none.",
+    {
+      list: ANY_LENGTH,
+    },
+  )
   runs!: RunDto[];
   @Flag('Whether to read the tools and instructions again.') toolsChanged!: boolean;
 }
@@ -264,4 +277,24 @@ export class ChatReplyDto {
   runs!: RunDto[];
   @Choice(FINISH_REASONS, `How the turn ended. ${ENDINGS}`)
   finishReason!: FinishReason;
+}
+
+export class CreateSessionTokenDto {
+  @Int('How long it lasts, unless its session ends sooner.', {
+    optional,
+    min: 1,
+    max: 30 * 86_400,
+    default: 3600,
+  })
+  expiresInSeconds?: number | null;
+}
+
+export class SessionTokenDto {
+  @Text('Goes where an API key would. It is shown only here.', { example: 'tys_(shown once)' })
+  token!: string;
+  @Text("The session's MCP address.", {
+    example: `http://127.0.0.1:3000/public/v1/sessions/${A_SESSION_ID}/mcp`,
+  })
+  mcpUrl!: string;
+  @Time('When it ends.', { example: A_TIME }) expiresAt!: Date;
 }

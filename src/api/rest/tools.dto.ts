@@ -1,6 +1,8 @@
 import { CALL_NAME } from '../../catalog/tools/call-name.js';
 import {
   DEFAULT_SETTINGS,
+  type Logging,
+  LOGGINGS,
   TOOL_STATUSES,
   type ToolInput,
   type ToolStatus,
@@ -179,6 +181,12 @@ export class CreateToolDto {
     default: 50_000,
   })
   maxResultChars?: number | null;
+  @Choice(
+    LOGGINGS,
+    'With `METADATA`, the log keeps no input, request, output or printed text once a run has ended.',
+    { optional, default: 'FULL' },
+  )
+  logging?: Logging | null;
 }
 
 // It implements `KindField`s so that a new kind's fields do not compile until they are declared above.

@@ -1,4 +1,4 @@
-import { RUN_EVENTS, type RunEvent } from '../../run-store/run-events.js';
+import { WEBHOOK_EVENTS, type WebhookEvent } from '../../run-store/run-events.js';
 import { A_RUN_ID } from '../../run-store/run-id.js';
 import { type Delivery, DELIVERY_STATUSES, type DeliveryStatus } from '../../webhooks/outbox.js';
 import type { Webhook } from '../../webhooks/webhooks.service.js';
@@ -31,11 +31,11 @@ export class DeliveryPath extends WebhookPath {
 export class CreateWebhookDto {
   @Text('Where events are posted.', { max: 2000, example: 'https://example.com/hooks/toolyard' })
   url!: string;
-  @Choice(RUN_EVENTS, 'The events to send. `run.failed` covers every ending but success.', {
+  @Choice(WEBHOOK_EVENTS, 'The events to send. `run.failed` covers every ending but success.', {
     list: 50,
     example: ['run.awaiting_approval'],
   })
-  events!: RunEvent[];
+  events!: WebhookEvent[];
   @Id("Only these tools' runs. None means all.", { optional, list: 1000, example: [] }) toolIds?:
     number[] | null;
   @Uuid("Only these agents' runs. None means all, and direct calls too.", {
@@ -89,8 +89,9 @@ class AttemptDto {
 
 export class DeliveryDto {
   @Text('Its id, which is the `webhook-id` of every attempt.', { example: A_DELIVERY_ID }) id!: string;
-  @Choice(RUN_EVENTS, 'What happened.') event!: RunEvent;
-  @Text('The run that it happened to.', { example: A_RUN_ID }) runId!: string;
+  @Choice(WEBHOOK_EVENTS, 'What happened.') event!: WebhookEvent;
+  @Text("The run that it happened to. Null for a user's event.", { nullable, example: A_RUN_ID }) runId!:
+    string | null;
   @Choice(DELIVERY_STATUSES, '`FAILED` means that a day of attempts has passed.', { example: 'DELIVERED' })
   status!: DeliveryStatus;
   @Nested(AttemptDto, 'The latest 50 attempts, oldest first.', { list: ANY_LENGTH }) attempts!: AttemptDto[];

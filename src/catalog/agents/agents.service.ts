@@ -73,6 +73,10 @@ export class AgentsService {
     return (await this.table.findByIds(ctx, ids)).map((row) => this.open(row));
   }
 
+  async findAll(ctx: Context): Promise<Agent[]> {
+    return (await this.table.find(ctx, {})).map((row) => this.open(row));
+  }
+
   async findUsingCredential(ctx: Context, credentialId: number): Promise<Agent[]> {
     return (await this.table.find(ctx, { credentialId })).map((row) => this.open(row));
   }
@@ -144,6 +148,7 @@ export class AgentsService {
     if (credential && credential.signIn.type !== 'BEARER' && credential.signIn.type !== 'API_KEY') {
       throw InvalidError.at(path, "A model's credential must be of type BEARER or API_KEY");
     }
+    if (credential?.signIn.perUser) throw InvalidError.at(path, "A model's credential cannot be per user");
     return { provider, model, baseUrl, credentialId };
   }
 

@@ -4,7 +4,6 @@ import { isSameJson } from '../../common/json.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable, type Slot } from '../../platform/database/catalog-table.js';
-import { isJsonSet } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { requireRevision } from '../../platform/database/revision.js';
@@ -70,17 +69,6 @@ export class ConnectionsService {
     return (await this.table.find(ctx, [{ toolId: Any(toolIds) }, { skillId: Any(skillIds) }])).map((row) =>
       this.open(row),
     );
-  }
-
-  /** Those that may bring a built-in: all but the always-on connections to tools whose calls never wait. */
-  async findBeyondTools(ctx: Context, waitingToolIds: number[]): Promise<Connection[]> {
-    const rows = await this.table.find(ctx, [
-      { toolId: IsNull() },
-      { access: 'BY_SEARCH' },
-      { approval: isJsonSet() },
-      { toolId: Any(waitingToolIds) },
-    ]);
-    return rows.map((row) => this.open(row));
   }
 
   /** The agent's connections that match any of the conditions, or all of them, in the order of connection. */

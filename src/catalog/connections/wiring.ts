@@ -2,6 +2,7 @@ import type { Issue } from '../../common/issue.js';
 import { toCanonicalJson } from '../../common/json.js';
 import { isSet } from '../../templates/withheld.js';
 import type { Agent } from '../agents/agent.js';
+import { type Credential, takesConsent } from '../credentials/credential.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
 import type { Approval } from '../tools/approval.js';
 import { type Bindings, callNameOf, checkAttachment, type Target } from '../tools/attachment.js';
@@ -27,6 +28,8 @@ export interface WiringRows {
   connections: Connection[];
   skills: ReadonlyMap<number, Skill>;
   tools: ReadonlyMap<number, Tool>;
+  /** Those of the tools. */
+  credentials: ReadonlyMap<number, Credential>;
 }
 
 /** An agent with all that is connected to it, in the order of connection. */
@@ -106,6 +109,18 @@ export function modelMayWait(wiring: Wiring): boolean {
   return wiring.attachments.some(
     ({ target, trigger }) => isCalledByModel(trigger) && mayWait(wiring, target),
   );
+}
+
+/** The credentials of every tool that can run for the agent. */
+export function credentialsOf({ reached, rows }: Wiring): Credential[] {
+  return [
+    ...new Set([...reached].flatMap(({ credentialId }) => rows.credentials.get(credentialId ?? 0) ?? [])),
+  ];
+}
+
+/** Whether some call of the agent's may ask its user to sign in. */
+export function mayAskConsent(wiring: Wiring): boolean {
+  return credentialsOf(wiring).some(({ signIn }) => signIn.perUser && takesConsent(signIn));
 }
 
 export function holdsIn(

@@ -4,6 +4,7 @@ import type { Context } from '../../platform/auth/context.js';
 import type { Touched } from '../../platform/database/cache-shelf.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { AgentsService } from '../agents/agents.service.js';
+import { CredentialsService } from '../credentials/credentials.service.js';
 import type { Skill, SkillTool } from '../skills/skill.js';
 import { SkillsService } from '../skills/skills.service.js';
 import type { Tool } from '../tools/tool.js';
@@ -27,13 +28,20 @@ export class WiringsService {
     private readonly connections: ConnectionsService,
     private readonly skills: SkillsService,
     private readonly tools: ToolsService,
+    private readonly credentials: CredentialsService,
   ) {}
 
   get(ctx: Context, agentId: string): Promise<Wiring> {
     const load = async (): Promise<Wiring> => {
       const agent = await this.agents.get(ctx, agentId);
       const connections = await this.connections.findOf(ctx, agentId);
-      return this.complete(ctx, { agent, connections, skills: new Map(), tools: new Map() });
+      return this.complete(ctx, {
+        agent,
+        connections,
+        skills: new Map(),
+        tools: new Map(),
+        credentials: new Map(),
+      });
     };
     return this.cache.get(ctx, `wiring ${agentId}`, load, (previous, touched) =>
       this.refresh(ctx, previous, touched),
@@ -60,6 +68,8 @@ export class WiringsService {
         (ids) => this.skills.findByIds(ctx, ids),
       ),
       tools: await this.fillTools(ctx, new Map(), toolIds),
+      // No check of an edit reads them.
+      credentials: new Map(),
     });
   }
 
@@ -72,12 +82,14 @@ export class WiringsService {
     const connections = await this.refreshConnections(ctx, rows, toNumbers(touched('connection')));
     const skills = without(rows.skills, toNumbers(touched('skill')));
     const tools = without(rows.tools, toNumbers(touched('tool')));
+    const credentials = without(rows.credentials, toNumbers(touched('credential')));
     const isSame =
       agent === rows.agent &&
       connections === rows.connections &&
       skills === rows.skills &&
-      tools === rows.tools;
-    return isSame ? previous : this.complete(ctx, { agent, connections, skills, tools });
+      tools === rows.tools &&
+      credentials === rows.credentials;
+    return isSame ? previous : this.complete(ctx, { agent, connections, skills, tools, credentials });
   }
 
   private async refreshConnections(
@@ -101,7 +113,12 @@ export class WiringsService {
       ...skillIds.filter((id) => id !== null).flatMap((id) => skills.get(id)?.tools ?? []),
     ];
     const toolIds = users.map(({ toolId }) => toolId);
-    return wire({ agent, connections, skills, tools: await this.fillTools(ctx, known.tools, toolIds) });
+    const tools = await this.fillTools(ctx, known.tools, toolIds);
+    const credentialIds = [...tools.values()].map(({ credentialId }) => credentialId);
+    const credentials = await fill(known.credentials, credentialIds, (ids) =>
+      this.credentials.findByIds(ctx, ids),
+    );
+    return wire({ agent, connections, skills, tools, credentials });
   }
 
   /** Adds these tools, and those that their code may call, however indirectly. */

@@ -10,6 +10,7 @@ import {
   type Credential,
   type CredentialType,
   fieldsOfType,
+  GRANT_FIELDS,
   type OAuthSignIn,
   SIGN_IN_FIELDS,
   type SignIn,
@@ -20,6 +21,7 @@ import {
   findRedirectingField,
   findSecretParameters,
   findSecretPaths,
+  isUsersOwn,
   nameOfPath,
   secretAt,
   type SecretPath,
@@ -34,6 +36,7 @@ export type CredentialInput = Changes<
       in: 'HEADER' | 'QUERY';
       origins: string[];
       rateLimit: RateLimit;
+      perUser: boolean;
       tls: Changes<TlsSettings>;
     }
 >;
@@ -85,11 +88,24 @@ function mergeSignIn(current: SignIn | undefined, input: CredentialInput, refuse
       refuse(field, `${field} does not belong to a credential of type ${type}`);
     }
   }
+  merged.perUser ||= undefined;
+  if (current && merged.perUser !== current.perUser)
+    refuse('perUser', 'perUser cannot change. Create another credential');
+  // A certificate that all users share is no sign-in of its own, except where there is no other.
+  const hasOwn = (field: string): boolean =>
+    Boolean(field === 'tls' ? input.tls?.certificate : input[field as keyof CredentialInput]);
+  for (const field of merged.perUser ? GRANT_FIELDS[type].filter(hasOwn) : [])
+    refuse(
+      field,
+      `A credential that is per user holds no ${field === 'tls' ? 'certificate' : field}. Each user's grant does`,
+    );
   if (input.tls) merged.tls = mergeTls(current?.tls, input.tls);
   const kept = findKeptParameters(input);
   const signIn = withSecrets(merged as SignIn, kept, (path) => current && secretAt(current, path));
 
-  const required = SIGN_IN_FIELDS[type].required.map((field): SecretPath => [field]);
+  const required = SIGN_IN_FIELDS[type].required
+    .filter((field) => !isUsersOwn(signIn, field))
+    .map((field): SecretPath => [field]);
   for (const path of [...findNeededSecrets(signIn), ...required, ...kept]) {
     const occasion = path[0] === 'tls' ? 'with tls.certificate' : `for a credential of type ${type}`;
     if (secretAt(signIn, path) === undefined) refuse(path, `${nameOfPath(path)} is required ${occasion}`);
@@ -110,12 +126,21 @@ function findKeptParameters(input: CredentialInput): SecretPath[] {
   return findSecretParameters(input.tokenParameters).filter((path) => secretAt(input, path) === MASK);
 }
 
+/** The first field by which the credential would go somewhere that it does not go now. */
+export function findMove(
+  current: Credential,
+  { origins, signIn }: Pick<Credential, 'origins' | 'signIn'>,
+): string | undefined {
+  return origins.some((origin) => !current.origins.includes(origin))
+    ? 'origins'
+    : findRedirectingField(signIn, current.signIn);
+}
+
 // Otherwise someone who cannot read a secret could have it sent to a server of their own.
 function checkRedirection(current: Credential, signIn: SignIn, input: CredentialInput, refuse: Refuse): void {
   const secrets = findSecretPaths(current.signIn);
-  const movesOrigins = input.origins?.some((origin) => !current.origins.includes(origin));
   const showsUsername = secrets.some(([field]) => field === 'username') && typeof input.password === 'string';
-  const moved = movesOrigins ? 'origins' : findRedirectingField(signIn, current.signIn);
+  const moved = findMove(current, { signIn, origins: input.origins ?? [] });
   if (!moved && !showsUsername) return;
 
   const masked = findKeptParameters(input).map(nameOfPath);

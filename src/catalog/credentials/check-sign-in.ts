@@ -1,6 +1,8 @@
 import { messageOf } from '../../common/errors.js';
 import { createContext, type TlsSettings } from '../../platform/egress/client-tls.js';
 import { CONTROL_CHARACTER, HEADER_NAME, SET_BY_TRANSPORT } from '../../templates/compile-headers.js';
+import { secrecyOf } from '../../templates/secret-names.js';
+import { hideTyped } from '../../templates/secret-places.js';
 import { parseTarget } from '../../templates/target.js';
 import { isSet } from '../../templates/withheld.js';
 import { algorithmOf } from './assertion.js';
@@ -13,6 +15,16 @@ export type Refuse = (field: string | SecretPath, message: string) => void;
 const NOT_A_KEY = 'must be a private key in PEM form, with no passphrase';
 // Each may be a secret, and a run can mask only so many.
 const MAX_PARAMETERS = 20;
+const SET_BY_FLOW = [
+  'response_type',
+  'response_mode',
+  'client_id',
+  'redirect_uri',
+  'state',
+  'code_challenge',
+  'code_challenge_method',
+  '',
+];
 // These token parameters have a field of their own.
 const OWN_FIELDS = { grant_type: 'grantType', refresh_token: 'refreshToken', client_secret: 'clientSecret' };
 
@@ -27,11 +39,12 @@ export function checkSignIn(signIn: SignIn, refuse: Refuse): void {
   if (signIn.type === 'API_KEY' && signIn.in === 'HEADER') {
     if (!HEADER_NAME.test(signIn.key) || SET_BY_TRANSPORT.test(signIn.key))
       refuse('key', 'key is not a usable header name');
-  } else if (signIn.type === 'BASIC' && signIn.username.includes(':')) {
+  } else if (signIn.type === 'BASIC' && !signIn.perUser && signIn.username.includes(':')) {
     refuse('username', 'username cannot hold a colon');
   } else if (signIn.type === 'OAUTH2') {
     checkOAuth(signIn, refuse);
     checkAssertion(signIn, refuse);
+    checkConsent(signIn, refuse);
   } else if (signIn.type === 'AWS_SIGV4') checkAws(signIn, refuse);
 }
 
@@ -46,6 +59,33 @@ function checkOAuth({ tokenUrl, tokenParameters = {} }: OAuthSignIn, refuse: Ref
   if (Object.keys(tokenParameters).length > MAX_PARAMETERS)
     refuse('tokenParameters', `tokenParameters is limited to ${MAX_PARAMETERS} members`);
   if ('' in tokenParameters) refuse('tokenParameters', 'tokenParameters has a member with no name');
+}
+
+function checkConsent(signIn: SignIn & OAuthSignIn, refuse: Refuse): void {
+  const { authorizationUrl, authorizationParameters = {}, perUser } = signIn;
+  for (const field of ['authorizationUrl', 'revocationUrl', 'returnUrl'] as const) {
+    const url = signIn[field];
+    if (url === undefined) continue;
+    // These are read back by every role, so they may hold no secret.
+    if (!parseTarget(url) || !URL.canParse(url) || hideTyped(url) !== url)
+      refuse(field, `${field} must be an http or https URL, with no password or token`);
+  }
+  for (const name of Object.keys(authorizationParameters).filter(
+    (each) => SET_BY_FLOW.includes(each) || secrecyOf(each) === 'CERTAIN',
+  ))
+    refuse(
+      ['authorizationParameters', name],
+      `authorizationParameters cannot hold ${name}. They pass through the browser, and Toolyard sets those of the flow itself`,
+    );
+  if (signIn.returnUrl && !perUser) refuse('returnUrl', 'returnUrl is for a credential that is per user');
+  if (!authorizationUrl && (signIn.returnUrl || Object.keys(authorizationParameters).length > 0))
+    refuse('authorizationUrl', 'authorizationUrl is required with returnUrl or authorizationParameters');
+  for (const field of perUser || authorizationUrl ? (['privateKey', 'grantType'] as const) : [])
+    if (signIn[field])
+      refuse(
+        field,
+        `${field} does not go with ${perUser ? 'perUser' : 'authorizationUrl'}, where a person signs in`,
+      );
 }
 
 function checkAssertion(signIn: OAuthSignIn, refuse: Refuse): void {
@@ -71,7 +111,7 @@ function checkAssertion(signIn: OAuthSignIn, refuse: Refuse): void {
 // These go into the Authorization header, whose parts are divided by slashes, commas and spaces.
 function checkAws(signIn: AwsSignIn, refuse: Refuse): void {
   for (const field of ['accessKeyId', 'region', 'service'] as const) {
-    if (!/^[!-~]+$/.test(signIn[field]) || /[/,]/.test(signIn[field]))
+    if (field in signIn && (!/^[!-~]+$/.test(signIn[field]) || /[/,]/.test(signIn[field])))
       refuse(field, `${field} must be ASCII, with no space, slash or comma`);
   }
 }

@@ -19,4 +19,5 @@ export class CredentialEntity extends OwnedEntity {
   @Column('text', { nullable: true }) refreshTokenDigest!: string | null;
   @Column('text', { nullable: true }) accessToken!: Sealed<string> | null;
   @Column('timestamptz', { nullable: true }) accessExpiresAt!: Date | null;
+  @Column('int', { default: 0 }) epoch!: number;
 }

@@ -20,6 +20,12 @@ export interface OAuthSignIn {
   privateKey?: string;
   keyId?: string;
   claims?: Record<string, string>;
+  /** With it, a person can sign in through a browser. */
+  authorizationUrl?: string;
+  authorizationParameters?: Record<string, string>;
+  revocationUrl?: string;
+  /** The host's page that gets the code which confirms a consent. */
+  returnUrl?: string;
 }
 
 export interface AwsSignIn {
@@ -31,7 +37,8 @@ export interface AwsSignIn {
   service: string;
 }
 
-export type SignIn = { tls?: TlsSettings } & (
+/** With `perUser`, it lacks the fields that `GRANT_FIELDS` names, until a user's grant fills them. */
+export type SignIn = { tls?: TlsSettings; perUser?: boolean } & (
   | { type: 'BEARER'; token: string }
   | { type: 'API_KEY'; in: (typeof KEY_PLACES)[number]; key: string; value: string }
   | { type: 'BASIC'; username: string; password: string }
@@ -51,6 +58,8 @@ export interface Credential {
   refreshTokenDigest?: string;
   /** False while it waits for a secret, after an apply or a revert. */
   isComplete: boolean;
+  /** Counts the changes to where it goes. A grant or a consent holds only for the count at which it was given. */
+  epoch: number;
   revision: number;
   createdAt: Date;
   updatedAt: Date;
@@ -64,7 +73,18 @@ export const SIGN_IN_FIELDS = {
   OAUTH2: {
     secrets: ['clientSecret', 'privateKey'],
     required: ['tokenUrl', 'clientId'],
-    optional: ['scopes', 'clientAuthentication', 'grantType', 'tokenParameters', 'keyId', 'claims'],
+    optional: [
+      'scopes',
+      'clientAuthentication',
+      'grantType',
+      'tokenParameters',
+      'keyId',
+      'claims',
+      'authorizationUrl',
+      'authorizationParameters',
+      'revocationUrl',
+      'returnUrl',
+    ],
   },
   AWS_SIGV4: {
     secrets: ['secretAccessKey', 'sessionToken'],
@@ -76,5 +96,20 @@ export const SIGN_IN_FIELDS = {
 
 export function fieldsOfType(type: CredentialType): string[] {
   const { required, optional, secrets } = SIGN_IN_FIELDS[type];
-  return [...required, ...optional, ...secrets, 'tls'];
+  return [...required, ...optional, ...secrets, 'tls', 'perUser'];
+}
+
+/** What each user gives for themselves, where a credential is per user. */
+export const GRANT_FIELDS: Record<CredentialType, readonly string[]> = {
+  BEARER: ['token'],
+  API_KEY: ['value'],
+  BASIC: ['username', 'password'],
+  OAUTH2: ['refreshToken', 'token'],
+  AWS_SIGV4: ['accessKeyId', 'secretAccessKey', 'sessionToken'],
+  NONE: ['tls'],
+};
+
+/** Whether a person can sign it in through a browser. */
+export function takesConsent(signIn: SignIn): signIn is SignIn & OAuthSignIn & { authorizationUrl: string } {
+  return signIn.type === 'OAUTH2' && signIn.authorizationUrl !== undefined;
 }

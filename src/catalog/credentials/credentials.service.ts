@@ -7,9 +7,10 @@ import { CatalogTable, type Slot } from '../../platform/database/catalog-table.j
 import { Database } from '../../platform/database/database.js';
 import { mapPage, type Page, type PageRequest } from '../../platform/database/paging.js';
 import { requireRevision, type Revised } from '../../platform/database/revision.js';
+import { DomainError } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { isSet, lacksSecret, WITHHELD } from '../../templates/withheld.js';
-import { buildCredential, type CredentialInput } from './build-credential.js';
+import { buildCredential, type CredentialInput, findMove } from './build-credential.js';
 import { CredentialEntity } from './credential.entity.js';
 import type { Credential } from './credential.js';
 
@@ -18,7 +19,7 @@ export class CredentialsService {
   private readonly table: CatalogTable<CredentialEntity>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly cache: CatalogCache,
     private readonly cipher: Cipher,
   ) {
@@ -45,7 +46,7 @@ export class CredentialsService {
   save(
     ctx: Context,
     id: number | undefined,
-    { revision, ...input }: CredentialInput & Revised,
+    { revision, force, ...input }: CredentialInput & Revised & { force?: boolean | null },
     slot?: Slot,
   ): Promise<Credential> {
     return this.cache.edit(ctx, async (tx) => {
@@ -56,6 +57,8 @@ export class CredentialsService {
       if (current && !signsInAnew && isSameJson(current, { ...current, ...settings })) return current;
 
       const row: Partial<CredentialEntity> = settings;
+      const moved = current && findMove(current, { signIn, origins: settings.origins });
+      if (moved) row.epoch = await this.dropGrants(tx, current, moved, force);
       if (signsInAnew) Object.assign(row, { signIn: this.cipher.seal(signIn), accessToken: null });
       if (input.refreshToken !== undefined) {
         row.refreshToken = input.refreshToken && this.cipher.seal(input.refreshToken);
@@ -63,6 +66,11 @@ export class CredentialsService {
       }
       return this.open(await this.table.save(tx, id, row, slot));
     });
+  }
+
+  async countGrants(ctx: Context, id: number): Promise<number> {
+    const sql = 'SELECT count(*)::int FROM grants WHERE credential_id = $1';
+    return (await this.db.query<{ count: number }>(ctx, sql, [id]))[0]?.count ?? 0;
   }
 
   digestOf(refreshToken: string): string {
@@ -73,8 +81,24 @@ export class CredentialsService {
     return this.table.delete(tx, { id });
   }
 
+  /** Otherwise an editor could collect every user's token. Returns the credential's next epoch. */
+  private async dropGrants(
+    tx: Context,
+    { id, name, epoch }: Credential,
+    moved: string,
+    force?: boolean | null,
+  ): Promise<number> {
+    const grants = await this.countGrants(tx, id);
+    if (grants > 0 && !force) {
+      const message = `Changing ${moved} of credential "${name}" deletes ${describeGrants(grants)}, who must then sign in again. To go ahead, add force`;
+      throw new DomainError('conflict', message, { reason: 'has_grants', grants });
+    }
+    await this.db.query(tx, 'DELETE FROM grants WHERE credential_id = $1', [id]);
+    return epoch + 1;
+  }
+
   private open(row: CredentialEntity): Credential {
-    const { id, name, origins, rateLimit, revision, createdAt, updatedAt } = row;
+    const { id, name, origins, rateLimit, epoch, revision, createdAt, updatedAt } = row;
     const signIn = this.cipher.open(row.signIn);
     // A token from the first release has no digest.
     const refreshTokenDigest = row.refreshToken === null ? undefined : (row.refreshTokenDigest ?? 'unknown');
@@ -87,9 +111,14 @@ export class CredentialsService {
       hasRefreshToken: isSet(refreshTokenDigest),
       refreshTokenDigest,
       isComplete: !lacksSecret(JSON.stringify([signIn, refreshTokenDigest])),
+      epoch,
       revision,
       createdAt,
       updatedAt,
     };
   }
+}
+
+export function describeGrants(count: number): string {
+  return count === 1 ? 'the grant of 1 user' : `the grants of ${count.toLocaleString('en')} users`;
 }

@@ -1,30 +1,50 @@
-import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { Context } from '../../platform/auth/context.js';
-import { Database, isOutage } from '../../platform/database/database.js';
+import { Database } from '../../platform/database/database.js';
+import { isOutage } from '../../platform/database/failures.js';
 import { Leases } from '../../platform/database/leases.js';
 import { Egress } from '../../platform/egress/egress.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
-import type { CredentialEntity } from './credential.entity.js';
-import type { Credential, OAuthSignIn } from './credential.js';
-import { requestToken, TokenError } from './request-token.js';
-import type { Grant } from './token-reply.js';
+import { CredentialEntity } from './credential.entity.js';
+import type { Credential, OAuthSignIn, SignIn } from './credential.js';
+import { isPersonal, requestToken, SignInNeededError, TokenError } from './request-token.js';
+import { goodForMsOf, type Tokens } from './token-reply.js';
 
 export interface Token {
   value: string;
   /** On this process's monotonic clock. Infinite where the provider named no lifetime. */
   goodUntil: number;
+  /** False where only a person could get another. */
+  isRenewable: boolean;
 }
 
-type Stored = Pick<CredentialEntity, 'signIn' | 'accessToken' | 'refreshToken'> & {
+export type StoredTokens = Pick<CredentialEntity, 'signIn' | 'accessToken' | 'refreshToken'> & {
   goodForMs: number | null;
 };
 
-const READ = `
-  SELECT sign_in AS "signIn", access_token AS "accessToken", refresh_token AS "refreshToken",
-    (extract(epoch FROM access_expires_at - now()) * 1000)::float8 AS "goodForMs"
-  FROM credentials WHERE id = $1 AND origins = $2`;
+/** Where one sign-in's tokens are kept: in its credential's row, or in a user's grant. */
+export interface TokenPlace {
+  /** Of the lease under which they change. */
+  name: string;
+  /** Throws a `TokenError` if the sign-in has gone, or goes elsewhere by now. */
+  read(): Promise<StoredTokens>;
+  write(
+    before: StoredTokens,
+    rotated: string | null,
+    accessToken: string,
+    goodForMs: number | null,
+  ): Promise<unknown>;
+  /** Is told, under the lease, that the sign-in is of no more use. */
+  refuse?(): Promise<unknown>;
+}
 
+/** SQL for the columns of `StoredTokens` that both kinds of place have. */
+export const tokenColumnsOf = (table: string): string => `
+  ${table}.access_token AS "accessToken", ${table}.refresh_token AS "refreshToken",
+  (extract(epoch FROM ${table}.access_expires_at - now()) * 1000)::float8 AS "goodForMs"`;
+
+const READ = `SELECT sign_in AS "signIn", ${tokenColumnsOf('credentials')} FROM credentials WHERE id = $1 AND origins = $2`;
 // Nothing is stored over a sign-in that someone replaced meanwhile, but a rotated token outlives other edits.
 const STORE = `
   UPDATE credentials SET
@@ -38,7 +58,7 @@ const STORE = `
 export class OAuthTokensService implements OnApplicationShutdown {
   // Keyed by the cached credential, so an edit forgets its token too.
   private readonly known = new WeakMap<Credential, Token>();
-  private readonly renewals = new Map<Credential, Promise<Token>>();
+  private readonly renewals = new Map<string, Promise<Token>>();
 
   constructor(
     private readonly db: Database,
@@ -47,21 +67,39 @@ export class OAuthTokensService implements OnApplicationShutdown {
     private readonly egress: Egress,
   ) {}
 
-  /** Gives a token other than `rejected`. It takes no signal: a rotation, once asked for, must be stored. */
+  /** Gives a shared credential's token, other than `rejected`. */
   async get(ctx: Context, credential: Credential, rejected?: string): Promise<Token> {
     const known = this.known.get(credential);
     if (known && known.value !== rejected && performance.now() < known.goodUntil) return known;
-
-    let renewal = this.renewals.get(credential);
-    if (!renewal) {
-      renewal = this.renewUnderLease(ctx, credential, rejected).finally(() =>
-        this.renewals.delete(credential),
-      );
-      this.renewals.set(credential, renewal);
-    }
-    const token = await renewal;
+    const token = await this.renew(ctx, credential, this.placeOf(credential), rejected);
     this.known.set(credential, token);
     return token;
+  }
+
+  /** Gives the place's token, or a new one. It takes no signal: a rotation, once asked for, must be stored. */
+  renew(ctx: Context, credential: Credential, place: TokenPlace, rejected?: string): Promise<Token> {
+    const key = `${place.name} ${credential.revision}`;
+    let renewal = this.renewals.get(key);
+    if (!renewal) {
+      renewal = this.leases
+        .hold(place.name, AbortSignal.timeout(60_000), () =>
+          this.renewUnderLease(ctx, credential, place, rejected),
+        )
+        .finally(() => this.renewals.delete(key));
+      this.renewals.set(key, renewal);
+    }
+    return renewal;
+  }
+
+  /** Returns nothing if there is no token, or it has lapsed. */
+  open(
+    { accessToken, refreshToken, goodForMs }: Omit<StoredTokens, 'signIn'>,
+    signIn: SignIn,
+  ): Token | undefined {
+    const remainingMs = goodForMs ?? Infinity;
+    if (!accessToken || remainingMs <= 0) return undefined;
+    const isRenewable = refreshToken !== null || !isPersonal(signIn);
+    return { value: this.cipher.open(accessToken), goodUntil: performance.now() + remainingMs, isRenewable };
   }
 
   /** A renewal that is cut short would lose a rotated refresh token. */
@@ -69,54 +107,62 @@ export class OAuthTokensService implements OnApplicationShutdown {
     await Promise.allSettled(this.renewals.values());
   }
 
-  private renewUnderLease(ctx: Context, credential: Credential, rejected?: string): Promise<Token> {
-    return this.leases.hold(`credential ${credential.id}`, AbortSignal.timeout(60_000), () =>
-      this.renew(ctx, credential, rejected),
-    );
-  }
+  private async renewUnderLease(
+    ctx: Context,
+    credential: Credential,
+    place: TokenPlace,
+    rejected?: string,
+  ): Promise<Token> {
+    const stored = await place.read();
+    const current = this.open(stored, credential.signIn);
+    if (current && current.value !== rejected) return current;
 
-  private async renew(ctx: Context, { id, name, origins }: Credential, rejected?: string): Promise<Token> {
-    const [stored] = await this.db.query<Stored>({}, READ, [id, origins]);
-    if (!stored) throw new TokenError(`Credential "${name}" was changed during the call. Try again`);
-    const value = stored.accessToken && this.cipher.open(stored.accessToken);
-    const remainingMs = stored.goodForMs ?? Infinity;
-    if (value && value !== rejected && remainingMs > 0)
-      return { value, goodUntil: performance.now() + remainingMs };
-
-    const signIn = this.cipher.open(stored.signIn) as OAuthSignIn;
+    const signIn = this.cipher.open(stored.signIn) as SignIn & OAuthSignIn;
     const refreshToken = stored.refreshToken ? this.cipher.open(stored.refreshToken) : undefined;
-    const grant = await requestToken(this.egress, ctx.account.allowList, {
-      id,
-      name,
-      origins,
+    const tokens = await requestToken(this.egress, ctx.account.allowList, {
+      ...credential,
       signIn,
       refreshToken,
+    }).catch(async (error: unknown) => {
+      if (error instanceof SignInNeededError) await place.refuse?.();
+      throw error;
     });
-    // Renewed a little early, so that it does not lapse on the way.
-    const seconds = grant.expiresInSeconds;
-    const goodForMs = seconds === undefined ? null : (seconds - Math.min(30, seconds / 10)) * 1000;
-    await this.store(id, stored, grant, goodForMs);
-    return { value: grant.accessToken, goodUntil: performance.now() + (goodForMs ?? Infinity) };
+    await this.store(place, stored, tokens);
+    return {
+      value: tokens.accessToken,
+      goodUntil: performance.now() + (goodForMsOf(tokens) ?? Infinity),
+      isRenewable: true,
+    };
   }
 
   // A rotated token exists only here until it is stored, so this waits out a short outage.
-  private async store(id: number, stored: Stored, grant: Grant, goodForMs: number | null): Promise<void> {
-    const rotated = stored.refreshToken && grant.refreshToken ? this.cipher.seal(grant.refreshToken) : null;
-    const values = [
-      id,
-      stored.signIn,
-      stored.refreshToken,
-      rotated,
-      this.cipher.seal(grant.accessToken),
-      goodForMs,
-    ];
+  private async store(place: TokenPlace, stored: StoredTokens, tokens: Tokens): Promise<void> {
+    const rotated = stored.refreshToken && tokens.refreshToken ? this.cipher.seal(tokens.refreshToken) : null;
     for (let attempt = 1; ; attempt++) {
       try {
-        return void (await this.db.query({}, STORE, values));
+        return void (await place.write(
+          stored,
+          rotated,
+          this.cipher.seal(tokens.accessToken),
+          goodForMsOf(tokens),
+        ));
       } catch (error) {
         if (!isOutage(error) || attempt === 60) throw error;
         await sleep(1000);
       }
     }
+  }
+
+  private placeOf({ id, name, origins }: Credential): TokenPlace {
+    return {
+      name: `credential ${id}`,
+      read: async () => {
+        const [stored] = await this.db.query<StoredTokens>({}, READ, [id, origins]);
+        if (!stored) throw new TokenError(`Credential "${name}" was changed during the call. Try again`);
+        return stored;
+      },
+      write: ({ signIn, refreshToken }, ...renewed) =>
+        this.db.query({}, STORE, [id, signIn, refreshToken, ...renewed]),
+    };
   }
 }

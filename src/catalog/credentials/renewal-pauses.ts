@@ -1,4 +1,4 @@
-import type { Credential } from './credential.js';
+import { LRUCache } from 'lru-cache';
 
 const FIRST_PAUSE_MS = 2000;
 const MAX_PAUSE_MS = 60_000;
@@ -14,23 +14,22 @@ interface Pause {
  * its own pause, so that one tool's lasting 403 does not delay the renewal for another's 401.
  */
 export class RenewalPauses {
-  // Keyed by the cached credential, so an edit ends its pauses.
-  private readonly pauses = new WeakMap<Credential, Map<number, Pause>>();
+  private readonly pauses = new LRUCache<string, Pause>({ max: 10_000 });
 
-  isPaused(credential: Credential, status: number): boolean {
-    return performance.now() < (this.pauses.get(credential)?.get(status)?.until ?? 0);
+  /** The key names a sign-in as it is now, and a status. So an edit ends its pauses. */
+  isPaused(key: string): boolean {
+    return performance.now() < (this.pauses.get(key)?.until ?? 0);
   }
 
   /** Starts a pause twice as long as the last. Calls that were refused together count once. */
-  begin(credential: Credential, status: number): void {
-    if (this.isPaused(credential, status)) return;
-    const byStatus = this.pauses.get(credential) ?? new Map<number, Pause>();
-    const last = byStatus.get(status);
+  begin(key: string): void {
+    if (this.isPaused(key)) return;
+    const last = this.pauses.get(key);
     const lengthMs = last ? Math.min(last.lengthMs * 2, MAX_PAUSE_MS) : FIRST_PAUSE_MS;
-    this.pauses.set(credential, byStatus.set(status, { lengthMs, until: performance.now() + lengthMs }));
+    this.pauses.set(key, { lengthMs, until: performance.now() + lengthMs });
   }
 
-  end(credential: Credential, status: number): void {
-    this.pauses.get(credential)?.delete(status);
+  end(key: string): void {
+    this.pauses.delete(key);
   }
 }

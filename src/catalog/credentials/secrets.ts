@@ -3,14 +3,25 @@ import type { Changes } from '../../common/changes.js';
 import { isSameJson } from '../../common/json.js';
 import type { TlsSettings } from '../../platform/egress/client-tls.js';
 import { secrecyOf, secrecyOfBasic } from '../../templates/secret-names.js';
-import { type CredentialType, JWT_BEARER, type OAuthSignIn, SIGN_IN_FIELDS } from './credential.js';
+import {
+  type CredentialType,
+  GRANT_FIELDS,
+  JWT_BEARER,
+  type OAuthSignIn,
+  SIGN_IN_FIELDS,
+} from './credential.js';
 
 /** A field, or a member of one. */
 export type SecretPath = [field: string, member?: string];
 
 /** A stored sign-in, or a document of one. */
 export type SignInLike = { type: CredentialType } & Changes<
-  Omit<OAuthSignIn, 'type'> & { username: string; password: string; tls: Changes<TlsSettings> }
+  Omit<OAuthSignIn, 'type'> & {
+    username: string;
+    password: string;
+    perUser: boolean;
+    tls: Changes<TlsSettings>;
+  }
 >;
 
 export const nameOfPath = (path: SecretPath): string => path.join('.');
@@ -56,8 +67,12 @@ export function findSecretParameters(parameters: SignInLike['tokenParameters']):
 /** The secrets without which it cannot sign in. */
 export function findNeededSecrets(signIn: SignInLike): SecretPath[] {
   const main = signsAssertion(signIn) ? 'privateKey' : SIGN_IN_FIELDS[signIn.type].secrets[0];
-  const paths: SecretPath[] = main ? [[main]] : [];
+  const paths: SecretPath[] = main && !isUsersOwn(signIn, main) ? [[main]] : [];
   return signIn.tls?.certificate ? [...paths, ['tls', 'privateKey']] : paths;
+}
+
+export function isUsersOwn({ type, perUser }: SignInLike, field: string): boolean {
+  return perUser === true && GRANT_FIELDS[type].includes(field);
 }
 
 function signsAssertion({ type, privateKey, grantType, tokenParameters }: SignInLike): boolean {
@@ -71,8 +86,15 @@ function signsAssertion({ type, privateKey, grantType, tokenParameters }: SignIn
  * as the server, and an assertion's claims say where it is good and in whose name.
  */
 export function findRedirectingField(wanted: SignInLike, current: SignInLike): string | undefined {
-  const read = ({ tokenUrl, tls, claims }: SignInLike): Record<string, unknown> => ({
+  const read = ({
     tokenUrl,
+    authorizationUrl,
+    revocationUrl,
+    returnUrl,
+    tls,
+    claims,
+  }: SignInLike): Record<string, unknown> => ({
+    ...{ tokenUrl, authorizationUrl, revocationUrl, returnUrl },
     'tls.ca': tls?.ca,
     claims: claims ?? {},
   });

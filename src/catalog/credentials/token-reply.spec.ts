@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { findGrant, parseTokenReply, reasonsOf } from './token-reply.js';
+import { findTokens, parseTokenReply, reasonsOf } from './token-reply.js';
 
 const NOW = Date.parse('2030-01-01T00:00:00Z');
 const IN_AN_HOUR = NOW / 1000 + 3600;
@@ -27,7 +27,11 @@ it.each<[string, string, number | undefined, string?]>([
   ['an identity token alone', '{"id_token":"t"}', undefined],
   ['a token with its scheme', '{"access_token":"Bearer t\\n"}', undefined],
 ])('reads %s', (_, text, expiresInSeconds, refreshToken = undefined) => {
-  expect(findGrant(parseTokenReply(text), NOW)).toEqual({ accessToken: 't', expiresInSeconds, refreshToken });
+  expect(findTokens(parseTokenReply(text), NOW)).toEqual({
+    accessToken: 't',
+    expiresInSeconds,
+    refreshToken,
+  });
 });
 
 it.each<[string, string[]]>([
@@ -39,5 +43,5 @@ it.each<[string, string[]]>([
   ['<html>access_token=t</html>', []],
 ])('finds no token in %s', (text, reasons) => {
   const body = parseTokenReply(text);
-  expect([findGrant(body), reasonsOf(body)]).toEqual([undefined, reasons]);
+  expect([findTokens(body), reasonsOf(body)]).toEqual([undefined, reasons]);
 });

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, toText, tryParseJson } from '../../common/json.js';
 
-export interface Grant {
+export interface Tokens {
   accessToken: string;
   refreshToken?: string;
   expiresInSeconds?: number;
@@ -23,7 +23,7 @@ export function parseTokenReply(text: string): JsonObject {
   return /^\w+=/.test(text) ? Object.fromEntries(new URLSearchParams(text.trim())) : {};
 }
 
-export function findGrant(body: JsonObject, now = Date.now()): Grant | undefined {
+export function findTokens(body: JsonObject, now = Date.now()): Tokens | undefined {
   const holders = [body, ...ENVELOPES.map((name) => body[name])].filter(isJsonObject);
   // A refusal may come with status 200, and its `token` is then the one that was refused.
   const names = body.error || body.ok === false ? ['access_token'] : TOKEN_NAMES;
@@ -59,4 +59,9 @@ function toLifetime(value: Json | undefined, now: number): number | undefined {
   const moment = number >= MIN_EPOCH_MS ? number : number * 1000;
   const seconds = number < MIN_EPOCH_SECONDS ? number : (moment - now) / 1000;
   return seconds > 0 ? Math.min(seconds, YEAR_SECONDS) : undefined;
+}
+
+/** How long to use an access token. It is renewed a little early, so that it does not lapse on the way. */
+export function goodForMsOf({ expiresInSeconds: seconds }: Tokens): number | null {
+  return seconds === undefined ? null : (seconds - Math.min(30, seconds / 10)) * 1000;
 }

@@ -13,13 +13,14 @@ import { isCalledByModel, type Trigger } from './trigger.js';
 /** What a connection or a skill attaches to an agent. */
 export type Target = Tool | BuiltInName;
 
-/** How an argument is set without the model: by hand, or from a session variable. */
-export type Binding = { value: Json; secret?: true } | { variable: string };
+/** How an argument is set without the model: by hand, from a session variable, or to the user's id. */
+export type Binding = { value: Json; secret?: true } | { variable: string } | { user: 'id' };
 export type Bindings = Record<string, Binding>;
 
 export interface BindingInput {
   value?: Json;
   variable?: string | null;
+  user?: 'id' | null;
   hasValue?: boolean | null;
   /** Keeps a value secret whatever its argument is. */
   secret?: boolean | null;
@@ -42,15 +43,17 @@ export function mergeBindings(
   target: Target,
   path: Issue['path'],
 ): Bindings {
-  const merge = (name: string, { value, variable, secret }: BindingInput): Binding => {
+  const merge = (name: string, { value, variable, user, secret }: BindingInput): Binding => {
     const kept = Object.hasOwn(stored, name) ? stored[name] : undefined;
-    if (variable && (value ?? null) === null) return { variable };
-    if (!variable && value !== undefined)
+    const hasValue = (value ?? null) !== null;
+    if (user && !variable && !hasValue) return { user };
+    if (variable && !user && !hasValue) return { variable };
+    if (!variable && !user && value !== undefined)
       return secret || isAwaitedSecret(kept) ? { value, secret: true } : { value };
-    if (!variable && kept && 'value' in kept) return kept;
+    if (!variable && !user && kept && 'value' in kept) return kept;
     throw InvalidError.at(
       [...path, name],
-      `Parameter "${name}" of ${callNameOf(target)} needs either a value or a variable`,
+      `Parameter "${name}" of ${callNameOf(target)} needs either a value, a variable or user`,
     );
   };
   const merged = Object.entries(given).map(([name, input]) => [name, merge(name, input)] as const);

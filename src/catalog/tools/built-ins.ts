@@ -53,6 +53,12 @@ const DEFINITIONS = {
     arguments: [text('ticket', 'The ticket that the call returned.')],
     connectable: false,
   },
+  confirm_sign_in: {
+    description:
+      "Finish the user's sign-in at another service, with the code that they were shown there. Use only a code that the user has typed.",
+    arguments: [text('code', 'The code, as the user typed it.')],
+    connectable: false,
+  },
   change_state: {
     description: 'Move the conversation to its next state by taking a transition.',
     arguments: [text('transition', 'The name of a transition that leaves the current state.')],

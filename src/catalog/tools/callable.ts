@@ -21,6 +21,7 @@ const SECRET_ARGUMENTS: Partial<Record<BuiltInName, string[]>> = {
   // They are another tool's, and may hold its secrets.
   call_tool: ['arguments'],
   check_run: ['ticket'],
+  confirm_sign_in: ['code'],
 };
 
 const builtIns = new Map(

@@ -10,11 +10,12 @@ export interface Mistake {
 }
 
 const HOW_TO_WRITE = "Write text as 'live', and other values as `100` or `true`";
+const LITERALS = ['true', 'false', 'null'];
 const STEPS = ['Subexpression', 'IndexExpression', 'Pipe'];
 const PROJECTIONS = ['Projection', 'ValueProjection', 'FilterProjection'];
 
-/** Finds the first reason why a JMESPath condition could not be applied to these arguments. */
-export function checkCondition(source: string, argumentNames: string[]): Mistake | undefined {
+/** Finds the first reason why a JMESPath condition could not be applied to these arguments, or without them to a reply. */
+export function checkCondition(source: string, argumentNames?: string[]): Mistake | undefined {
   const mistake = findLeniency(source) ?? findSyntaxError(source);
   if (mistake) return mistake;
   for (const [node, isAtRoot] of walk(compile(source), true)) {
@@ -22,9 +23,18 @@ export function checkCondition(source: string, argumentNames: string[]): Mistake
       return { at: blankQuoted(source).search(/\$\w/), problem: 'variables cannot be used here' };
     if (node.type === 'Function' && !isRegistered(node.name))
       return { at: indexOfName(source, node.name), problem: `there is no function ${node.name}` };
-    if (node.type === 'Field' && isAtRoot && !argumentNames.includes(node.name)) {
+    if (!argumentNames && node.type === 'Root')
+      return { at: blankQuoted(source).indexOf('$'), problem: 'leave out $, and start with the field' };
+    // A reply may have any field, so only one that was evidently meant as a value is a mistake.
+    if (!argumentNames && node.type === 'Comparator' && node.right.type === 'Field') {
+      const { name } = node.right;
+      const at = indexOfName(source, name);
+      if (source[at] === '"' || LITERALS.includes(name))
+        return { at, problem: `"${name}" would be read as a field. ${HOW_TO_WRITE}` };
+    }
+    if (argumentNames && node.type === 'Field' && isAtRoot && !argumentNames.includes(node.name)) {
       const at = indexOfName(source, node.name);
-      const isMeantAsValue = source[at] === '"' || ['true', 'false', 'null'].includes(node.name);
+      const isMeantAsValue = source[at] === '"' || LITERALS.includes(node.name);
       const hint = isMeantAsValue
         ? HOW_TO_WRITE
         : `There is ${quoteAll(argumentNames.slice(0, 20)) || 'none'}`;

@@ -3,7 +3,7 @@ import { codeOf } from '../../common/errors.js';
 import { type Json, toText } from '../../common/json.js';
 import { StandIns } from '../../common/stand-ins.js';
 import { withinMs } from '../../common/time-limit.js';
-import { compileFor } from './jmespath.js';
+import { compileFor, type Expression, type Interpreted } from './jmespath.js';
 
 // Those of the filter that is running. The library's functions are global and take no context.
 let standIns = new StandIns([]);
@@ -20,10 +20,35 @@ export function checkFilter(expression: string): void {
 
 /** Throws where the expression does not fit the value, or takes too long. */
 export function applyFilter(source: string, value: Json, maxMs: number): Json {
+  return evaluate(source, value, maxMs, (expression, input) =>
+    standIns.restore(TreeInterpreter.search(expression, input) ?? null),
+  );
+}
+
+/** Whether the expression is truthy. A side of `||` that does not fit the value, such as the `length` of a missing field, is false. */
+export function holds(source: string, value: Json, maxMs: number): boolean {
+  const test = (child: Expression, input: Interpreted): boolean => {
+    if (child.type === 'OrExpression') return test(child.left, input) || test(child.right, input);
+    try {
+      // JMESPath's own truthiness, in which an empty list is false and zero is true.
+      return TreeInterpreter.search({ type: 'NotExpression', child }, input) === false;
+    } catch {
+      return false;
+    }
+  };
+  return evaluate(source, value, maxMs, test);
+}
+
+function evaluate<T>(
+  source: string,
+  value: Json,
+  maxMs: number,
+  run: (expression: Expression, input: Interpreted) => T,
+): T {
   const { expression, input, standIns: lent } = compileFor(source, value);
   standIns = lent;
   try {
-    return withinMs(maxMs, () => standIns.restore(TreeInterpreter.search(expression, input) ?? null));
+    return withinMs(maxMs, () => run(expression, input));
   } catch (error) {
     throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new FilterTimeoutError() : error;
   }

@@ -7,7 +7,7 @@ import { ModuleEntity } from '../code-modules/module.entity.js';
 import { CredentialEntity } from '../credentials/credential.entity.js';
 import type { Approval } from './approval.js';
 import type { Once } from './once.js';
-import type { Definition, Imported, ToolSettings, ToolStatus, ToolType } from './tool.js';
+import type { Definition, Imported, Logging, ToolSettings, ToolStatus, ToolType } from './tool.js';
 
 @Entity('tools')
 @Index(['accountId', 'id'])
@@ -35,6 +35,7 @@ export class ToolEntity extends OwnedEntity implements ToolSettings {
   @Column('int') retries!: number;
   @Column('text', { nullable: true }) responseFilter!: string | null;
   @Column('int') maxResultChars!: number;
+  @Column('text') logging!: Logging;
   @Column('text', { nullable: true }) importSource!: string | null;
   @Column('text', { nullable: true }) imported!: Sealed<Imported> | null;
   @Column('timestamptz', { nullable: true }) deletedAt!: Date | null;

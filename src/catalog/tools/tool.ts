@@ -9,6 +9,8 @@ import type { Once, OnceInput } from './once.js';
 
 export const TOOL_STATUSES = ['ACTIVE', 'PAUSED', 'ARCHIVED'] as const;
 export type ToolStatus = (typeof TOOL_STATUSES)[number];
+export const LOGGINGS = ['FULL', 'METADATA'] as const;
+export type Logging = (typeof LOGGINGS)[number];
 
 /** What every kind of tool has, in columns of its own. */
 export interface ToolSettings {
@@ -28,6 +30,7 @@ export interface ToolSettings {
   retries: number;
   responseFilter: string | null;
   maxResultChars: number;
+  logging: Logging;
 }
 
 export const DEFAULT_SETTINGS: ToolSettings = {
@@ -46,6 +49,7 @@ export const DEFAULT_SETTINGS: ToolSettings = {
   retries: 0,
   responseFilter: null,
   maxResultChars: 50_000,
+  logging: 'FULL',
 };
 
 /** What every kind's definition has. */

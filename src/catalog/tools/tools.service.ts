@@ -7,7 +7,6 @@ import { paced } from '../../common/pace.js';
 import type { Context } from '../../platform/auth/context.js';
 import { CatalogCache } from '../../platform/database/catalog-cache.js';
 import { CatalogTable } from '../../platform/database/catalog-table.js';
-import { isJsonSet } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
 import {
   CATALOG_PAGE,
@@ -100,10 +99,6 @@ export class ToolsService {
     const known = new Set((await this.table.findByIds(ctx, ids)).map(({ id }) => id));
     const index = ids.findIndex((id) => !known.has(id));
     if (index >= 0) throw InvalidError.reference(['usesToolIds', index], 'tool', ids[index] as number);
-  }
-
-  async findIdsWithApproval(ctx: Context): Promise<number[]> {
-    return (await this.table.find(ctx, { approval: isJsonSet() })).map(({ id }) => id);
   }
 
   async search(ctx: Context, query: string, limit: number): Promise<Tool[]> {

@@ -166,7 +166,7 @@ export class ApplyPlan {
       type === 'TOOL' ? { ...doc, name: doc.name ?? name } : doc,
       leaving,
     );
-    const target = { type, id, name, path, current, wanted };
+    const target = { type, id, name, path, current, wanted, mayDropGrants: this.options.force === true };
     return type === 'AGENT' && renamedStates
       ? {
           ...target,

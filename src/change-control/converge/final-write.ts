@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Connection } from '../../catalog/connections/connection.js';
 import { ConnectionsService } from '../../catalog/connections/connections.service.js';
+import { CredentialsService, describeGrants } from '../../catalog/credentials/credentials.service.js';
 import { groupBy } from '../../common/lists.js';
 import { RemovalService } from '../../editing/removal.service.js';
 import { ApiKeysService } from '../../platform/auth/api-keys.service.js';
@@ -40,6 +41,7 @@ export class FinalWrite {
     private readonly removal: RemovalService,
     private readonly webhooks: WebhooksService,
     private readonly keys: ApiKeysService,
+    private readonly credentials: CredentialsService,
   ) {}
 
   async run(tx: Context, { targets, writes, builds, tools, problems }: Prepared): Promise<IssuedSecret[]> {
@@ -82,6 +84,11 @@ export class FinalWrite {
     for (const agent of leaving.get('AGENT') ?? []) {
       const held = agent.refuseLoss && (await this.catalogue.findIrreplaceable(tx, agent.id));
       if (held && agent.refuseLoss) problems.add(agent, [agent.refuseLoss(held)]);
+    }
+    for (const credential of leaving.get('CREDENTIAL') ?? []) {
+      const grants = await this.credentials.countGrants(tx, credential.id as number);
+      if (grants > 0 && credential.refuseLoss)
+        problems.add(credential, [credential.refuseLoss(describeGrants(grants))]);
     }
     if (problems.isEmpty) await this.remove(tx, leaving, problems);
     return issued.flat();

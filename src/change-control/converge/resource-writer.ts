@@ -52,7 +52,11 @@ export class ResourceWriter {
     const given = [refreshToken, refreshToken && this.credentials.digestOf(refreshToken)];
     const isKept =
       current && given.includes(current.refreshToken ?? null) && !goesSomewhereNew(write.doc, current);
-    const input = { ...toWholeSignIn(doc), refreshToken: isKept ? undefined : refreshToken };
+    const input = {
+      ...toWholeSignIn(doc),
+      refreshToken: isKept ? undefined : refreshToken,
+      force: write.mayDropGrants,
+    };
     await this.credentials.save(tx, current && (write.id as number), input, slotOf(write));
   }
 

@@ -14,8 +14,10 @@ export interface Target<T extends ResourceType = ResourceType, D extends Doc = D
   current?: Stored<T>;
   /** With `WITHHELD` where a stored secret should be kept. Null deletes it. */
   wanted: D | null;
-  /** For an agent to delete: the reason to refuse, given that it has keys or sessions. Without this, those go with it. */
+  /** For an agent or a credential to delete: the reason to refuse, given that it has keys, sessions or grants. Without this, those go with it. */
   refuseLoss?: (held: string) => Issue;
+  /** For a credential: whether a change to where it goes may delete its users' grants. */
+  mayDropGrants?: boolean;
   /** The revision at which a deleted resource returns. */
   firstRevision?: number;
   /** For a secret's place in `wanted`, the place at which it is stored now, where those differ. */

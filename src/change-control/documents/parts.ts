@@ -1,6 +1,7 @@
 import { type Approval, type ApprovalInput, DEFAULT_APPROVAL } from '../../catalog/tools/approval.js';
 import { type BindingInput, type Bindings, isSecretBinding } from '../../catalog/tools/attachment.js';
 import type { Trigger, TriggerInput } from '../../catalog/tools/trigger.js';
+import { mapValues } from '../../common/lists.js';
 import type { Renamable } from '../../common/renames.js';
 import { looksSecret, type StoredVariable, type VariableInput } from '../../platform/secrets/variables.js';
 import type { Source } from '../../templates/definition.js';
@@ -88,7 +89,7 @@ export function expectBindings<T extends { parameters?: BindingsDoc | null }>(us
   if (!user.parameters) return user;
   const stored = new Map(Object.entries(current?.parameters ?? {}));
   const parameters = mapValues(user.parameters, (binding, name): BindingInput => {
-    if (binding.variable) return binding;
+    if (binding.variable ?? binding.user) return binding;
     const value = binding.value === undefined && binding.secret ? WITHHELD : binding.value;
     return value === WITHHELD || (binding.secret ?? stored.get(name)?.secret)
       ? { value, secret: true }
@@ -103,11 +104,4 @@ export function toTriggerDoc(trigger: Trigger): TriggerInput {
 
 export function toApprovalDoc(approval: Approval | null): ApprovalInput | null {
   return approval && omitDefaults(approval, DEFAULT_APPROVAL);
-}
-
-export function mapValues<From, To>(
-  record: Record<string, From>,
-  map: (value: From, name: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value, name)]));
 }

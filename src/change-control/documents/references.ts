@@ -59,8 +59,12 @@ export function findReferences(type: ResourceType, doc: Doc): { type: ResourceTy
 export function toFileIssue(type: ResourceType, issue: Issue): Issue {
   return (REFERENCES[type] ?? []).reduce(
     ({ path, message, code }, { idField, nameField }) => ({
-      path: path.map((step) => (step === idField ? nameField : step)),
-      message: message.replace(new RegExp(`(?<!["{])\\b${idField}\\b`, 'g'), nameField),
+      path: path.map((step) => (step === idField && code !== 'unknown_field' ? nameField : step)),
+      // A file that has the field with the id must be told of that very field.
+      message:
+        code === 'unknown_field'
+          ? message
+          : message.replace(new RegExp(`(?<!["{])\\b${idField}\\b`, 'g'), nameField),
       code,
     }),
     issue,

@@ -8,6 +8,7 @@ import {
 } from '../../catalog/tools/tool.js';
 import { applyChanges } from '../../common/changes.js';
 import { isJsonObject, type Json, stringifyJson, toText } from '../../common/json.js';
+import { mapValues } from '../../common/lists.js';
 import { unescapeAll } from '../../platform/secrets/find-secrets.js';
 import type { Variable } from '../../templates/definition.js';
 import { hideTyped } from '../../templates/secret-places.js';
@@ -17,7 +18,6 @@ import { DEFAULT_TYPE, kindOf } from '../../tool-kinds/registry.js';
 import { type Form, omitDefaults } from './document.js';
 import {
   expectVariables,
-  mapValues,
   toApprovalDoc,
   toVariableDoc,
   withholdVariable,

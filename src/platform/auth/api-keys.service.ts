@@ -96,6 +96,12 @@ export class ApiKeysService {
     };
   }
 
+  /** From the cache, for a caller who has no key. */
+  getAccount(id: number): Promise<Identity['account']> {
+    const load = (): Promise<Identity['account']> => this.loadAccount(id);
+    return this.cache.get({ account: { id } }, 'identity', load, load);
+  }
+
   private async loadAccount(id: number): Promise<Identity['account']> {
     const { name, namespace, isFirst, egressAllow } = await this.db
       .table({}, AccountEntity)
@@ -114,6 +120,6 @@ export class ApiKeysService {
   }
 }
 
-function hashOf(key: string): string {
+export function hashOf(key: string): string {
   return createHash('sha256').update(key).digest('base64url');
 }

@@ -13,6 +13,8 @@ export const PERMISSIONS = {
   readRuns: ['ADMIN', 'EDITOR', 'VIEWER', 'APPROVER', 'RUNNER'],
   decide: ['ADMIN', 'EDITOR', 'APPROVER', 'RUNNER'],
   sessions: ['ADMIN', 'EDITOR', 'RUNNER'],
+  /** The only one that a session's token has, and for that session alone. */
+  sessionTools: ['ADMIN', 'EDITOR', 'RUNNER'],
   agentMcp: ['ADMIN', 'EDITOR', 'RUNNER', 'CLIENT'],
   keys: ['ADMIN'],
   /** In the first account only. */
@@ -23,6 +25,14 @@ export type Permission = keyof typeof PERMISSIONS;
 export interface Identity {
   account: { id: number; name: string; namespace: string; isFirst: boolean; allowList: AllowList };
   key: { id: number; name: string; role: Role; agentId: string | null };
+  /** Where the caller holds a session's token. `key` is then the one that made it, narrowed to the session's agent. */
+  token?: { hash: string; sessionId: string; userRef: number | null };
+}
+
+/** Whom a reply is about, so that it is erased with them. */
+export interface Subject {
+  userRef?: number | null;
+  sessionId?: string | null;
 }
 
 /** Who is calling, and the transaction that the work is in. */
@@ -31,9 +41,12 @@ export interface Context extends Identity, Scope, Precondition {
   onHangUp?(listener: () => void): void;
   /** The claim that the request holds for its `Idempotency-Key`. */
   replyKey?: string;
+  /** A handler sets it, unless its path names the session. */
+  subject?: Subject;
 }
 
-export function may({ account, key }: Identity, permission: Permission): boolean {
+export function may({ account, key, token }: Identity, permission: Permission): boolean {
+  if (token) return permission === 'sessionTools';
   const roles: readonly Role[] = PERMISSIONS[permission];
   return roles.includes(key.role) && (permission !== 'operate' || account.isFirst);
 }

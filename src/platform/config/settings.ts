@@ -32,6 +32,8 @@ export class Settings {
   readonly port: number;
   /** Where people and clients reach the service, with no slash at its end. */
   readonly publicUrl?: string;
+  /** Set once the service listens, since the port may be the system's choice. */
+  listeningUrl = '';
   readonly database?: DatabaseAddress;
   readonly dataDir: string;
   readonly adminKey?: string;
@@ -85,6 +87,11 @@ export class Settings {
       );
     }
     if (problems.length > 0) throw new StartupError(problems.join('\n'));
+  }
+
+  /** The public URL, or else where the service listens. */
+  get address(): string {
+    return this.publicUrl ?? this.listeningUrl;
   }
 
   /** The path of the public URL, or empty text. */

@@ -16,8 +16,12 @@ export interface BackupHeader {
 const END = 'null';
 const BATCH_CHARS = 2_000_000;
 const FETCH_CHARS = 8_000_000;
-// Leases, turns and the list of changes serve running processes. What was queued may have run since the backup.
-const NOT_KEPT = ['leases', 'rate_turns', 'catalog_changes', 'run_queue'];
+const NOT_KEPT = [
+  // These serve running processes.
+  ...['leases', 'rate_turns', 'catalog_changes', 'erased_sessions'],
+  // Since the backup, what was queued may have run, a consent may have been used, and a token's session may have got its user.
+  ...['run_queue', 'consents', 'session_tokens'],
+];
 
 /** Every row, as of one moment, as lines of JSON, in whichever schema the database has. Secrets stay encrypted. */
 export async function* writeBackup(db: Database, schema: Schema): AsyncGenerator<string> {

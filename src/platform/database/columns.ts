@@ -5,7 +5,6 @@ import {
   LessThanOrEqual,
   MoreThanOrEqual,
   PrimaryGeneratedColumn,
-  Raw,
 } from 'typeorm';
 import { parseJson, stringifyJson } from '../../common/json.js';
 
@@ -23,9 +22,6 @@ export const JsonColumn = (): PropertyDecorator =>
       from: (text: string | undefined) => (text === undefined ? undefined : parseJson(text)),
     },
   });
-
-/** Finds the rows whose `JsonColumn` holds something other than null. */
-export const isJsonSet = <T>(): FindOperator<T> => Raw((column) => `${column} <> 'null'`) as FindOperator<T>;
 
 /** Counts a resource's edits, so that a write from an older read can be refused. */
 export const RevisionColumn = (): PropertyDecorator => Column('int', { default: 1 });

@@ -32,6 +32,8 @@ export interface ErrorDetails {
   delivery?: string;
   reason?: string;
   revision?: number;
+  grants?: number;
+  connectUrl?: string;
 }
 
 /** A failure that the caller is told about, under a stable code. */

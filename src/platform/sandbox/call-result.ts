@@ -1,7 +1,7 @@
 import { messageOf } from '../../common/errors.js';
 import { isDeeperThan, isJsonObject, type Json, type JsonObject } from '../../common/json.js';
 import { protocolError, SandboxError } from './sandbox-error.js';
-import { SESSION_DICTS } from './system-parameters.js';
+import { KEPT_DICTS } from './system-parameters.js';
 import type { CallError, CallOutcome, CallResult, CallSuccess } from './types.js';
 import type { Exchange } from './worker.js';
 
@@ -58,9 +58,9 @@ function readSuccess(reply: JsonObject, largeOutput?: Buffer): CallSuccess | und
 }
 
 function isChanged(value: unknown): value is CallSuccess['changed'] {
-  const isSessionDict = ([name, dict]: [string, Json]): boolean =>
-    SESSION_DICTS.some((known) => known === name) && isJsonObject(dict);
-  return isJsonObject(value) && Object.entries(value).every(isSessionDict);
+  const isKept = ([name, dict]: [string, Json]): boolean =>
+    KEPT_DICTS.some((known) => known === name) && isJsonObject(dict);
+  return isJsonObject(value) && Object.entries(value).every(isKept);
 }
 
 function isEvent(value: Json): value is { name: string; data: Json } {

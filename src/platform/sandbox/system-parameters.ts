@@ -1,13 +1,21 @@
 import type { Json, JsonObject } from '../../common/json.js';
 
 export const SESSION_DICTS = ['heap', 'durable_storage', 'continuous_heap', 'scratchpad'] as const;
-export type SessionDict = (typeof SESSION_DICTS)[number];
+/** The dicts whose changes are stored. */
+export const KEPT_DICTS = [...SESSION_DICTS, 'user_storage'] as const;
+export type KeptDict = (typeof KEPT_DICTS)[number];
 
 /** What the worker builds system parameters from. A value that is left out becomes an empty one. */
-export interface SystemValues extends Partial<Record<SessionDict, JsonObject>> {
+export interface SystemValues extends Partial<Record<KeptDict, JsonObject>> {
   /** True when the model called the tool. Otherwise the agent-only parameters are `None`. */
   called_by_agent?: boolean;
-  system_parameters?: { tenant_id: Json; agent_id: Json; session_id: Json; variables: JsonObject };
+  system_parameters?: {
+    tenant_id: Json;
+    agent_id: Json;
+    session_id: Json;
+    user_id: Json;
+    variables: JsonObject;
+  };
   conversation_memory?: { turns: Json[]; records: Json[] };
   chat_history?: Json[];
   flags_config?: { is_first_turn: boolean; flags: JsonObject };
@@ -29,6 +37,7 @@ const NEEDS = {
   heap: ['heap'],
   __global_heap: ['heap'],
   durable_storage: ['durable_storage'],
+  user_storage: ['user_storage'],
   __global_continuous_heap: ['continuous_heap'],
   system_parameters: ['system_parameters'],
   __sys_parameters: ['system_parameters'],

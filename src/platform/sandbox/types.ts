@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Json, JsonObject } from '../../common/json.js';
 import type { Limits } from './limits.js';
-import type { SessionDict, SystemValues } from './system-parameters.js';
+import type { KeptDict, SystemValues } from './system-parameters.js';
 
 export interface SandboxOptions {
   /** A command or a path. */
@@ -156,8 +156,8 @@ export interface Call {
   /** Loads these functions instead of calling one, in a worker that then ends. */
   check?: { targets: object[]; seconds: number };
   arguments: JsonObject;
-  /** The size of each argument that is a file, which the worker reads through `serve`. */
-  files?: Record<string, number>;
+  /** The arguments that are files, which the worker reads through `serve`. */
+  files?: Record<string, { id: string; size: number }>;
   serve?: Serve;
   /** It runs in the place of a function that waits for it, so it waits for no worker. */
   isNested?: boolean;
@@ -190,7 +190,7 @@ export interface CallSuccess {
   truncated: boolean;
   /** The size of each `bytes` value, which the output holds as base64. */
   bytesSizes?: number[];
-  changed: Partial<Record<SessionDict, JsonObject>>;
+  changed: Partial<Record<KeptDict, JsonObject>>;
   events: { name: string; data: Json }[];
   stack: Json[];
 }

@@ -3,11 +3,14 @@ import type { FileInfo } from '../../templates/body-files.js';
 import { base64Length } from './base64.js';
 
 // Shorter bytes, such as a digest, are of more use to a model as they are.
-const LONG_BASE64 = /"([A-Za-z\d+/]{1024,}={0,2})("?)/g;
+// It ends with a quote, or where the log has cut it. An open-ended count would overflow the stack on a large file.
+const LONG_BASE64 = /"([A-Za-z\d+/]{1024}[A-Za-z\d+/]*={0,2})("|… \[cut.{0,40}$)/g;
 
 /** The long base64 strings in a result, in order. */
 export function findEmbedded(output: Json | JsonText): string[] {
-  return [...toText(output).matchAll(LONG_BASE64)].flatMap(([, base64 = '', end]) => (end ? base64 : []));
+  return [...toText(output).matchAll(LONG_BASE64)].flatMap(([, base64 = '', end]) =>
+    end === '"' ? base64 : [],
+  );
 }
 
 /** A result's text with each file's handle in place of its base64. */
@@ -15,8 +18,7 @@ export function withHandles(text: string, files: FileInfo[]): string {
   let next = 0;
   return text.replace(LONG_BASE64, (whole, base64: string, end: string) => {
     const file = files[next];
-    // The log may hold only the start of the last one.
-    if (!file || (end && base64.length !== base64Length(file.size))) return whole;
+    if (!file || (end === '"' && base64.length !== base64Length(file.size))) return whole;
     next++;
     return `"${file.id}"`;
   });

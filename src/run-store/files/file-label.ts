@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { parse } from 'content-disposition';
 import type { FileInfo } from '../../templates/body-files.js';
 

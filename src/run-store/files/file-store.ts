@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Limiter } from '../../common/limiter.js';
-import type { Context } from '../../platform/auth/context.js';
+import type { Context, Subject } from '../../platform/auth/context.js';
 import { Database } from '../../platform/database/database.js';
 import { DomainError, NotFoundError } from '../../platform/errors/errors.js';
 import { Chores } from '../../platform/observe/chores.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import type { FileInfo } from '../../templates/body-files.js';
 import type { LogFilter } from '../logs.service.js';
+import type { Origin } from '../run-request.js';
 import { type FileLabel, labelFile } from './file-label.js';
 import { FileEntity } from './file.entity.js';
 
@@ -15,12 +16,13 @@ export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
 export interface StoredFile extends FileInfo {
   sessionId: string | null;
+  userRef: number | null;
   apiKeyId: number;
   expiresAt: Date;
 }
 
 type Row = Omit<FileEntity, 'accountId' | 'size'> & { size: number };
-type Described = Partial<FileLabel> & { sessionId?: string };
+type Described = Partial<FileLabel> & Subject;
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 // A multiple of three, so that each chunk's base64 can follow the last one's.
@@ -28,7 +30,8 @@ export const CHUNK_BYTES = 3 * 2 ** 17;
 // As much as telling a file's type takes.
 const START_BYTES = 16_384;
 
-const ROW = 'id, session_id AS "sessionId", api_key_id AS "apiKeyId", label, size, expires_at AS "expiresAt"';
+const ROW =
+  'id, session_id AS "sessionId", user_ref AS "userRef", api_key_id AS "apiKeyId", label, size, expires_at AS "expiresAt"';
 const IS_AWAITED = `EXISTS (
   SELECT FROM file_uses JOIN runs ON runs.account_id = files.account_id AND runs.id = run_id
   WHERE file_id = files.id AND status IN ('AWAITING_APPROVAL', 'RUNNING')
@@ -37,12 +40,19 @@ const IS_AWAITED = `EXISTS (
 const IS_OLD = `expires_at < now() - interval '10 minutes' AND NOT ${IS_AWAITED}`;
 const BEGIN = `INSERT INTO files (id, account_id, api_key_id, label, expires_at) VALUES ($1, $2, $3, '', now())`;
 const FINISH = `
-  UPDATE files SET session_id = $2, label = $3, size = $4, expires_at = now() + interval '1 day' WHERE id = $1 RETURNING ${ROW}`;
+  UPDATE files SET session_id = $2, label = $3, size = $4, user_ref = $5, expires_at = now() + interval '1 day' WHERE id = $1 RETURNING ${ROW}`;
 
 export class FileTooLargeError extends DomainError {
   constructor() {
     super('payload_too_large', 'A file is limited to 10 MiB');
   }
+}
+
+/** Whose a run's files are: its session's, or else its user's. With neither they are its key's. */
+export function holderOf({ sessionId, user, isSample }: Origin): Required<Subject> {
+  return sessionId && !isSample
+    ? { sessionId, userRef: null }
+    : { sessionId: null, userRef: user?.ref || null };
 }
 
 export function toFileInfo({ id, name, contentType, size }: FileInfo): FileInfo {
@@ -69,9 +79,11 @@ export class FileStore {
     await this.db.query({}, BEGIN, [id, ctx.account.id, ctx.key.id]);
     try {
       const { size, start } = await this.addChunks(id, bytes);
-      const { sessionId, ...given } = await describe();
+      const { sessionId, userRef, ...given } = await describe();
       const label = this.cipher.seal(await labelFile(given, start));
-      return this.open((await this.db.query<Row>({}, FINISH, [id, sessionId, label, size]))[0] as Row);
+      return this.open(
+        (await this.db.query<Row>({}, FINISH, [id, sessionId, label, size, userRef]))[0] as Row,
+      );
     } catch (error) {
       // If this fails too, the row has expired already, and the chore removes it.
       await this.db.query({}, 'DELETE FROM files WHERE id = $1', [id]).catch(() => undefined);

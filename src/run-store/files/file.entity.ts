@@ -5,13 +5,15 @@ import type { FileLabel } from './file-label.js';
 @Entity('files')
 @Index(['sessionId'], { where: 'session_id IS NOT NULL' })
 @Index(['expiresAt'])
+@Index(['userRef'], { where: 'user_ref IS NOT NULL' })
 export class FileEntity {
   @PrimaryColumn({ type: 'text', collation: 'C' }) id!: string;
   @Column('int') @ForeignKey('accounts') accountId!: number;
   @Column({ type: 'text', collation: 'C', nullable: true })
   @ForeignKey('sessions', { onDelete: 'CASCADE' })
   sessionId!: string | null;
-  /** Its owner, where it has no session. */
+  @Column('int', { nullable: true }) @ForeignKey('users', { onDelete: 'CASCADE' }) userRef!: number | null;
+  /** Its owner, where it has neither a session nor a user. */
   @Column('int') apiKeyId!: number;
   @Column('text') label!: Sealed<FileLabel>;
   /** Null until all of its chunks are stored. */

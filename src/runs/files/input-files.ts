@@ -7,7 +7,7 @@ import { mediaTypeOf } from '../../platform/egress/decode-reply.js';
 import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress } from '../../platform/egress/egress.js';
 import { labelFile, nameOfDownload } from '../../run-store/files/file-label.js';
-import { FileStore, toFileInfo } from '../../run-store/files/file-store.js';
+import { FileStore, holderOf, toFileInfo } from '../../run-store/files/file-store.js';
 import type { RunRequest } from '../../run-store/run-request.js';
 import { FILE_ID, type FileInfo } from '../../templates/body-files.js';
 import type { Call, Limits } from '../../tool-kinds/executor.js';
@@ -24,32 +24,33 @@ export class InputFiles {
   /** Without `limits` it is a preview, which fetches nothing. Throws a `RunFailure` for a file that cannot be had. */
   async resolve(call: Call, limits?: Limits): Promise<Map<string, FileInfo>> {
     const files = new Map<string, FileInfo>();
+    // A run that has waited sends what was fetched for its approver, and no URL is fetched twice.
+    const fetched = new Map(Object.entries(call.request.fetched ?? {}));
     for (const { name, dataType } of call.request.tool.definition.arguments) {
       const given = call.arguments.get(name);
       if (dataType !== 'FILE' || typeof given !== 'string') continue;
-      // A run that has waited sends what was fetched for its approver.
-      const { fetched = {} } = call.request;
-      const id = Object.hasOwn(fetched, given) ? (fetched[given] as string) : given;
-      files.set(
-        name,
-        await (FILE_ID.test(id) ? this.find(call, name, id) : this.fetch(call, name, given, limits)),
-      );
+      const id = fetched.get(given) ?? given;
+      const file = await (FILE_ID.test(id)
+        ? this.find(call, name, id)
+        : this.fetch(call, name, given, limits));
+      if (limits) fetched.set(given, file.id);
+      files.set(name, file);
     }
     return files;
   }
 
   private async find(call: Call, name: string, id: string): Promise<FileInfo> {
     const { ctx, request } = call;
-    const { sessionId = null, isSample } = request.origin;
+    const { sessionId, userRef } = holderOf(request.origin);
     const file = await this.store.find(ctx, id);
     const isOwn =
-      file?.sessionId === (isSample ? null : sessionId) &&
-      (file.sessionId !== null || file.apiKeyId === ctx.key.id);
+      file?.sessionId === sessionId &&
+      file.userRef === userRef &&
+      (sessionId !== null || userRef !== null || file.apiKeyId === ctx.key.id);
     if (file && isOwn) return toFileInfo(file);
-    const scope =
-      sessionId && !isSample
-        ? 'in the session that it was made for'
-        : 'with the key that made it, outside any session';
+    const scope = sessionId
+      ? 'in the session that it was made for'
+      : 'for the user, or else the key, that it was made for';
     throw refuse(
       call,
       name,
@@ -81,7 +82,7 @@ export class InputFiles {
     if (reply.truncated)
       throw new RunFailure('resource_limit', `"${name}" is larger than 10 MiB, which is a file's limit`);
     const file = await this.store.add(ctx, [reply.body], () => ({
-      sessionId: request.origin.sessionId,
+      ...holderOf(request.origin),
       name: masker.text(nameOfDownload(reply.headers, url) ?? ''),
       contentType: mediaTypeOf(reply),
     }));

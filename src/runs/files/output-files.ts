@@ -3,7 +3,7 @@ import { log } from '../../platform/observe/log.js';
 import { base64Length, decodeGradually } from '../../run-store/files/base64.js';
 import { findEmbedded } from '../../run-store/files/embedded-bytes.js';
 import { type FileLabel, nameOfDownload } from '../../run-store/files/file-label.js';
-import { FileStore, toFileInfo } from '../../run-store/files/file-store.js';
+import { FileStore, holderOf, toFileInfo } from '../../run-store/files/file-store.js';
 import type { RunDetail } from '../../run-store/run-detail.js';
 import type { FileInfo } from '../../templates/body-files.js';
 import type { Outcome } from '../../tool-kinds/executor.js';
@@ -42,7 +42,7 @@ export class OutputFiles {
       toFileInfo(
         await this.store.add(ctx, decodeGradually(base64), () => ({
           ...label,
-          sessionId: request.origin.sessionId,
+          ...holderOf(request.origin),
         })),
       );
     if (isBinary) {
@@ -53,7 +53,7 @@ export class OutputFiles {
     // Text that only looks like base64 is told from bytes by its length.
     const lengths = new Set(bytesSizes.map(base64Length));
     if (typeof output === 'string')
-      return output && lengths.has(output.length) && !output.includes('*') ? { file: await add(output) } : {};
+      return lengths.has(output.length) && !output.includes('*') ? { file: await add(output) } : {};
     const embeddedFiles: FileInfo[] = [];
     for (const base64 of findEmbedded(output)
       .filter(({ length }) => lengths.has(length))

@@ -1,7 +1,7 @@
-import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Batcher } from '../../common/batcher.js';
-import type { Context } from '../../platform/auth/context.js';
+import type { Context, Subject } from '../../platform/auth/context.js';
 import { Database } from '../../platform/database/database.js';
 import { isOutage } from '../../platform/database/failures.js';
 import { DomainError } from '../../platform/errors/errors.js';
@@ -9,8 +9,9 @@ import { Chores } from '../../platform/observe/chores.js';
 import { log } from '../../platform/observe/log.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { ClaimEntity } from '../../run-store/claim.entity.js';
-import { type Claim, REQUEST_SCOPE, storeReplies } from '../../run-store/claims.js';
+import { type Claim, ERASED_REPLY, REQUEST_SCOPE, storeReplies } from '../../run-store/claims.js';
 import { LogsService } from '../../run-store/logs.service.js';
+import { ownerOf } from '../../run-store/run-owner.js';
 import type { Run } from '../run.js';
 import { ONE_RUN, readRecipe, type Recipe, writeRecipe } from './recipe.js';
 import { pack, type PackedReply, type StoredReply, unpack } from './stored-reply.js';
@@ -20,7 +21,7 @@ export type FirstReply = Pick<StoredReply, 'status' | 'etag'> & { content: strin
 
 type KeyClaim = Claim<'taken'> & { requestHash: string; aliveSeconds: number };
 type Existing = Pick<ClaimEntity, 'requestHash' | 'reply'> & { isAlive: boolean | null };
-type Entry = [key: string, sealed: string];
+type Entry = Subject & { key: string; sealed: string };
 
 const LIFETIME_SECONDS = 24 * 3600;
 const ALIVE_SECONDS = 10;
@@ -35,7 +36,12 @@ const TAKE = {
     SELECT place::int, take_claims(json_build_array(claim)) AS refusal
     FROM json_array_elements($1) WITH ORDINALITY AS given (claim, place) ORDER BY claim ->> 'key' COLLATE "C", place`,
 };
-const STORE = { name: 'store_replies', text: storeReplies('SELECT * FROM unnest($1::text[], $2::text[])') };
+const STORE = {
+  name: 'store_replies',
+  text: storeReplies(`
+    SELECT key, reply, ${ownerOf('user_ref', 'session')}, session
+    FROM unnest($1::text[], $2::text[], $3::int[], $4::text[]) AS given (key, reply, user_ref, session) OFFSET 0`),
+};
 const RENEW = `
   UPDATE claims SET alive_until = now() + interval '${ALIVE_SECONDS} seconds' WHERE (scope, key) IN (
     SELECT scope, key FROM claims WHERE scope = '${REQUEST_SCOPE}' AND key = ANY ($1) FOR UPDATE SKIP LOCKED
@@ -57,8 +63,14 @@ export class IdempotencyService implements OnApplicationShutdown {
   });
   private readonly replies = new Batcher(
     (replies: Entry[]) =>
-      this.db.query({}, STORE, [replies.map(([key]) => key), replies.map(([, sealed]) => sealed)]),
-    { blamesItem: (error) => !isOutage(error), weigh: ([, sealed]) => sealed.length / BATCH_CHARS },
+      this.db.query(
+        {},
+        STORE,
+        (['key', 'sealed', 'userRef', 'sessionId'] as const).map((field) =>
+          replies.map((reply) => reply[field]),
+        ),
+      ),
+    { blamesItem: (error) => !isOutage(error), weigh: ({ sealed }) => sealed.length / BATCH_CHARS },
   );
 
   constructor(
@@ -75,7 +87,7 @@ export class IdempotencyService implements OnApplicationShutdown {
 
   /** Gives the first request its claim's key, which it must settle, and each later one the first's reply. */
   async claim(ctx: Context, path: string, given: string, body: string): Promise<string | FirstReply> {
-    const key = this.cipher.digest(JSON.stringify([ctx.key.id, path, given]));
+    const key = this.cipher.digest(JSON.stringify([ctx.token?.hash ?? ctx.key.id, path, given]));
     const requestHash = this.cipher.digest(body);
     const claim: KeyClaim = {
       scope: REQUEST_SCOPE,
@@ -97,7 +109,7 @@ export class IdempotencyService implements OnApplicationShutdown {
   }
 
   /** Settles a claim with its reply, unless that was committed with its run. */
-  async store(key: string, { content, ...head }: FirstReply): Promise<void> {
+  async store(key: string, { content, ...head }: FirstReply, subject?: Subject): Promise<void> {
     if (!this.held.has(key)) return;
     try {
       const reply =
@@ -105,7 +117,7 @@ export class IdempotencyService implements OnApplicationShutdown {
           ? { ...head, body: content }
           : { ...head, body: writeRecipe(content), isRecipe: true };
       const sealed = this.cipher.seal(await pack(reply));
-      await this.settle(key, () => this.replies.add([key, sealed]), sealed.length);
+      await this.settle(key, () => this.replies.add({ ...subject, key, sealed }), sealed.length);
     } catch (err) {
       this.giveUp(key, err);
     }
@@ -172,6 +184,12 @@ export class IdempotencyService implements OnApplicationShutdown {
       throw new DomainError(
         'idempotency_mismatch',
         'This Idempotency-Key was already used with another body',
+      );
+    if (existing.reply === ERASED_REPLY)
+      throw new DomainError(
+        'conflict',
+        'The reply to this Idempotency-Key was erased with its user. The request is not run again',
+        { reason: 'erased' },
       );
     if (existing.reply) {
       const { body, isRecipe, ...head } = await unpack(this.cipher.open<PackedReply>(existing.reply));

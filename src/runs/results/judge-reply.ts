@@ -1,4 +1,4 @@
-import { applyFilter, FilterTimeoutError } from '../../catalog/tools/response-filter.js';
+import { holds } from '../../catalog/tools/response-filter.js';
 import { isJsonObject, type Json, type JsonObject, toText } from '../../common/json.js';
 import { cutText } from '../../common/text.js';
 import { Masker } from '../../platform/secrets/masker.js';
@@ -51,15 +51,4 @@ function describeError(error: Json): string {
   return Array.isArray(error.path)
     ? `${error.message} (at ${error.path.map(toText).join('.')})`
     : error.message;
-}
-
-/** A condition that does not fit a reply, such as the `length` of a field that it lacks, has not found an error in it. */
-function holds(condition: string, reply: Json, maxMs: number): boolean {
-  try {
-    // JMESPath's own truthiness, in which an empty list is false and zero is true.
-    return applyFilter(`!(${condition})`, reply, maxMs) === false;
-  } catch (error) {
-    if (error instanceof FilterTimeoutError) throw error;
-    return false;
-  }
 }

@@ -47,6 +47,9 @@ export function readResult(raw: RawResult, masker: Masker, reading: Reading, max
     return typeof parse() === 'string' ? NOT_JSON : readFiltered(parse(), filter, masker, maxMs);
   };
   const result = read();
+  // An error of another shape than the filter expects would otherwise be left with no cause.
+  if (hasFailed && typeof result !== 'string' && result.output === null)
+    return { ...readWhole(raw, masker), ...verdict };
   return { ...(typeof result === 'string' ? withhold(result, hasFailed) : result), ...verdict };
 }
 

@@ -11,6 +11,7 @@ import { currentTime } from './current-time.js';
 import { ImageReader } from './image-reader.js';
 import { Navigation } from './navigation.js';
 import { RunChecker } from './run-checker.js';
+import { SignInConfirmer } from './sign-in-confirmer.js';
 
 type Perform = (
   conversation: Conversation,
@@ -28,6 +29,7 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
     navigation: Navigation,
     images: ImageReader,
     runs: RunChecker,
+    signIns: SignInConfirmer,
   ) {
     this.performers = {
       open_skill: async (conversation, values) =>
@@ -44,6 +46,8 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
       },
       check_run: async (conversation, values) =>
         giving(await runs.check(conversation, textOf(values, 'ticket'))),
+      confirm_sign_in: async (conversation, values) =>
+        giving(await signIns.confirm(conversation, textOf(values, 'code'))),
       change_state: async (conversation, values) => {
         const { session, setOff } = await navigation.changeState(conversation, textOf(values, 'transition'));
         return { ...giving({ state: session.state }), setOff };
@@ -55,7 +59,7 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
   }
 
   prepare({ request }: Call<BuiltInDefinition>): Plan {
-    return { hasSideEffects: request.tool.name === 'change_state' };
+    return { hasSideEffects: ['change_state', 'confirm_sign_in'].includes(request.tool.name) };
   }
 
   identify({ request }: Call<BuiltInDefinition>): unknown {
@@ -74,14 +78,14 @@ export class BuiltInExecutor implements Executor<BuiltInDefinition> {
       isUnderWay = plan.hasSideEffects;
       return await this.performers[request.tool.name as BuiltInName](conversation, values, limits);
     } catch (error) {
-      // `change_state` throws the outage itself only if its commit got no reply, and so may have been carried out.
+      // One that writes throws the outage itself only if its commit got no reply, and so may have been carried out.
       const isInDoubt = isUnderWay && isOutage(error) && !(error instanceof RolledBackError);
       return { delivery: isInDoubt ? 'UNKNOWN' : 'NOT_SENT', error };
     }
   }
 }
 
-export const BUILT_IN_PROVIDERS = [BuiltInExecutor, Navigation, ImageReader, RunChecker];
+export const BUILT_IN_PROVIDERS = [BuiltInExecutor, Navigation, ImageReader, RunChecker, SignInConfirmer];
 
 function giving(value: Json): Outcome {
   return { delivery: 'NOT_SENT', result: { value } };

@@ -15,7 +15,7 @@ const MEANINGS: Partial<Record<RunStatus, string>> = {
   SUCCESS: 'It was approved, and succeeded.',
 };
 
-/** `check_run`. A ticket holds in any session of its agent, since a client may reconnect while a call waits. */
+/** `check_run`. A ticket holds in any session of its agent and its user, since a client may reconnect while a call waits. */
 @Injectable()
 export class RunChecker {
   constructor(
@@ -23,10 +23,10 @@ export class RunChecker {
     private readonly logs: LogsService,
   ) {}
 
-  async check({ ctx, agent }: Conversation, ticket: string): Promise<JsonObject> {
+  async check({ ctx, agent, session }: Conversation, ticket: string): Promise<JsonObject> {
     const id = TICKET.test(ticket.trim()) && (await this.waiting.findByTicket(ctx, ticket.trim()));
     const run = id ? await this.logs.get(ctx, id) : undefined;
-    if (run?.agentId !== agent.id)
+    if (run?.agentId !== agent.id || (run.userId !== null && run.userId !== session?.user?.id))
       throw new RunFailure(
         'invalid_arguments',
         'No call has this ticket. Give it exactly as the call returned it',
@@ -41,6 +41,7 @@ export class RunChecker {
       message,
       output: file ?? (embeddedFiles ? withHandles(toText(output), embeddedFiles) : output),
       ...(embeddedFiles && { embeddedFiles }),
+      ...(run.removed && { note: 'Its result is not on record.' }),
       ...(headers && { headers }),
       ...(partialErrors && { partialErrors }),
     };

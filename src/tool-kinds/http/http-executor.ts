@@ -13,6 +13,7 @@ import { NotFoundError } from '../../platform/errors/errors.js';
 import { FileStore } from '../../run-store/files/file-store.js';
 import type { RenderedRequest } from '../../templates/compile-request.js';
 import { isRead } from '../../templates/definition.js';
+import type { OpenGrant } from '../../users/grants.service.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RateTurns } from '../rate-turns.js';
 import { RunFailure } from '../run-failure.js';
@@ -25,6 +26,7 @@ import { SignedCalls } from './signed-calls.js';
 interface HttpPlan extends Plan {
   outbound: OutboundRequest;
   credential?: Credential;
+  grant?: OpenGrant;
   isGraphql: boolean;
 }
 
@@ -39,11 +41,16 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
   ) {}
 
   async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
-    const { tool, credentials } = call.request;
+    const { tool, origin, credentials } = call.request;
     const { outbound, shown, isGraphql } = renderCall(call, this.files);
     const id = tool.credentialId;
-    const credential =
+    const stored =
       id === null ? undefined : await this.getCredential(call.ctx, credentials?.[id] ?? id, outbound);
+    const grant =
+      stored?.signIn.perUser && !origin.isSample
+        ? await this.signedCalls.requireGrant(call, stored)
+        : undefined;
+    const credential = stored && grant ? { ...stored, signIn: grant.signIn } : stored;
     if (credential) call.masker.add(secretsOf(credential.signIn));
     const hasSideEffects = !isRead(outbound.method);
     return {
@@ -51,6 +58,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
       shown: showRequest(shown, credential),
       outbound,
       credential,
+      grant,
       isGraphql,
     };
   }
@@ -62,14 +70,14 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
 
   async perform(
     call: Call<HttpDefinition>,
-    { outbound, credential, isGraphql }: HttpPlan,
+    { outbound, credential, grant, isGraphql }: HttpPlan,
     limits: Limits,
   ): Promise<Outcome> {
     const turns = RateTurns.of(this.rateLimits, call.request.tool, limits, credential);
     const sender = new Sender(this.egress, call, limits, turns);
     try {
       const reply = await (credential
-        ? this.signedCalls.send({ call, credential, request: outbound, sender, limits })
+        ? this.signedCalls.send({ call, credential, grant, request: outbound, sender, limits })
         : sender.send(outbound));
       const problem = findProblem(outbound, reply);
       const { errorWhen, errorFilter, exposeHeaders } = call.request.tool.definition;

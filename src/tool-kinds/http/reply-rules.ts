@@ -1,3 +1,4 @@
+import { checkCondition } from '../../catalog/tools/check-condition.js';
 import { checkExpression } from '../../catalog/tools/settings.js';
 import { applyChanges, type Changes } from '../../common/changes.js';
 import type { Issue } from '../../common/issue.js';
@@ -30,8 +31,11 @@ export function mergeReplyRules(current: ReplyRules | undefined, input: Changes<
 }
 
 export function checkReplyRules({ errorWhen, errorFilter, exposeHeaders = [] }: ReplyRules): Issue[] {
+  const mistake = errorWhen && checkCondition(errorWhen);
+  const message =
+    mistake && `errorWhen is not valid JMESPath at position ${mistake.at + 1}: ${mistake.problem}`;
   return [
-    ...checkExpression('errorWhen', errorWhen),
+    ...(message ? [{ path: ['errorWhen'], message, code: 'invalid_value' }] : []),
     ...checkExpression('errorFilter', errorFilter),
     ...exposeHeaders.flatMap((name, index) => {
       const isSecret = /^set-cookie$/i.test(name) || isSecretPlace(name);

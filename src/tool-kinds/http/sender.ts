@@ -4,7 +4,7 @@ import { EgressBlockedError } from '../../platform/egress/dial.js';
 import { Egress, type Signing } from '../../platform/egress/egress.js';
 import type { Delivery, OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import type { Call, Limits } from '../executor.js';
-import { RateTurns } from '../rate-turns.js';
+import { isNoTurn, RateTurns } from '../rate-turns.js';
 import { toEgressFailure } from '../run-failure.js';
 import { noteSent } from './note-sent.js';
 
@@ -32,9 +32,9 @@ export class Sender {
   /** Sends until there is a reply worth keeping. Throws a `RunFailure` if there is none. */
   async send(request: OutboundRequest, signing?: Signing): Promise<Reply> {
     const { signal, allowance } = this.limits;
+    let endTurn = this.turns && (await this.turns.take(ARRIVES_WITHIN_MS));
     for (let retry = 0; ; retry++) {
       const before = this.delivery;
-      const endTurn = this.turns && (await this.turns.take(ARRIVES_WITHIN_MS));
       const result = await this.sendOnce(request, signing);
       endTurn?.();
       this.wasDeclined &&= 'error' in result ? this.delivery === 'NOT_SENT' : isDeclined(result);
@@ -42,16 +42,29 @@ export class Sender {
         retry < this.call.request.tool.retries && !signal.aborted && this.isWorthRetrying(request, result);
       const delayMs = mayRetry ? delayOf(result, retry) : Infinity;
       // A wait that would outlast the run's time is not begun.
-      if (this.limits.ageMs + delayMs >= this.call.request.tool.timeoutMs)
-        return 'error' in result ? this.fail(result.error) : result;
+      if (this.limits.ageMs + delayMs >= this.call.request.tool.timeoutMs) return this.settleFor(result);
 
+      const after = this.delivery;
       // A 429 turned the request away, so it leaves nothing in doubt.
       if ('status' in result && result.status === 429) this.delivery = before;
-      // This reply is thrown away, so its memory is not held through the wait.
-      if ('body' in result) result.body = Buffer.alloc(0);
-      allowance.release();
+      // This reply is thrown away, so its memory is not held through the wait. Under a rate limit it may yet be the last.
+      if (!this.turns) {
+        if ('body' in result) result.body = Buffer.alloc(0);
+        allowance.release();
+      }
       await sleep(delayMs, undefined, { signal: signal.native });
+      try {
+        endTurn = this.turns && (await this.turns.take(ARRIVES_WITHIN_MS));
+      } catch (error) {
+        if (!isNoTurn(error)) throw error;
+        this.delivery = after;
+        return this.settleFor(result);
+      }
     }
+  }
+
+  private settleFor(result: Reply | { error: unknown }): Reply {
+    return 'error' in result ? this.fail(result.error) : result;
   }
 
   private sendOnce(request: OutboundRequest, signing?: Signing): Promise<Reply | { error: unknown }> {

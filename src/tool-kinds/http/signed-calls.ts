@@ -1,22 +1,27 @@
 import { Injectable } from '@nestjs/common';
 import { tlsOf } from '../../catalog/credentials/credential-tls.js';
-import type { AwsSignIn, Credential } from '../../catalog/credentials/credential.js';
+import { type AwsSignIn, type Credential, takesConsent } from '../../catalog/credentials/credential.js';
 import { OAuthTokensService, type Token } from '../../catalog/credentials/oauth-tokens.service.js';
 import { RenewalPauses } from '../../catalog/credentials/renewal-pauses.js';
-import { TokenError } from '../../catalog/credentials/request-token.js';
+import { SignInNeededError, TokenError } from '../../catalog/credentials/request-token.js';
 import { sign, signatureOf } from '../../catalog/credentials/signature.js';
 import { unlessAborted } from '../../common/abort.js';
 import { EgressBlockedError } from '../../platform/egress/dial.js';
 import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import { isRead } from '../../templates/definition.js';
+import { ConsentsService } from '../../users/consents.service.js';
+import { GrantsService, type OpenGrant } from '../../users/grants.service.js';
 import type { Call, Limits } from '../executor.js';
+import { isNoTurn } from '../rate-turns.js';
 import { RunFailure } from '../run-failure.js';
 import type { Sender } from './sender.js';
 
 /** One run's request, and what it is sent with. */
 interface Sending {
   call: Call;
+  /** With the user's grant in its sign-in, if it is per user. */
   credential: Credential;
+  grant?: OpenGrant;
   request: OutboundRequest;
   sender: Sender;
   limits: Limits;
@@ -27,35 +32,72 @@ interface Sending {
 export class SignedCalls {
   private readonly pauses = new RenewalPauses();
 
-  constructor(private readonly tokens: OAuthTokensService) {}
+  constructor(
+    private readonly tokens: OAuthTokensService,
+    private readonly grants: GrantsService,
+    private readonly consents: ConsentsService,
+  ) {}
+
+  /** Throws unless the call's user has a grant for a credential that is per user. Nothing ever stands in for it. */
+  async requireGrant(call: Call, credential: Credential): Promise<OpenGrant> {
+    const { user } = call.request.origin;
+    if (!user)
+      throw new RunFailure(
+        'consent_required',
+        `Credential "${credential.name}" is each user's own, and this call has no userId`,
+      );
+    return (
+      (await this.grants.open(call.ctx, user, credential)) ??
+      this.askConsent(call, credential, 'has not signed in to')
+    );
+  }
 
   send(sending: Sending): Promise<Reply> {
     return sending.credential.signIn.type === 'OAUTH2' ? this.sendWithToken(sending) : sendSigned(sending);
   }
 
   private async sendWithToken(sending: Sending): Promise<Reply> {
-    const { credential, request, sender } = sending;
+    const { credential, grant, request, sender } = sending;
     const token = await this.getToken(sending);
     const reply = await sendSigned(sending, token.value);
     const { status } = reply;
-    if (!mayHaveLapsed(token, request, reply) || this.pauses.isPaused(credential, status)) return reply;
+    const pause = `${credential.id} ${credential.revision} ${grant?.stamp} ${status}`;
+    if (!mayHaveLapsed(token, request, reply) || this.pauses.isPaused(pause)) return reply;
 
     if (!isRead(request.method) && !sender.wasDeclined) {
       // The write may have taken effect, before a redirect or in an earlier attempt. Only later calls get the new token.
-      this.pauses.begin(credential, status);
+      this.pauses.begin(pause);
       await this.getToken(sending, token).catch(() => undefined);
       return reply;
     }
-    const second = await sendSigned(sending, (await this.getToken(sending, token)).value);
-    if (second.status === status) this.pauses.begin(credential, status);
-    else this.pauses.end(credential, status);
+    const renewed = await this.getToken(sending, token);
+    const second = await sendSigned(sending, renewed.value).catch((error: Error) =>
+      isNoTurn(error) ? undefined : Promise.reject(error),
+    );
+    if (!second) return reply;
+    if (second.status === status) this.pauses.begin(pause);
+    else this.pauses.end(pause);
     return second;
   }
 
-  private getToken({ call, credential, limits }: Sending, rejected?: Token): Promise<Token> {
-    return unlessAborted(this.tokens.get(call.ctx, credential, rejected?.value), limits.signal).catch(
-      failSignIn,
+  private getToken({ call, credential, grant, limits }: Sending, rejected?: Token): Promise<Token> {
+    const getting = grant
+      ? grant.getToken(rejected?.value)
+      : this.tokens.get(call.ctx, credential, rejected?.value);
+    return unlessAborted(getting, limits.signal).catch((error: unknown) =>
+      grant && error instanceof SignInNeededError
+        ? this.askConsent(call, credential, 'must sign in again to')
+        : failSignIn(error),
     );
+  }
+
+  private async askConsent({ ctx, request }: Call, credential: Credential, problem: string): Promise<never> {
+    const link = takesConsent(credential.signIn)
+      ? await this.consents.createLink(ctx, credential, request.origin.user)
+      : undefined;
+    throw new RunFailure('consent_required', `The user ${problem} "${credential.name}"`, {
+      connectUrl: link?.connectUrl,
+    });
   }
 }
 
@@ -91,7 +133,7 @@ function mayHaveLapsed(token: Token, { origin }: OutboundRequest, reply: Reply):
   if (status < 400 || status >= 500 || (finalUrl && !finalUrl.startsWith(`${origin}/`))) return false;
   if (status === 401 || /\b(?:invalid|expired)_token\b/.test(headers['www-authenticate'] ?? '')) return true;
   // A 403 usually means a lack of rights. But where the provider named no lifetime, it may be the only sign of its end.
-  return status === 403 && token.goodUntil === Infinity;
+  return status === 403 && token.goodUntil === Infinity && token.isRenewable;
 }
 
 function failSignIn(error: unknown): never {

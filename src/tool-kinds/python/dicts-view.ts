@@ -1,10 +1,10 @@
-import { mapValues } from '../../change-control/documents/parts.js';
 import { isSameJson, type Json, type JsonObject } from '../../common/json.js';
-import { SESSION_DICTS, type SessionDict } from '../../platform/sandbox/system-parameters.js';
+import { mapValues } from '../../common/lists.js';
+import { KEPT_DICTS, type KeptDict } from '../../platform/sandbox/system-parameters.js';
 import type { CallSuccess } from '../../platform/sandbox/types.js';
 
 /** Changes to the keys of a session's dicts. A value stands in a list, and an empty list removes its key. */
-export type DictsPatch = Partial<Record<SessionDict, Record<string, [Json] | []>>>;
+export type DictsPatch = Partial<Record<KeptDict, Record<string, [Json] | []>>>;
 
 /**
  * A session's dicts as one running function was given them. A function that it calls works on a copy with the caller's
@@ -54,7 +54,7 @@ export class DictsView {
 
 export function applyPatch(memory: JsonObject, patch: DictsPatch): JsonObject {
   const patched = { ...memory };
-  for (const name of SESSION_DICTS.filter((each) => patch[each])) {
+  for (const name of KEPT_DICTS.filter((each) => patch[each])) {
     const entries = new Map(Object.entries((memory[name] ?? {}) as JsonObject));
     for (const [key, change] of Object.entries(patch[name] ?? {})) {
       if (Array.isArray(change) && change.length === 1) entries.set(key, change[0]);

@@ -1,4 +1,4 @@
-import { missingTool } from '../../catalog/tools/callable.js';
+import { type Callable, missingTool } from '../../catalog/tools/callable.js';
 import type { Tool } from '../../catalog/tools/tool.js';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
 import { Abort, type Signal } from '../../common/abort.js';
@@ -15,12 +15,15 @@ import {
 import { Limiter } from '../../common/limiter.js';
 import { cutText } from '../../common/text.js';
 import { Conversation } from '../../conversations/conversation.js';
+import { aliasesOf } from '../../conversations/declare-tool.js';
 import { requestNested } from '../../conversations/request-nested.js';
 import type { Answer, Serve } from '../../platform/sandbox/types.js';
-import { FileStore } from '../../run-store/files/file-store.js';
-import type { RunRequest } from '../../run-store/run-request.js';
+import { FileStore, holderOf } from '../../run-store/files/file-store.js';
+import type { Refusal, RunRequest } from '../../run-store/run-request.js';
+import type { RunError } from '../../run-store/run-states.js';
 import type { FileInfo } from '../../templates/body-files.js';
-import type { Call, Limits } from '../executor.js';
+import type { Call, Limits, Outcome } from '../executor.js';
+import { RunFailure } from '../run-failure.js';
 import { type DictsPatch, DictsView } from './dicts-view.js';
 
 /** What a function lends to the one that it calls, so that the two cannot wait for each other. */
@@ -47,7 +50,9 @@ const MAX_QUESTION_BYTES = 2 * 1024 * 1024;
 /** Answers what one running function asks of the service: its files, and its calls of other tools. */
 export class FunctionHost {
   /** Whether a call that the function made may or may not have taken effect. */
-  isInDoubt = false;
+  private isInDoubt = false;
+  /** The latest of its calls that failed for want of the user's sign-in. */
+  private unconsented?: RunError;
   private readonly ended = new Abort();
   private readonly running = new Set<Promise<unknown>>();
   private readonly place = new Limiter<'own'>(1, Infinity);
@@ -75,16 +80,35 @@ export class FunctionHost {
     await Promise.allSettled(this.running);
   }
 
+  /** Adds to a failure what the function's own calls have shown of it. */
+  explain(outcome: Outcome): Outcome {
+    const { code, extra } = outcome.error as RunFailure;
+    const cause = code === 'exception' ? this.unconsented : undefined;
+    return {
+      ...outcome,
+      delivery: this.isInDoubt ? 'UNKNOWN' : outcome.delivery,
+      error: cause
+        ? new RunFailure(cause.code, cause.message, { ...extra, connectUrl: cause.connectUrl })
+        : outcome.error,
+    };
+  }
+
   private keepFile(bytes: AsyncIterable<Buffer>): Promise<FileInfo> {
     const { ctx, request } = this.call;
     if (request.tool.usesToolIds.length === 0) throw new Error(this.describeUsed([]));
-    return this.services.files.add(ctx, bytes, () => ({ sessionId: request.origin.sessionId }));
+    return this.services.files.add(ctx, bytes, () => holderOf(request.origin));
   }
 
-  private async callTool({ name = null, arguments: given, changes }: JsonObject): Promise<Answer> {
+  private async callTool({
+    name = null,
+    arguments: given,
+    files: asBytes,
+    changes,
+  }: JsonObject): Promise<Answer> {
     const { loans, files } = this.services;
     const depth = (loans.get(this.call.request)?.depth ?? 0) + 1;
     const request = await this.toRequest(toText(name), given, depth);
+    request.refusal ??= refuseBytes(request.tool, asBytes);
     loans.set(request, {
       depth,
       awaitPlace: (signal) => this.place.acquire('own', signal),
@@ -93,20 +117,22 @@ export class FunctionHost {
     this.ended.throwIfAborted();
     const running = this.limits.runNested(request, this.ended).then((run) => {
       this.isInDoubt ||= run.error?.delivery === 'UNKNOWN';
+      if (run.error?.code === 'consent_required') this.unconsented = run.error;
       return run;
     });
     this.running.add(running);
-    const { id, output, file, httpStatus, truncated, error } = await running.finally(() =>
+    const { id, output, file, headers, httpStatus, truncated, error } = await running.finally(() =>
       this.running.delete(running),
     );
 
     const text = file ? '' : stringifyJson(output);
     const head = {
       id,
+      headers,
       httpStatus,
       truncated,
-      error,
-      isFile: !!file,
+      error: error && { ...error, connectUrl: undefined },
+      fileId: file?.id,
       size: file?.size ?? Buffer.byteLength(text),
     };
     const line = `${stringifyJson({ ...head, changes: this.dicts?.takeNews() ?? [] })}\n`;
@@ -140,6 +166,21 @@ export class FunctionHost {
     const names = used.map(({ callName }) => callName).join(', ') || 'none';
     return `${this.call.request.tool.callName} may call only the tools in its usesToolIds: ${names}`;
   }
+}
+
+/** Bytes travel as a handle, which any other argument would take for its text. */
+function refuseBytes({ definition }: Callable, names: Json = []): Refusal | undefined {
+  const aliases = aliasesOf(definition.arguments);
+  const given = [names].flat().map((name) => aliases.get(toText(name)) ?? name);
+  const wrong = definition.arguments.find(
+    ({ name, dataType }) => dataType !== 'FILE' && given.includes(name),
+  );
+  return (
+    wrong && {
+      code: 'invalid_arguments',
+      message: `"${wrong.name}" is not a FILE, and was given bytes. Decode them first`,
+    }
+  );
 }
 
 async function readQuestion(question: AsyncIterable<Buffer>): Promise<JsonObject> {

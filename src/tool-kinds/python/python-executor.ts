@@ -7,6 +7,7 @@ import { ToolsService } from '../../catalog/tools/tools.service.js';
 import type { JsonObject } from '../../common/json.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { Conversations } from '../../conversations/conversations.service.js';
+import { requestNested } from '../../conversations/request-nested.js';
 import type { Context } from '../../platform/auth/context.js';
 import { dial } from '../../platform/egress/dial.js';
 import { RateLimits } from '../../platform/egress/rate-limits.js';
@@ -14,18 +15,18 @@ import {
   type AnalyzedFunction,
   type CallResult,
   Sandbox,
-  SESSION_DICTS,
   type SystemValues,
   systemValuesFor,
 } from '../../platform/sandbox/index.js';
 import type { Serve } from '../../platform/sandbox/types.js';
 import { FileStore } from '../../run-store/files/file-store.js';
+import type { RunRequest } from '../../run-store/run-request.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RateTurns } from '../rate-turns.js';
 import { requireVariables, RunFailure } from '../run-failure.js';
 import { FunctionHost, type HostServices, type Loan } from './function-host.js';
+import { KeptDicts, type OpenDicts } from './kept-dicts.js';
 import type { PythonDefinition } from './python-kind.js';
-import { type OpenDicts, SessionDicts } from './session-dicts.js';
 import { SystemValuesReader } from './system-values.js';
 import { toOutcome } from './to-outcome.js';
 
@@ -58,7 +59,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     private readonly sandbox: Sandbox,
     private readonly conversations: Conversations,
     private readonly values: SystemValuesReader,
-    private readonly dicts: SessionDicts,
+    private readonly dicts: KeptDicts,
     private readonly rateLimits: RateLimits,
     tools: ToolsService,
     files: FileStore,
@@ -84,7 +85,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
   }
 
   async identify(
-    { ctx, request, variables }: Call<PythonDefinition>,
+    { ctx, request, variables, files }: Call<PythonDefinition>,
     plan: PythonPlan,
     { signal }: Limits,
   ): Promise<unknown> {
@@ -98,8 +99,42 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
       found.name,
       Object.fromEntries(variables),
       readsAll && request.supplied,
-      request.tool.usesToolIds,
+      [...(files?.values() ?? [])].map(({ id }) => id),
+      await this.identifyUsed(ctx, request),
     ];
+  }
+
+  /** All that decides what the tools do that this one's code may call, however indirectly. */
+  private async identifyUsed(ctx: Context, request: RunRequest): Promise<unknown[]> {
+    const ids = new Set(request.tool.usesToolIds);
+    const conversation = ids.size > 0 ? await this.conversations.findOf(ctx, request.origin) : undefined;
+    const identities: unknown[] = [];
+    // The loop also visits what it adds.
+    for (const id of ids) {
+      for (const tool of await this.services.tools.getAll(ctx, [id])) {
+        const { callName, credentialId, responseFilter, usesToolIds, definition } = tool;
+        const { bound, supplied = [] } = requestNested(request, '', tool, undefined, conversation);
+        const variables = supplied.filter(({ name }) =>
+          definition.environment.some((own) => own.name === name),
+        );
+        const code = definition.moduleId
+          ? await this.modules.getServing(ctx, definition.moduleId)
+          : undefined;
+        identities.push([
+          callName,
+          credentialId,
+          responseFilter,
+          usesToolIds,
+          definition,
+          bound,
+          variables,
+          code?.key,
+          code?.lock,
+        ]);
+        for (const used of usesToolIds) ids.add(used);
+      }
+    }
+    return identities;
   }
 
   async perform(call: Call<PythonDefinition>, { built }: PythonPlan, limits: Limits): Promise<Outcome> {
@@ -127,9 +162,9 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     const host = new FunctionHost(this.services, call, limits, conversation, dicts?.view);
     const result = await this.callFunction(call, gathered, limits, host.serve);
     await host.close();
-    const kept = dicts && (await this.dicts.close(call.ctx, dicts, result.ok ? result.changed : {}));
+    const kept = dicts && (await this.dicts.close(dicts, result.ok ? result.changed : {}));
     const outcome = { ...toOutcome(result), ...(kept?.error ? { result: undefined } : {}), ...kept };
-    return outcome.error && host.isInDoubt ? { ...outcome, delivery: 'UNKNOWN' } : outcome;
+    return outcome.error ? host.explain(outcome) : outcome;
   }
 
   private async gather(
@@ -145,9 +180,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     if (needed.size === 0 && request.tool.usesToolIds.length === 0) return { program, found, system: {} };
 
     const conversation = await this.conversations.findOf(ctx, request.origin);
-    const session = SESSION_DICTS.some((dict) => needed.has(dict)) ? conversation?.session : undefined;
-    const lent = session && loan?.openDicts();
-    const dicts = session && (lent ? { session, view: lent } : await this.dicts.open(ctx, session, signal));
+    const dicts = await this.dicts.open(call, needed, conversation?.session, signal, loan);
     try {
       return {
         program,
@@ -157,7 +190,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
         system: await this.values.read(call, needed, conversation, dicts?.view.memory),
       };
     } catch (error) {
-      if (dicts) await this.dicts.close(ctx, dicts);
+      if (dicts) await this.dicts.close(dicts);
       throw error;
     }
   }
@@ -170,17 +203,17 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
   ): Promise<CallResult> {
     const { ctx, request } = call;
     const { allowList } = ctx.account;
-    const { sessionId } = request.origin;
+    const { sessionId, user } = request.origin;
     return this.sandbox.call(
       {
         tenant: tenantOf(ctx),
-        owner: sessionId ? `session ${sessionId}` : `key ${ctx.key.id}`,
+        owner: sessionId ? `session ${sessionId}` : `key ${ctx.key.id} ${user?.ref}`,
         program,
         file: request.tool.definition.file,
         function: request.tool.definition.function,
         binding: found.binding,
         arguments: Object.fromEntries(call.arguments),
-        files: call.files && Object.fromEntries([...call.files].map(([name, { size }]) => [name, size])),
+        files: call.files && Object.fromEntries(call.files),
         serve,
         isNested: request.origin.parentRunId !== undefined,
         environment: Object.fromEntries(call.variables),

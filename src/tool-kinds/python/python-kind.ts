@@ -5,7 +5,7 @@ import type { ToolKind } from '../tool-kind.js';
 import { buildPythonTool } from './build-python-tool.js';
 import type { CodeGuard } from './code-guards.js';
 import { PythonExecutor } from './python-executor.js';
-import { SessionDicts } from './session-dicts.js';
+import { KeptDicts } from './kept-dicts.js';
 import { SystemValuesReader } from './system-values.js';
 import { unbuildPythonTool } from './unbuild-python-tool.js';
 
@@ -51,5 +51,5 @@ export const pythonKind: ToolKind<PythonDefinition> = {
   unbuild: unbuildPythonTool,
   withholdTyped: () => ({}),
   executor: PythonExecutor,
-  helpers: [SystemValuesReader, SessionDicts],
+  helpers: [SystemValuesReader, KeptDicts],
 };

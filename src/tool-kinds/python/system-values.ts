@@ -29,10 +29,12 @@ export class SystemValuesReader {
   ): Promise<SystemValues> {
     if (!conversation)
       return {
+        user_storage: dicts.user_storage as JsonObject | undefined,
         system_parameters: {
           tenant_id: call.ctx.account.id,
           agent_id: null,
           session_id: null,
+          user_id: call.request.origin.user?.id ?? null,
           variables: {},
         },
       };
@@ -56,6 +58,7 @@ export class SystemValuesReader {
         tenant_id: ctx.account.id,
         agent_id: agent.id,
         session_id: session?.id ?? null,
+        user_id: origin.user?.id ?? null,
         variables: data.variables,
       }),
       conversation_memory: async () => ({

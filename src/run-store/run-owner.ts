@@ -1,0 +1,33 @@
+import { DomainError } from '../platform/errors/errors.js';
+
+/** One of the people whom an agent serves. */
+export interface User {
+  /** What rows refer to. An erased user's is never used again, even if their `id` returns. */
+  ref: number;
+  /** The host's own name for them. */
+  id: string;
+}
+
+/** What the database's `owner_of` gives for a user who has been erased. */
+export const ERASED = 0;
+
+/** SQL for the user whom a write is about. See `owner_of` in the migration that adds users. */
+export function ownerOf(userRef: string, sessionId: string): string {
+  return `CASE WHEN ${userRef} IS NOT NULL OR ${sessionId} IS NOT NULL THEN owner_of(${userRef}, ${sessionId}) END`;
+}
+
+/** SQL for the name under which an erasure finds a user's idempotent replies. Until a session has a user, its id stands in. */
+export function subjectOf(owner: string, sessionId = 'NULL'): string {
+  return `coalesce('user ' || ${owner}, ${sessionId})`;
+}
+
+/** SQL for the name of an erased run's tool. A model chooses the name of one that does not exist, so that may say anything. */
+export function erasedToolName(toolId: string, errorCode: string, toolName: string): string {
+  return `CASE WHEN ${toolId} IS NULL AND ${errorCode} = 'tool_unavailable' THEN 'unknown' ELSE ${toolName} END`;
+}
+
+export class UserErasedError extends DomainError {
+  constructor() {
+    super('conflict', 'The user has been erased meanwhile, so nothing was sent', { reason: 'erased' });
+  }
+}
