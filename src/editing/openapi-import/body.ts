@@ -1,16 +1,17 @@
 import { isJsonObject, type JsonObject, stringifyJson, toText } from '../../common/json.js';
-import { MULTIPART } from '../../templates/compile-multipart.js';
 import type { Parameter } from '../../templates/definition.js';
+import { branchesOf, fieldsOf, flatFieldsOf } from './body-fields.js';
 import type { Context } from './context.js';
 import { Unsupported } from './errors.js';
+import { findUpload } from './file-fields.js';
+import { FormWriter } from './form.js';
 import { type Media, rankMedia } from './media-type.js';
-import { signInWarning } from './parameters.js';
 import type { Security } from './security.js';
-import { toEntries, toJsonEntries, withoutNull } from './serialization.js';
-import { isOnly, propertiesOf, type Shape } from './shape.js';
+import { toEntries, withoutNull } from './serialization.js';
+import { isOnly, type Shape } from './shape.js';
 import { ANYTHING } from './shapes.js';
 import type { Field, ToolInputs } from './tool-inputs.js';
-import { asObject, asText, isTrue, own } from './values.js';
+import { asObject, asText, isTrue } from './values.js';
 
 const BYTES = /octet-stream|^(?:image|audio|video)\//;
 
@@ -33,21 +34,48 @@ export class BodyWriter {
   write(): Body | undefined {
     const offered = rankMedia(asObject(this.requestBody.content));
     this.context.effort.spend(offered.length * 10);
-    // Where a body may also be multipart, that is usually the only way to attach its files.
-    const withFiles = offered.find((other) => other.kind === 'multipart' && this.filesOf(other).length > 0);
-    const [first] = offered;
-    const media = first?.kind === 'form' ? (withFiles ?? first) : first;
+    const media = this.choose(offered);
     if (!media) return undefined;
-    const shape = this.context.shapes.of(media.definition.schema);
-    const written = this.content(media, shape);
-    if (withFiles && withFiles !== media)
-      this.context.warn('Files can be attached only in a multipart body, and the tool sends JSON');
+    const written = this.content(media, this.context.shapes.of(media.definition.schema));
+    const withFiles = offered.find(
+      (other) =>
+        other !== media && (other.kind === 'multipart' || other.kind === 'other') && this.takesFiles(other),
+    );
+    if (withFiles && !this.takesFiles(media)) {
+      this.context.warn(
+        `Files can be sent only as ${withFiles.contentType}, and the tool sends ${media.contentType}`,
+      );
+    }
     return written && { contentType: media.contentType, ...written };
   }
 
+  private choose(offered: Media[]): Media | undefined {
+    const [first] = offered;
+    if (!first || offered.length === 1) return first;
+    const multipart = offered.find((other) => other.kind === 'multipart' && this.takesFiles(other));
+    // Documents often repeat a multipart schema under JSON, which cannot carry its files as they are.
+    if (first.kind === 'form' || (first.kind === 'json' && this.takesFiles(first))) return multipart ?? first;
+    const hasParts = first.kind === 'multipart' && flatFieldsOf(this.shapeOf(first), this.context).length > 0;
+    if (first.kind === 'json' || first.kind === 'text' || hasParts) return first;
+    return offered.find((other) => this.isWholeFile(other)) ?? first;
+  }
+
+  private takesFiles(media: Media): boolean {
+    if (this.isWholeFile(media)) return true;
+    const fields = flatFieldsOf(this.shapeOf(media), this.context);
+    if (media.kind === 'json') return fields.some((field) => findUpload(field, this.context));
+    const form = this.formWriter(media);
+    return (
+      (media.kind === 'form' || media.kind === 'multipart') && fields.some((field) => form.uploadOf(field))
+    );
+  }
+
+  private isWholeFile(media: Media): boolean {
+    return isBytes(media, this.shapeOf(media)) && !media.contentType.startsWith('multipart/');
+  }
+
   private content(media: Media, shape: Shape): Partial<Body> | undefined {
-    const isBytes = media.kind === 'other' && (!media.definition.schema || BYTES.test(media.contentType));
-    if (isBytes || (shape.binary && media.kind !== 'text')) return this.wholeFile(shape, media);
+    if (isBytes(media, shape)) return this.wholeFile(shape, media);
     switch (media.kind) {
       case 'json':
         return { body: this.json(shape) };
@@ -67,7 +95,9 @@ export class BodyWriter {
   private wholeFile(shape: Shape, { contentType, isRange }: Media): Body {
     if (contentType.startsWith('multipart/'))
       throw new Unsupported(`Its body is ${contentType}, and the document names none of its parts`);
-    const isOpen = isRange || Object.keys(asObject(this.requestBody.content)).length > 1;
+    // Where the document takes files of several types, only the file can say which it is.
+    const offered = rankMedia(asObject(this.requestBody.content));
+    const isOpen = isRange || offered.filter((other) => this.isWholeFile(other)).length > 1;
     return {
       contentType: isOpen ? undefined : contentType,
       body: this.inputs.file({ ...this.whole(shape), required: true }),
@@ -75,14 +105,23 @@ export class BodyWriter {
   }
 
   private json(shape: Shape): string {
-    const fields = this.isRecord(shape) ? this.fields(shape) : [];
+    const fields = this.isRecord(shape) ? fieldsOf(shape, this.context) : [];
     if (fields.length === 0 && shape.properties.size > 0 && this.isRecord(shape)) return '{}';
     if (fields.length === 0 || fields.length > this.inputs.room) return this.jsonValue(this.whole(shape));
     if (shape.additional === true)
       this.context.warn('Only the body properties that the document lists are arguments');
     // A brace in a key is escaped, so that it cannot start a placeholder.
     const keyOf = ({ name }: Field): string => JSON.stringify(name).replaceAll('{', '\\u007b');
-    return `{${fields.map((field) => `${keyOf(field)}:${this.jsonValue(field)}`).join(',')}}`;
+    return `{${fields.map((field) => `${keyOf(field)}:${this.jsonFile(field) ?? this.jsonValue(field)}`).join(',')}}`;
+  }
+
+  private jsonFile(field: Field): string | undefined {
+    const upload = findUpload(field, this.context);
+    // An omitted file would leave a list empty rather than absent, so a list stays the model's to write.
+    if (!upload || upload.otherwise || upload.takesSeveral || this.context.binding(field.name))
+      return undefined;
+    this.context.warn(`"${field.name}" is binary inside JSON, so its file is sent as base64`);
+    return this.inputs.file(field);
   }
 
   private jsonValue(field: Field): string {
@@ -100,63 +139,23 @@ export class BodyWriter {
     return 'value' in filling ? toText(filling.value) : filling.placeholder;
   }
 
-  private form(shape: Shape, { definition, kind }: Media): Partial<Body> | undefined {
-    const all = this.fields(this.withAlternatives(shape));
-    const files = all.filter((field) => this.isFile(field));
-    if (all.length === 0 && shape.additional !== false && (kind === 'multipart' || definition.schema)) {
-      const map = this.whole({ ...shape, types: ['object'] });
-      return { form: toEntries(map, { style: 'form', explode: true }, this.inputs) };
-    }
-    const form = all
-      .filter((field) => !this.isSignIn(field))
-      .flatMap((given) => {
-        const field = withoutNull(given);
-        if (files.includes(given)) return this.filePart(field);
-        const encoding = asObject(own(asObject(definition.encoding), field.name));
-        const isJson =
-          !encoding.style && asText(encoding.contentType).includes('json') && !isOnly(field.shape, 'string');
-        return isJson ? toJsonEntries(field, this.inputs) : toEntries(field, encoding, this.inputs);
-      });
-    // A document may declare files in a form-encoded body, which cannot carry them.
-    return form.length > 0
-      ? { form, ...(files.length > 0 && kind === 'form' && { contentType: MULTIPART }) }
-      : undefined;
-  }
-
-  private filePart(field: Field): Parameter {
-    if (field.shape.items) this.context.warn(`"${field.name}" takes several files, and the tool sends one`);
-    return { key: field.name, value: this.inputs.file(field) };
-  }
-
-  /** A form is flat, so the fields of all its alternatives become optional ones. */
-  private withAlternatives(shape: Shape): Shape {
-    const properties = new Map(shape.properties);
-    for (const branch of this.branches(shape)) {
-      this.context.effort.spend(branch.properties.size);
-      for (const [name, schema] of branch.properties) {
-        const other = properties.get(name);
-        properties.set(name, other ? { anyOf: [other, schema] } : schema);
-      }
-    }
-    return { ...shape, properties };
+  private form(shape: Shape, media: Media): Partial<Body> | undefined {
+    const fields = flatFieldsOf(shape, this.context);
+    const isMultipart = media.kind === 'multipart';
+    if (fields.length > 0 || shape.additional === false || !(isMultipart || media.definition.schema))
+      return this.formWriter(media).write(fields);
+    if (isMultipart) this.context.warn('The document names no parts of the body, so no file can be attached');
+    const map = this.whole({ ...shape, types: ['object'] });
+    return { form: toEntries(map, { style: 'form', explode: true }, this.inputs) };
   }
 
   /** Whether its properties say it all. Alternatives that only say which are required do not count. */
   private isRecord(shape: Shape): boolean {
     const isMap = isJsonObject(shape.additional) && Object.keys(shape.additional).length > 0;
-    const isUnion = this.branches(shape).some((branch) => branch.properties.size > 0 || branch.alternatives);
+    const isUnion = branchesOf(shape, this.context).some(
+      (branch) => branch.properties.size > 0 || branch.alternatives,
+    );
     return isOnly(shape, 'object') && !isMap && !isUnion;
-  }
-
-  private fields(parent: Shape): Field[] {
-    if (parent.properties.size === 0) return [];
-    this.context.effort.spend(parent.properties.size * 10);
-    return [...propertiesOf(parent)].flatMap(([name, schema]) => {
-      const shape = this.context.shapes.orAnything(schema, this.context.warn);
-      if (shape.readOnly) return [];
-      const { description = '', secret } = shape;
-      return [{ name, place: 'body', shape, required: parent.required.has(name), description, secret }];
-    });
   }
 
   private whole(shape: Shape): Field {
@@ -166,26 +165,17 @@ export class BodyWriter {
     return withoutNull({ name: 'body', place: 'request', shape, required, description });
   }
 
-  private isSignIn({ name, description }: Field): boolean {
-    if (this.context.binding(name) || !this.security.repeats('form', name, description)) return false;
-    this.context.warn(signInWarning(name, 'form'));
-    return true;
+  private formWriter(media: Media): FormWriter {
+    return new FormWriter(media, this.security, this.inputs, this.context);
   }
 
-  private isFile({ shape }: Field): boolean {
-    const item = this.context.shapes.orAnything(shape.items, this.context.warn);
-    const branches = this.branches(shape);
-    return Boolean(
-      shape.binary || item.binary || (branches.length > 0 && branches.every(({ binary }) => binary)),
-    );
+  /** A fault in a body type that the tool does not send is not worth a warning. */
+  private shapeOf({ definition }: Media): Shape {
+    return this.context.shapes.orAnything(definition.schema, () => undefined);
   }
+}
 
-  private filesOf({ definition }: Media): Field[] {
-    const shape = this.context.shapes.orAnything(definition.schema, this.context.warn);
-    return this.fields(this.withAlternatives(shape)).filter((field) => this.isFile(field));
-  }
-
-  private branches({ alternatives = [] }: Shape): Shape[] {
-    return alternatives.map((schema) => this.context.shapes.orAnything(schema, this.context.warn));
-  }
+function isBytes({ kind, definition, contentType }: Media, shape: Shape): boolean {
+  if (kind === 'other' && (!definition.schema || BYTES.test(contentType))) return true;
+  return Boolean(shape.binary) && kind !== 'text';
 }

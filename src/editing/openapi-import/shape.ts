@@ -15,6 +15,8 @@ export interface Shape {
   fallback?: string;
   readOnly?: boolean;
   binary?: boolean;
+  /** Text that stands for bytes, such as base64. */
+  encoded?: boolean;
   secret?: boolean;
   /** Keywords that hold no schema, in their 2020-12 form. */
   constraints: JsonObject;
@@ -43,6 +45,7 @@ export function ownShape(schema: JsonObject): Shape {
       typeof schema.default === 'boolean' ? String(schema.default) : asText(schema.default) || undefined,
     readOnly: isTrue(schema.readOnly),
     binary: isBinary(schema),
+    encoded: schema.format === 'byte' || schema.format === 'base64' || Boolean(schema.contentEncoding),
     secret: schema.format === 'password',
     constraints: constraintsOf(schema),
     properties,
@@ -79,6 +82,7 @@ export function mergeShapes(base: Shape, over: Shape): Shape {
     fallback: over.fallback ?? base.fallback,
     readOnly: base.readOnly || over.readOnly,
     binary: base.binary || over.binary,
+    encoded: base.encoded || over.encoded,
     secret: base.secret || over.secret,
     constraints: mergeConstraints(base.constraints, over.constraints),
     properties,

@@ -54,6 +54,9 @@ class SchemaWriter {
   ) {}
 
   write(shape: Shape, depth: number): JsonObject {
+    // Only a whole argument can be of type FILE.
+    if (shape.binary && depth > 0)
+      this.context.warn('A file inside an object, list or union is sent as the text that the model writes');
     const schema = this.outline(shape, depth);
     const chars = stringifyJson(schema).length + 1;
     this.chars += chars;
