@@ -6,6 +6,16 @@ import { compileRequest } from '../../dist/src/templates/compile-request.js';
 const ATTEMPTS = 30;
 /** Three calls a tool: with required values only, with about half of the optional ones, and with all. */
 const OPTIONAL_SHARES = [0, 0.5, 1];
+const FILE_TEXT = 'A small file.';
+const FILE = {
+  id: `file_${'0'.repeat(32)}`,
+  name: 'note.txt',
+  contentType: 'text/plain',
+  size: FILE_TEXT.length,
+};
+
+/** A checker for each argument alone, so that one bad value does not redraw the others. */
+const checkers = new WeakMap();
 
 let seed = 1;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
@@ -16,20 +26,33 @@ export function generateRequests(tool) {
   const checker = compileArguments(tool.arguments);
   const [issue] = [...template.issues, ...checker.issues];
   if (issue) throw new Error(`${tool.operation} does not compile: ${issue.message}`);
+  // A bound secret is a variable of the tool.
+  const variables = tool.environment.map(({ name, value }) => [name, value]);
 
   return OPTIONAL_SHARES.map((share) => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const given = tool.arguments.filter(({ required }) => required || random() < share);
-      const input = Object.fromEntries(given.map((item) => [item.name, generate(item, share, checker)]));
+      const input = Object.fromEntries(given.map((item) => [item.name, generate(item, share)]));
       const { values, issues } = checker.check(input);
-      const rendered = issues.length === 0 && template.render(values);
-      if (rendered && rendered.issues.length === 0) return rendered.request;
+      const files = given.filter(({ dataType }) => dataType === 'FILE').map(({ name }) => [name, FILE]);
+      const rendered =
+        issues.length === 0 && template.render(new Map([...variables, ...values]), new Map(files));
+      if (rendered && rendered.issues.length === 0) return withFileContents(rendered.request);
     }
     return undefined;
   });
 }
 
-function generate(argument, share, checker) {
+/** A rendered body only names its files. What is sent is its pieces. */
+function withFileContents({ pieces, ...request }) {
+  const textOf = (piece) =>
+    typeof piece === 'string' ? piece : piece.isBase64 ? btoa(FILE_TEXT) : FILE_TEXT;
+  return pieces ? { ...request, body: pieces.map(textOf).join('') } : request;
+}
+
+function generate(argument, share) {
+  if (argument.dataType === 'FILE') return FILE.id;
+  if (!checkers.has(argument)) checkers.set(argument, compileArguments([argument]));
   JSONSchemaFaker.option({
     random,
     optionalsProbability: share,
@@ -39,7 +62,7 @@ function generate(argument, share, checker) {
   });
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const value = JSONSchemaFaker.generate(withDoubles(schemaOf(argument)));
-    if (checker.checkOne(argument.name, value).length === 0) return value;
+    if (checkers.get(argument).check({ [argument.name]: value }).issues.length === 0) return value;
   }
   return undefined;
 }

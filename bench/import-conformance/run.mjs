@@ -3,8 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import RefParser from '@apidevtools/json-schema-ref-parser';
 import { parse as parseYaml } from 'yaml';
-import { convertDocument } from '../../dist/src/catalog/openapi-import/convert-document.js';
-import { FILE_UPLOAD } from '../../dist/src/catalog/openapi-import/body.js';
+import { convertDocument } from '../../dist/src/editing/openapi-import/convert-document.js';
 import { stringifyJson } from '../../dist/src/common/json.js';
 import { schemaOf } from '../../dist/src/templates/compile-arguments.js';
 import { startPrism } from './prism.mjs';
@@ -59,12 +58,13 @@ function reportCauses(failures) {
 }
 
 function reportTools({ tools, skipped }) {
-  const eligible = tools.length + skipped.filter(({ reason }) => !reason.startsWith(FILE_UPLOAD)).length;
-  console.log(`  tools: ${share(tools.length, eligible)} of the operations that need no file upload`);
+  const operations = tools.length + skipped.length;
+  const withFiles = tools.filter((tool) => tool.arguments.some(({ dataType }) => dataType === 'FILE'));
+  console.log(`  tools: ${share(tools.length, operations)}, ${withFiles.length} with a file argument`);
   reportCauses(skipped);
   const sizes = tools.map(schemaChars);
   console.log(`  schema characters: median ${median(sizes)}, largest ${Math.max(...sizes)}`);
-  if (tools.length < eligible * TARGET_SHARE) process.exitCode = 1;
+  if (tools.length < operations * TARGET_SHARE) process.exitCode = 1;
 }
 
 /** A validator wants a parameter that repeats the sign-in, so it is bound, as the import's warning offers. */
