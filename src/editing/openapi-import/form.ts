@@ -75,6 +75,10 @@ export class FormWriter {
       this.context.warn(
         `The part "${field.name}" is sent without its Content-Type, ${type}, which some servers need`,
       );
+    if (!isMultipart && field.description.includes(MULTIPART))
+      this.context.warn(
+        `"${field.name}" is described as multipart but declared as text, so it takes no file`,
+      );
     const isJson = !encoding.style && declared.includes('json') && !isOnly(field.shape, 'string');
     return isJson ? toJsonEntries(field, this.inputs) : toEntries(field, encoding, this.inputs);
   }

@@ -79,6 +79,12 @@ describe('files in a form', () => {
     ]);
   });
 
+  it('warns of a text field that only its description calls multipart', async () => {
+    const scan = { ...STRING, description: 'Send it as multipart/form-data.' };
+    const { warnings } = await only(post(bodyOf(object({ scan }), FORM)));
+    expect(warnings).toEqual([expect.stringContaining('"scan" is described as multipart')]);
+  });
+
   it('warns where the document names no parts', async () => {
     const { warnings } = await only(post(bodyOf({ type: 'object' }, MULTIPART)));
     expect(warnings).toEqual([expect.stringContaining('no file can be attached')]);
