@@ -211,7 +211,9 @@ describe('every route', () => {
     "$method $path hides another account's resource",
     async (route) => {
       const body = paths[route.path][route.method].requestBody?.content['application/json'].example;
-      expect(await send(route, (await service().newTenant()).apiKey, body)).toBe(404);
+      // A code for a user whom the account has never seen is a wrong code like any other.
+      const refusal = route.path.endsWith('{userId}/confirm') ? 400 : 404;
+      expect(await send(route, (await service().newTenant()).apiKey, body)).toBe(refusal);
     },
   );
 

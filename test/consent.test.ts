@@ -254,6 +254,54 @@ describe('an OAuth grant', () => {
     expect((await run('u1')).output).toBe('ada');
   });
 
+  it('outlasts a fault of the client whose description speaks of refresh tokens', async () => {
+    const refusal = {
+      error: 'unauthorized_client',
+      error_description: 'Grant type refresh_token is not allowed',
+    };
+    const tokenUrl = upstream.replying(
+      400,
+      { 'content-type': 'application/json' },
+      JSON.stringify(refusal),
+    ).url;
+    const { client, credentialId, run } = await given({ tokenUrl });
+    await client.users.putGrant('u1', credentialId, { refreshToken: 'a-refresh-token' });
+    expect([(await run('u1')).error?.code, (await client.users.get('u1')).grants[0]!.status]).toEqual([
+      'http_error',
+      'ACTIVE',
+    ]);
+  });
+
+  it('lets a write that the API turned down be made again after the sign-in', async () => {
+    const { tenant, client, credentialId, tool, signIn } = await given();
+    await client.tools.update(tool.id, { method: 'POST', allowDuplicateCalls: false, repeatLimit: 1 });
+    await client.users.putGrant('ada', credentialId, { token: 'an-access-token-that-has-lapsed' });
+    const session = await client.startSession({ agentId: (await tenant.agent([tool])).id, userId: 'ada' });
+    expect((await call(session, 'me')).run.error?.code).toBe('consent_required');
+    await signIn('ada');
+    expect((await call(session, 'me')).run.output).toBe('ada');
+  });
+
+  it('cannot be swapped in, and its code stays out of the log of an agent that needs none', async () => {
+    const { tenant, client, credentialId } = await given();
+    const shared = await client.credentials.create({
+      name: 'Shared',
+      type: 'BEARER',
+      token: 'a-token',
+      origins: [upstream.origin],
+    });
+    const { id: agentId } = await tenant.agent([
+      await tenant.tool({ url: upstream.origin, credentialId: shared.id }),
+    ]);
+    await expect(
+      client.sessions.create({ agentId, credentials: { [shared.id]: credentialId } }),
+    ).rejects.toThrow('is per user');
+    const { run } = await call(await client.startSession({ agentId, userId: 'u1' }), 'confirm_sign_in', {
+      code: 'K7QM-X2TD',
+    });
+    expect(await tenant.traces(run.id)).not.toContain('K7QM');
+  });
+
   it('never falls back to the client credentials grant', async () => {
     const { client, credentialId, run } = await given();
     await client.users.putGrant('u1', credentialId, { token: 'an-access-token-that-has-lapsed' });

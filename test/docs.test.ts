@@ -1,4 +1,4 @@
-import { afterAll, expect, it } from '@jest/globals';
+import { afterEach, expect, it } from '@jest/globals';
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -24,20 +24,24 @@ function commandsOf(page: string): string[] {
   );
 }
 
-describeWithPython('the manual', () => {
-  let shop: ChildProcess;
-  afterAll(() => void shop.kill());
+let shop: ChildProcess | undefined;
+afterEach(() => void shop?.kill());
 
+async function serveShop() {
+  const served = { port: await findFreePort(), printed: '' };
+  shop = spawn(process.execPath, [join(ROOT, 'dist/examples/demo/serve-shop.js')], {
+    env: { SHOP_PORT: `${served.port}` },
+  });
+  shop.stdout!.on('data', (chunk) => (served.printed += chunk));
+  await eventually(() => expect(served.printed).toContain('sample shop'));
+  return served;
+}
+
+describeWithPython('the manual', () => {
   it('has commands that work, followed in order from the README on', async () => {
     const installation = await install();
     const { url } = await installation.start();
-    const port = await findFreePort();
-    let received = '';
-    shop = spawn(process.execPath, [join(ROOT, 'dist/examples/demo/serve-shop.js')], {
-      env: { SHOP_PORT: `${port}` },
-    });
-    shop.stdout!.on('data', (chunk) => (received += chunk));
-    await eventually(() => expect(received).toContain('sample shop'));
+    const served = await serveShop();
 
     // Other tests run meanwhile, so this one gets ports and folders of its own, and skips npx's slow start.
     const script = [
@@ -52,7 +56,7 @@ describeWithPython('the manual', () => {
       .flatMap(commandsOf)
       .join('')
       .replaceAll('http://127.0.0.1:3000', url)
-      .replaceAll('127.0.0.1:4000', `127.0.0.1:${port}`)
+      .replaceAll('127.0.0.1:4000', `127.0.0.1:${served.port}`)
       .replaceAll('/tmp/crm', join(installation.dir, 'crm'))
       .replaceAll('/tmp/orders.csv', join(installation.dir, 'orders.csv'))
       .replaceAll('npx toolyard', `node ${MAIN}`);
@@ -62,7 +66,7 @@ describeWithPython('the manual', () => {
       env,
     });
 
-    const [earlier = '', upload] = received.split('POST /documents');
+    const [earlier = '', upload] = served.printed.split('POST /documents');
     expect(upload).toMatch(/filename="orders.csv"\s+Content-Type: text\/csv\s+order,total/);
     expect(
       earlier
@@ -86,6 +90,20 @@ describeWithPython('the manual', () => {
     // The one failure is the refund that is refused on purpose.
     expect(stdout.match(/"status": ?"ERROR"/g)).toHaveLength(1);
   });
+});
+
+it("has a recipe in which an agent reads a user's own account", async () => {
+  const service = await (await install()).start({ TOOLYARD_EGRESS_ALLOW: '127.0.0.1' });
+  const script = commandsOf('docs/users.md')
+    .join('')
+    .replaceAll('http://127.0.0.1:3000', service.url)
+    .replaceAll('127.0.0.1:4000', `127.0.0.1:${(await serveShop()).port}`);
+  const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
+    env: { PATH: process.env.PATH, TOOLYARD_API_KEY: ADMIN_KEY },
+  });
+  expect(stdout).toMatch(/^consent_required http[^]*A-1001[^]*A-1002/);
+  expect(stdout).not.toContain('B-2001');
+  expect((await service.client().users.list()).results).toEqual([]);
 });
 
 it('has a recipe that takes a catalogue from staging to production', async () => {

@@ -298,7 +298,9 @@ describe("a session's token", () => {
     await named.tenant.client.sessions.update(named.session.id, { userId: 'u1' });
     const { client } = revoked.tenant;
     const spare = service().client((await client.apiKeys.create({ name: 'Spare', role: 'ADMIN' })).key);
-    await spare.apiKeys.delete((await client.me.get()).key.id);
+    await spare.apiKeys.delete(
+      (await client.apiKeys.list()).results.find(({ name }) => name === 'Admin')!.id,
+    );
     expect(await Promise.all([ended, named, revoked].map(({ status }) => status()))).toEqual([401, 401, 401]);
     await eventually(async () => expect(await brief.status()).toBe(401));
   });
@@ -341,6 +343,94 @@ it('keeps no content in the log of a tool that logs only metadata, however its r
     ]),
   );
   expect(JSON.stringify(logged)).not.toContain('canary');
+});
+
+it('keeps none either where such a tool is disconnected while its run waits', async () => {
+  const tenant = await service().newTenant();
+  const { client } = tenant;
+  const tool = await tenant.tool({
+    name: 'note',
+    url: upstream.origin,
+    body: '{note}',
+    arguments: [text('note')],
+    logging: 'METADATA',
+    approval: {},
+  });
+  const session = await client.startSession({ agentId: (await tenant.agent([tool])).id });
+  const { run } = await call(session, 'note', { note: 'canary' });
+  await client.connections.delete((await client.connections.list()).results[0]!.id);
+  await client.logs.approve(run.id).catch(() => undefined);
+  const logged = await client.logs.get(run.id);
+  expect([logged.status, JSON.stringify(logged)]).toEqual(['ERROR', expect.not.stringContaining('canary')]);
+});
+
+describeWithPython("a user's Python calls", () => {
+  async function given(code: string, settings: object = {}) {
+    const tenant = await service().newTenant();
+    const { client } = tenant;
+    const { id: credentialId } = await client.credentials.create({
+      name: 'Own',
+      type: 'BEARER',
+      perUser: true,
+      origins: [upstream.origin],
+    });
+    const me = await tenant.tool({ name: 'me', url: upstream.endpoint().url, credentialId });
+    const { tools } = await client.modules.create({
+      name: 'm',
+      files: [{ name: 'm.py', content: code }],
+      tools: [{ function: 'f', usesToolIds: [me.id], ...settings }],
+    });
+    const run = (values = {}) => client.tools.execute(tools[0]!.id, { userId: 'u1', arguments: values });
+    return { tenant, client, credentialId, tools, run };
+  }
+
+  it('ask for a sign-in before they use up a business key', async () => {
+    const { client, credentialId, run } = await given('def f(ctx, order: str): ctx.call_tool("me")', {
+      once: { key: '{order}' },
+    });
+    expect((await run({ order: 'a' })).error).toMatchObject({
+      code: 'consent_required',
+      delivery: 'NOT_SENT',
+    });
+    await client.users.putGrant('u1', credentialId, { token: 'a-token' });
+    expect((await run({ order: 'a' })).error).toBeNull();
+  });
+
+  it('fail for want of a sign-in only if that is what they raised', async () => {
+    const { run } = await given(
+      'def f(ctx, own: bool):\n  try: ctx.call_tool("me")\n  except ctx.ToolError:\n    if not own: raise\n  1 / 0',
+    );
+    expect([(await run({ own: false })).error?.code, (await run({ own: true })).error?.code]).toEqual([
+      'consent_required',
+      'exception',
+    ]);
+  });
+
+  it('do not wait for each other where no code names their storage', async () => {
+    let open = () => {};
+    const gate = new Promise<void>((resolve) => (open = resolve));
+    const api = upstream.endpoint(() => gate);
+    const code = `from urllib.request import urlopen\ndef f(ctx, waits: bool):\n  if waits: urlopen("${api.url}")\n  return hasattr(ctx, "user_" + "storage")`;
+    const { run } = await given(code);
+    const slow = run({ waits: true });
+    await eventually(() => expect(api.requests).toHaveLength(1));
+    expect((await run({ waits: false })).output).toBe(false);
+    open();
+    await slow;
+  });
+
+  it('have the user whom their session got while they waited', async () => {
+    const { tenant, client } = await given('def f(): pass');
+    const { tools } = await client.modules.create({
+      name: 'n',
+      files: [{ name: 'n.py', content: 'def g(ctx): return ctx.user_id' }],
+      tools: [{ function: 'g', approval: {} }],
+    });
+    const session = await client.startSession({ agentId: (await tenant.agent(tools)).id });
+    const { run } = await call(session, 'g');
+    await client.sessions.update(session.id, { userId: 'u1' });
+    expect((await client.logs.approve(run.id)).output).toBe('u1');
+  });
 });
 
 describeWithPython('user_storage', () => {

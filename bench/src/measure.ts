@@ -6,6 +6,8 @@ import { API_KEY, type Service } from './rig.js';
 export interface Target {
   url: string;
   body?: object;
+  /** For a load whose bodies differ. */
+  nextBody?: () => object;
   expects: string;
 }
 
@@ -23,7 +25,7 @@ export function median(values: number[]): number {
 }
 
 export async function callsPerSecond(
-  { url, body, expects }: Target,
+  { url, body, nextBody, expects }: Target,
   connections = 64,
   duration = SECONDS,
 ): Promise<number> {
@@ -35,6 +37,9 @@ export async function callsPerSecond(
     method: 'POST',
     headers: HEADERS,
     body: JSON.stringify(body),
+    ...(nextBody && {
+      requests: [{ setupRequest: (given) => ({ ...given, body: JSON.stringify(nextBody()) }) }],
+    }),
     verifyBody,
     timeout: 30,
   });

@@ -1,4 +1,4 @@
-// npm run bench [-- speed | release | scale | edits | apply | keys | approvals | linear | replies | files | disk | python | search <folder> | import <file> | formats <folder>].
+// npm run bench [-- speed | release | scale | edits | apply | keys | approvals | users | linear | replies | files | disk | python | search <folder> | import <file> | formats <folder>].
 // See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
@@ -18,6 +18,7 @@ import { Rig } from './rig.js';
 import { scale } from './scale.js';
 import { search } from './search.js';
 import { speed } from './speed.js';
+import { users } from './users.js';
 
 const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   speed,
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, (rig: Rig, path: string) => Promise<void>> = {
   apply,
   keys,
   approvals,
+  users,
   linear,
   replies: largeReplies,
   files,

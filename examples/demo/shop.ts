@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { ShopAccounts } from './shop-accounts.js';
 
 export const SHOP_KEY = 'sample-shop-key';
 
@@ -21,11 +22,20 @@ export interface Shop {
 /** A small shop API on loopback, for the tools to call. */
 export async function startShop(port = 0, onRequest?: (line: string) => void): Promise<Shop> {
   const received: Shop['received'] = {};
+  const accounts = new ShopAccounts();
+  const ordersOf = (id: string | null): object => ({
+    orders: ORDERS.filter(({ customerId }) => customerId === id),
+  });
   const answer = async (request: IncomingMessage): Promise<[number, object]> => {
     const { pathname, searchParams } = new URL(request.url ?? '', 'http://shop');
     const [, collection, id] = pathname.split('/');
     const body = await text(request);
     onRequest?.(`${request.method} ${request.url} ${body}`);
+    if (pathname === '/oauth/token') return accounts.redeem(new URLSearchParams(body));
+    if (pathname === '/my/orders') {
+      const customerId = accounts.customerOf(request.headers.authorization);
+      return customerId ? [200, ordersOf(customerId)] : [401, { error: 'Sign in first' }];
+    }
     if (request.headers.authorization !== `Bearer ${SHOP_KEY}`) {
       return [401, { error: `Unknown key: ${request.headers.authorization}` }];
     }
@@ -35,10 +45,12 @@ export async function startShop(port = 0, onRequest?: (line: string) => void): P
     }
     if (collection === 'contacts')
       return id === '42' ? [200, { id, name: 'Ada', city: 'Oslo' }] : [404, { error: 'No such contact' }];
-    return [200, { orders: ORDERS.filter(({ customerId }) => customerId === searchParams.get('customer')) }];
+    return [200, ordersOf(searchParams.get('customer'))];
   };
 
   const server = createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url ?? '', 'http://shop');
+    if (pathname === '/oauth/authorize') return accounts.authorize(searchParams, response);
     void answer(request).then(([status, body]) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body)),
     );

@@ -9,7 +9,7 @@ import { mapPage, type Page, type PageRequest } from '../platform/database/pagin
 import { DomainError, NotFoundError } from '../platform/errors/errors.js';
 import type { User } from '../run-store/run-owner.js';
 import { buildGrant, type GrantInput, requirePerUser } from '../users/build-grant.js';
-import { type ConnectLink, ConsentsService } from '../users/consents.service.js';
+import { type ConnectLink, ConsentsService, requireConsentPage } from '../users/consents.service.js';
 import { GrantsService, type GrantSummary } from '../users/grants.service.js';
 import { type SeenUser, UsersService } from '../users/users.service.js';
 
@@ -57,7 +57,7 @@ export class UserGrants {
   }
 
   async connect(ctx: Context, userId: string, credentialId: number): Promise<ConnectLink> {
-    const credential = requirePerUser(await this.getCredential(ctx, credentialId));
+    const credential = requireConsentPage(requirePerUser(await this.getCredential(ctx, credentialId)));
     return this.consents.createLink(ctx, credential, await this.meet(ctx, userId));
   }
 

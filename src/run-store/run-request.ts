@@ -57,10 +57,12 @@ export interface RunRequest<D extends AnyDefinition = AnyDefinition> {
 export type Refusal = Pick<RunError, 'code' | 'message'>;
 
 /** It only names its tool, so that a pause, a fix or a delete holds for a run that has yet to start. */
-export type StoredRequest = Omit<RunRequest, 'tool'> & { tool: Pick<Callable, 'id' | 'name' | 'revision'> };
+export type StoredRequest = Omit<RunRequest, 'tool'> & {
+  tool: Pick<Callable, 'id' | 'name' | 'revision' | 'logging'>;
+};
 
-export function toStored({ tool: { id, name, revision }, ...request }: RunRequest): StoredRequest {
-  return { ...request, tool: { id, name, revision } };
+export function toStored({ tool: { id, name, revision, logging }, ...request }: RunRequest): StoredRequest {
+  return { ...request, tool: { id, name, revision, logging } };
 }
 
 /** The columns of a run's row that its request decides. */

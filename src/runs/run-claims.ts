@@ -114,7 +114,9 @@ export function claimsToFree(
   { wasDeclined }: Outcome,
 ): Claim[] {
   if (!error) return [];
-  if (error.delivery === 'NOT_SENT' || reason) return claims;
+  // The model is told to make the call again once the user has signed in.
+  const awaitsSignIn = error.code === 'consent_required' && (wasDeclined || isRead);
+  if (error.delivery === 'NOT_SENT' || reason || awaitsSignIn) return claims;
   // A read that got no answer uses up a repeat, but asking again is no duplicate.
   const isUnanswered = isRead && error.code !== 'http_error';
   return claims.filter(({ refusal }) =>

@@ -28,12 +28,12 @@ export class StoredRequests {
 
   /** Asks again as the agent would now, with the session's values of then, so that a change to either shows. */
   async forApproved(ctx: Context, stored: StoredRequest): Promise<RunRequest> {
-    const { origin } = stored;
+    const { trigger } = stored.origin;
     const request = await this.revive(ctx, stored, (conversation, attachment) =>
-      requestRun(conversation, attachment, { trigger: origin.trigger, arguments: stored.arguments }),
+      requestRun(conversation, attachment, { trigger, arguments: stored.arguments }),
     );
     // It is checked as a call under a rule is, even if its rule has been removed since.
-    return { ...request, origin, fetched: stored.fetched, approvals: request.approvals ?? [] };
+    return { ...request, fetched: stored.fetched, approvals: request.approvals ?? [] };
   }
 
   private async revive(
@@ -49,7 +49,9 @@ export class StoredRequests {
         const { id, name } = toCallable(target);
         return connection.id === origin.connectionId && id === tool.id && (id !== null || name === tool.name);
       });
-      if (attachment) return inAgent(conversation, attachment);
+      // The session may have been given its user since.
+      const user = origin.user ?? conversation.session?.user ?? undefined;
+      if (attachment) return { ...inAgent(conversation, attachment), origin: { ...origin, user } };
     } catch (error) {
       if (!(error instanceof NotFoundError)) throw error;
     }

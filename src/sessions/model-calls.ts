@@ -28,8 +28,10 @@ export interface CallsOutcome {
 const NAMES_IN_A_HINT = 30;
 /** The built-ins after which the model may be offered other tools. */
 const NAVIGATORS: string[] = ['open_skill', 'search_tools', 'change_state'] satisfies BuiltInName[];
-/** A ticket still works after the rule that made its call wait has been removed. */
-const ALWAYS_ANSWERED = new Map<string, Offer>([['check_run', { target: 'check_run', parameters: {} }]]);
+/** A ticket or a code is still taken, and kept out of the log, after the edit that removed the need for it. */
+const ALWAYS_ANSWERED = new Map<string, Offer>(
+  (['check_run', 'confirm_sign_in'] as const).map((target) => [target, { target, parameters: {} }]),
+);
 
 /** Answers a model's tool calls. Every call gets a result and a row in the log, however wrong it is. */
 @Injectable()

@@ -49,7 +49,7 @@ function describeOutput(
   { output, isBinary, contentLength, truncated, error, file, embeddedFiles, removed }: Run,
   maxChars: number,
 ): string {
-  if (removed) return '[The result is not on record, since this tool logs only metadata.]';
+  if (removed) return '[The result is not on record.]';
   if (file) return `[${describeFile(file)}]`;
   if (isBinary) {
     const type = toText((output as JsonObject).contentType ?? '');

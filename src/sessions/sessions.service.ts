@@ -112,7 +112,14 @@ export class SessionsService {
     for (const [key, other] of Object.entries(credentials)) {
       const path = ['credentials', key];
       if (!/^[1-9]\d{0,8}$/.test(key)) throw InvalidError.reference(path, 'credential', key);
-      await this.credentials.getReferenced(ctx, other, path);
+      const { signIn } = await this.credentials.getReferenced(ctx, other, path);
+      // The agent offers a consent, and its key may confirm one, only for its tools' own credentials.
+      if (signIn.perUser && !used.includes(String(other)))
+        throw InvalidError.at(
+          path,
+          `Credential ${other} is per user, so it cannot be swapped in. Give it to the tool itself`,
+          'invalid_reference',
+        );
       // A read that is written back may hold a swap whose tool has been disconnected since.
       if (!used.includes(key) && data.credentials[key] !== other)
         throw InvalidError.at(

@@ -1,8 +1,9 @@
 import { Module } from '@nestjs/common';
 import { ConversationsModule } from '../conversations/conversations.module.js';
 import { KIND_PROVIDERS, ToolKinds } from './registry.js';
+import { RequiredGrants } from './required-grants.js';
 
-const PROVIDERS = [ToolKinds, ...KIND_PROVIDERS];
+const PROVIDERS = [ToolKinds, RequiredGrants, ...KIND_PROVIDERS];
 
 /** How each kind of tool is checked and called. */
 @Module({

@@ -66,20 +66,13 @@ export class ConsentsService {
 
   /** Without a user, it is for the credential's one shared sign-in. */
   async createLink(ctx: Context, credential: Credential, user?: User): Promise<ConnectLink> {
-    const { id, name, epoch, signIn } = credential;
-    if (!takesConsent(signIn))
-      throw InvalidError.at(
-        ['credentialId'],
-        `Credential "${name}" has no authorizationUrl at which a person could consent`,
-        'invalid_reference',
-      );
+    const { id, name, epoch, signIn } = requireConsentPage(credential);
     if (signIn.perUser && !user)
       throw InvalidError.at(
         ['credentialId'],
         `Credential "${name}" is per user, so a link must be made for one of them`,
         'invalid_reference',
       );
-    if (!credential.isComplete) throw new DomainError('conflict', describeLack(`Credential "${name}"`));
     const token = randomBytes(24).toString('hex');
     const [added] = await this.db.query<{ expiresAt: Date }>(ctx, ADD, [
       this.cipher.digest(token),
@@ -159,6 +152,18 @@ export class ConsentsService {
       },
     };
   }
+}
+
+export function requireConsentPage(credential: Credential): Credential {
+  const { name, signIn, isComplete } = credential;
+  if (!takesConsent(signIn))
+    throw InvalidError.at(
+      ['credentialId'],
+      `Credential "${name}" has no authorizationUrl at which a person could consent`,
+      'invalid_reference',
+    );
+  if (!isComplete) throw new DomainError('conflict', describeLack(`Credential "${name}"`));
+  return credential;
 }
 
 /** Every cause gets the same words, so that they tell nothing of another user's consent. */

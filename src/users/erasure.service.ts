@@ -6,6 +6,7 @@ import { Database } from '../platform/database/database.js';
 import { Leases } from '../platform/database/leases.js';
 import { NotFoundError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
+import { log } from '../platform/observe/log.js';
 import { GrantsService } from './grants.service.js';
 import { UserRuns } from './user-runs.js';
 
@@ -45,7 +46,10 @@ export class ErasureService {
   private async finishAbandoned(signal: AbortSignal): Promise<void> {
     const sql = 'SELECT ref, account_id AS "accountId" FROM users WHERE user_id IS NULL';
     for (const { ref, accountId } of await this.db.query<{ ref: number; accountId: number }>({}, sql))
-      if (!signal.aborted) await this.finish(await this.keys.actAsService(accountId), ref, signal);
+      if (!signal.aborted)
+        await this.finish(await this.keys.actAsService(accountId), ref, signal).catch((err: unknown) =>
+          log.error({ err, accountId }, 'An erasure could not be finished, and will be tried again'),
+        );
   }
 
   private finish(ctx: Context, ref: number, signal: AbortSignal): Promise<void> {

@@ -69,6 +69,6 @@ export class UsersService {
   async readStorage(ctx: Context, { ref }: User): Promise<JsonObject> {
     const sql = 'SELECT storage FROM users WHERE ref = $1 AND account_id = $2';
     const [row] = await this.db.query<Pick<UserEntity, 'storage'>>(ctx, sql, [ref, ctx.account.id]);
-    return row?.storage ? this.cipher.open(row.storage) : {};
+    return row?.storage ? this.cipher.open(row.storage) : { user_storage: {} };
   }
 }

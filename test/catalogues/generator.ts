@@ -107,9 +107,10 @@ export class Generator {
       async () => connections.delete((await this.any(connections)).id),
       () => credentials.create({ name: this.name(), origins: [ORIGIN], ...this.pick(this.signIns()) }),
       async () => {
-        const { id, type, hasPrivateKey } = await this.any(credentials);
+        const { id, type, hasPrivateKey, perUser } = await this.any(credentials);
         const signIn = this.signIns().find(
-          (each) => each.type === type && 'privateKey' in each === hasPrivateKey,
+          (each) =>
+            each.type === type && 'privateKey' in each === hasPrivateKey && !!each.perUser === perUser,
         );
         return credentials.update(id, {
           name: this.name(),
@@ -161,6 +162,12 @@ export class Generator {
       {
         ...{ type: 'AWS_SIGV4', accessKeyId: 'AKID', region: 'eu-west-1', service: 's3' },
         ...{ secretAccessKey: this.secret(), sessionToken: this.secret() },
+      },
+      {
+        ...{ type: 'OAUTH2', perUser: true, clientId: 'shop', clientSecret: this.secret() },
+        ...{ tokenUrl: `${ORIGIN}/token`, authorizationUrl: `${ORIGIN}/consent${this.count}` },
+        ...{ revocationUrl: `${ORIGIN}/revoke`, returnUrl: `${ORIGIN}/back${this.count}` },
+        authorizationParameters: { access_type: this.text() },
       },
       { type: 'NONE', tls: { ca: IDENTITY.certificate, ...IDENTITY } },
     ];
@@ -371,7 +378,7 @@ export class Generator {
 
   private parameters(declared: { name: string }[]): Record<string, Schemas['Binding']> {
     const all = {
-      order: { variable: 'orderId' },
+      order: this.pick<Schemas['Binding']>([{ variable: 'orderId' }, { user: 'id' }]),
       note: {
         value: this.pick<unknown>([
           null,

@@ -32,7 +32,10 @@ export interface Visit {
   tenant: Tenant;
   service: Service;
   /** Signed in with the tenant's admin key, unless `apiKey` says otherwise. Null signs nobody in. */
-  open(path: string, options?: BrowserContextOptions & { apiKey?: string | null }): Promise<Page>;
+  open(
+    path: string,
+    options?: BrowserContextOptions & { apiKey?: string | null; otherOrigins?: string[] },
+  ): Promise<Page>;
 }
 
 /** `describe` with a service and a browser. Without Chromium the tests skip with the reason, or fail when CI is set. */
@@ -67,7 +70,10 @@ function useBrowser(): () => Promise<Visit> {
 
   return async () => {
     const tenant = await service().newTenant();
-    const open: Visit['open'] = async (path, { apiKey = tenant.apiKey, ...options } = {}) => {
+    const open: Visit['open'] = async (
+      path,
+      { apiKey = tenant.apiKey, otherOrigins = [], ...options } = {},
+    ) => {
       const { baseURL = service().url } = options;
       const context = await browser.newContext({
         baseURL,
@@ -77,7 +83,7 @@ function useBrowser(): () => Promise<Visit> {
       });
       context.setDefaultTimeout(PATIENCE_MS);
       const page = await context.newPage();
-      watch(page, baseURL, faults);
+      watch(page, [baseURL, ...otherOrigins], faults);
       await page.goto(apiKey ? `${path}#key=${apiKey}` : path);
       return page;
     };
@@ -86,14 +92,14 @@ function useBrowser(): () => Promise<Visit> {
 }
 
 /** Any test fails on an uncaught error, a breach of the content security policy, or a request to another host. */
-function watch(page: Page, origin: string, faults: string[]): void {
+function watch(page: Page, origins: string[], faults: string[]): void {
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => {
     if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
       faults.push(message.text());
   });
   page.on('request', (request) => {
-    if (new URL(request.url()).origin !== origin) faults.push(`Requested ${request.url()}`);
+    if (!origins.includes(new URL(request.url()).origin)) faults.push(`Requested ${request.url()}`);
   });
 }
 

@@ -20,6 +20,7 @@ import { toolJourneys } from './tools.js';
 import { trueScreens } from './true-screens.js';
 import { turnRecords } from './turn-records.js';
 import { twoTabs } from './two-tabs.js';
+import { userJourneys } from './users.js';
 
 describeInBrowser('the console', (newVisit) => {
   const upstream = useUpstream();
@@ -40,6 +41,7 @@ describeInBrowser('the console', (newVisit) => {
   accountJourneys(newVisit, upstream);
   historyJourneys(newVisit, upstream);
   credentialJourneys(newVisit);
+  userJourneys(newVisit, upstream);
   fileJourneys(newVisit, upstream);
   screenChecks(newVisit, upstream);
 });

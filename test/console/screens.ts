@@ -25,7 +25,7 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
   });
   const skill = await client.skills.create({ name: 'orders', tools: [{ toolId: tool.id }] });
   const agent = await tenant.agent([{ skillId: skill.id }], { name: 'Support' });
-  const session = await client.startSession({ agentId: agent.id });
+  const session = await client.startSession({ agentId: agent.id, userId: 'u_42' });
   await session.userMessage('Where is my order?');
   const { run } = await call(session, 'find_order', { id: '7' });
   await client.webhooks.create({ url: upstream.endpoint().url, events: ['run.failed'] });
@@ -52,6 +52,8 @@ async function populate(tenant: Tenant, upstream: Upstream): Promise<Record<stri
     [`/playground/${session.id}`]: 'No such order',
     '/approvals': 'The same call was made',
     '/approvals/history': 'Nobody',
+    '/users': 'u_42',
+    '/users/one?id=u_42': 'Find order',
     '/logs': 'Find order',
     [`/logs/${run.id}`]: 'No such order',
     '/activity': 'Changed approval',

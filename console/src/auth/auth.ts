@@ -45,6 +45,7 @@ const PERMISSIONS = {
   edit: { roles: ['ADMIN', 'EDITOR'], what: 'change or run anything' },
   decide: { roles: ['ADMIN', 'EDITOR', 'APPROVER'], what: 'approve or reject a call' },
   sessions: { roles: ['ADMIN', 'EDITOR'], what: 'start or read sessions' },
+  users: { roles: ['ADMIN', 'EDITOR'], what: 'see or manage users' },
   webhooks: { roles: ['ADMIN', 'EDITOR'], what: 'see or manage webhooks' },
   keys: { roles: ['ADMIN'], what: 'see or manage API keys' },
 };

@@ -3,6 +3,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { RUN_ERRORS } from '../logs/labels';
 import { CodeBlock } from '../ui/code-block';
+import { ConsentLink } from '../users/connect';
 import { ErrorText } from '../ui/error-text';
 import { toText } from '../ui/format';
 import { TextLink } from '../ui/links';
@@ -13,6 +14,11 @@ const DELIVERY = {
   NOT_SENT: 'Nothing was sent.',
   UNKNOWN: MAY_HAVE_HAPPENED,
   ANSWERED: undefined,
+};
+
+const REMOVED = {
+  ERASED: 'Its user was erased, and its content with them.',
+  METADATA: 'Its tool logs only metadata, so its input and output were not kept.',
 };
 
 export function RunError({ error }: { error: Schemas['RunError'] | null }): ReactNode {
@@ -28,6 +34,7 @@ export function RunError({ error }: { error: Schemas['RunError'] | null }): Reac
             {DELIVERY[error.delivery]}
           </Text>
         )}
+        {error.connectUrl && <ConsentLink url={error.connectUrl} />}
         {error.runId && <TextLink to={`/logs/${error.runId}`}>View the run that has the key</TextLink>}
       </Alert>
       {error.traceback && (
@@ -94,6 +101,13 @@ export function RunInput({
 
 /** What went in and what came out of a logged run. */
 export function RunData({ run }: { run: Schemas['LogDetail'] }): ReactNode {
+  if (run.removed)
+    return (
+      <>
+        <Text c="dimmed">{REMOVED[run.removed]}</Text>
+        <RunError error={run.error} />
+      </>
+    );
   return (
     <>
       <RunInput run={run} />

@@ -11,7 +11,12 @@ import { toText, tryJson } from '../ui/format';
 
 type Binding = Schemas['Binding'];
 
-const MODES = labelled({ model: 'The model', value: 'A fixed value', variable: 'A session variable' });
+const MODES = labelled({
+  model: 'The model',
+  value: 'A fixed value',
+  variable: 'A session variable',
+  user: "The user's id",
+});
 
 interface Props {
   field: Field<Record<string, Binding>>;
@@ -40,7 +45,7 @@ export function ParameterFields({ field, declared, isOpen }: Props): ReactNode {
       </summary>
       <Stack gap="xs">
         <Text size="xs" c="dimmed">
-          Who sets each argument. The model can neither see nor change a fixed value or a variable.
+          Who sets each argument. The model can neither see nor change what it does not set.
         </Text>
         {declared.map((argument) => (
           <Parameter key={argument.name} argument={argument} field={bindingOf(argument.name)} />
@@ -55,14 +60,21 @@ interface ParameterProps {
   field: Field<Binding | undefined>;
 }
 
+function modeOf(binding?: Binding): string {
+  if (!binding) return 'model';
+  if (binding.user) return 'user';
+  return typeof binding.variable === 'string' ? 'variable' : 'value';
+}
+
 function Parameter({ argument, field }: ParameterProps): ReactNode {
   const { name } = argument;
   const binding = field.value;
-  const mode = !binding ? 'model' : typeof binding.variable === 'string' ? 'variable' : 'value';
+  const mode = modeOf(binding);
   // Each mode comes back as it was left.
   const [left, setLeft] = useState<Record<string, Binding | undefined>>({
     value: { value: '' },
     variable: { variable: name },
+    user: { user: 'id' },
   });
   const switchTo = (next: string): void => {
     setLeft({ ...left, [mode]: binding });

@@ -21,6 +21,7 @@ export const RUN_ERRORS: Record<Schemas['RunError']['code'], string> = {
   repeat_limit: 'Repeat limit',
   duplicate_call: 'Duplicate call',
   rate_limited: 'Rate limit',
+  consent_required: 'Sign-in needed',
   egress_blocked: 'Address not allowed',
   network_error: 'Network error',
   timeout: 'Timeout',

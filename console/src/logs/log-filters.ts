@@ -27,6 +27,7 @@ export function useLogFilters(): Filter[] {
       ),
       more: true,
     },
+    { name: 'userId', label: 'User id', more: true },
     { name: 'sessionId', label: 'Session id', hint: 'ses_…', more: true },
     { name: 'parentRunId', label: 'Made by run', hint: 'run_…', more: true },
   ];

@@ -15,6 +15,7 @@ import { Loaded } from '../ui/loaded';
 import { Failure, Warnings } from '../ui/notices';
 import { Remove } from '../ui/remove';
 import { Time } from '../ui/time';
+import { UserLink } from '../users/user-link';
 import { RUN_TRIGGERS } from './labels';
 import { isOpen } from './run-status';
 
@@ -40,6 +41,7 @@ export function RunDetail({ runId }: { runId: string }): ReactNode {
               Duration: duration(run.durationMs),
               Trigger: RUN_TRIGGERS[run.trigger],
               Agent: run.agentId && <TextLink to={`/agents/${run.agentId}`}>{run.agentName}</TextLink>,
+              User: run.userId && <UserLink id={run.userId} />,
               'HTTP status': run.httpStatus,
               'Redirected to': run.finalUrl,
               Attempts: run.attempts > 1 ? run.attempts : null,

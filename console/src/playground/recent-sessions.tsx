@@ -7,14 +7,14 @@ import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
 import { Time } from '../ui/time';
 
-export function RecentSessions({ agentId }: { agentId: string }): ReactNode {
-  const sessions = useRead(['sessions', agentId], (client) => client.sessions.list({ agentId, limit: 8 }));
+export function RecentSessions(whose: { agentId: string } | { userId: string }): ReactNode {
+  const sessions = useRead(['sessions', whose], (client) => client.sessions.list({ ...whose, limit: 8 }));
   return (
     <Section title="Recent sessions" hint="From the Playground, hosts and MCP clients.">
       <Loaded query={sessions}>
         {({ results }) =>
           results.length === 0 ? (
-            <Text c="dimmed">This agent has had none.</Text>
+            <Text c="dimmed">None yet.</Text>
           ) : (
             results.map(({ id, status, createdAt }) => (
               <Group key={id} justify="space-between">

@@ -66,19 +66,20 @@ function ChooseAgent({ agents }: { agents: Schemas['Agent'][] }): ReactNode {
   );
 }
 
-type Values = Record<'variables' | 'environment', Pair[]>;
+type Values = Record<'variables' | 'environment', Pair[]> & { userId: string };
 
 /** What was typed stays when another agent is chosen. */
 function StartForm({ agentId }: { agentId: string }): ReactNode {
   const navigate = useNavigate();
   const needed = useRead(['needed-variables', agentId], (client) => readNeededVariables(client, agentId));
   const draft = useDraft({
-    toBody: ({ variables, environment }: Values) => ({
+    toBody: ({ userId, variables, environment }: Values) => ({
+      userId: userId || undefined,
       variables: toVariables(variables),
       environment: toEnvironment(environment),
     }),
     creating: {
-      blank: { variables: [], environment: [] },
+      blank: { userId: '', variables: [], environment: [] },
       create: (client, values) => client.sessions.create({ ...values, agentId }),
     },
     onSaved: ({ id }) => navigate(`/playground/${id}`),
@@ -91,6 +92,12 @@ function StartForm({ agentId }: { agentId: string }): ReactNode {
     <form onSubmit={onSubmit(draft.save)}>
       <Stack>
         <Editable isLocked={draft.isSaving}>
+          <TextInput
+            label="User id"
+            description="Optional. The session acts for this person, with their own accounts."
+            autoComplete="off"
+            {...text(draft, 'userId')}
+          />
           <Pairs
             title="Session variables"
             hint="For parameters that come from a variable, such as the signed-in customer. A value is text, or a JSON object or array."

@@ -7,6 +7,7 @@ import { CodeBlock } from '../ui/code-block';
 import { ConfirmButtons } from '../ui/confirm';
 import { Dialog } from '../ui/dialog';
 import { Facts } from '../ui/facts';
+import { UserLink } from '../users/user-link';
 import { Failure } from '../ui/notices';
 import { Section } from '../ui/page';
 
@@ -17,7 +18,7 @@ interface Props {
 }
 
 export function StatePanel({
-  session: { id, state, openSkills, variables },
+  session: { id, userId, state, openSkills, variables },
   workflow,
   isLive,
 }: Props): ReactNode {
@@ -55,7 +56,13 @@ export function StatePanel({
         )
       }
     >
-      <Facts facts={{ State: state, 'Opened skills': openSkills.join(', ') || 'None' }} />
+      <Facts
+        facts={{
+          User: userId && <UserLink id={userId} />,
+          State: state,
+          'Opened skills': openSkills.join(', ') || 'None',
+        }}
+      />
       {isLive && (
         <Group gap="xs" role="group" aria-label="Transitions">
           {transitions.length === 0 && (

@@ -1,15 +1,16 @@
-import { NativeSelect, TagsInput, TextInput } from '@mantine/core';
+import { Checkbox, NativeSelect, TagsInput, TextInput } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { RateLimitFields } from '../approvals/rule-fields';
-import { at, type Field, list, text } from '../forms/field';
+import { at, type Field, flag, list, text } from '../forms/field';
 import { labelled } from '../forms/options';
 import { DialogForm } from '../forms/page-form';
 import { SecretInput } from '../forms/secret-input';
 import { useDraft } from '../forms/use-draft';
 import { Warnings } from '../ui/notices';
 import { LackingSecrets } from '../ui/withheld';
-import { AwsFields, GRANT_FIELDS, SignInOptions } from './sign-in-options';
+import { detailsOf } from '../api/hooks';
+import { AwsFields, CONSENT_FIELDS, GRANT_FIELDS, SignInOptions } from './sign-in-options';
 
 type CredentialDraft = Schemas['CreateCredential'];
 type Type = CredentialDraft['type'];
@@ -34,10 +35,22 @@ const FIELDS: Record<Type, (keyof CredentialDraft)[]> = {
     'scopes',
     'refreshToken',
     ...GRANT_FIELDS,
+    ...CONSENT_FIELDS,
   ],
   AWS_SIGV4: ['accessKeyId', 'secretAccessKey', 'sessionToken', 'region', 'service'],
   NONE: [],
 };
+// What each user gives, where the credential is per user.
+const USERS_OWN = [
+  'token',
+  'value',
+  'username',
+  'password',
+  'refreshToken',
+  'accessKeyId',
+  'secretAccessKey',
+  'sessionToken',
+];
 const NEW_CREDENTIAL: CredentialDraft = {
   name: '',
   type: 'BEARER',
@@ -50,11 +63,21 @@ const SECRET_MISSING =
   'An apply or a revert left this credential without a secret. Whatever uses it fails until you give it here.';
 
 /** The draft keeps what was typed for every type. Only the chosen type's fields are sent. */
-function toBody({ name, type, origins, tls, rateLimit, ...signIn }: CredentialDraft): CredentialDraft {
-  const own = Object.entries(signIn).filter(([field]) =>
-    FIELDS[type].includes(field as keyof CredentialDraft),
+function toBody({
+  name,
+  type,
+  origins,
+  tls,
+  rateLimit,
+  perUser,
+  ...signIn
+}: CredentialDraft): CredentialDraft {
+  const own = Object.entries(signIn).filter(
+    ([field]) =>
+      FIELDS[type].includes(field as keyof CredentialDraft) &&
+      !(perUser ? USERS_OWN : ['returnUrl']).includes(field),
   );
-  return { name, type, origins, tls, rateLimit, ...Object.fromEntries(own) };
+  return { name, type, origins, tls, rateLimit, perUser, ...Object.fromEntries(own) };
 }
 
 // A password may be empty, and so is a public client's secret. A client that signs with a key has none.
@@ -62,7 +85,7 @@ function withEmptySecrets(credential: CredentialDraft): CredentialDraft {
   const { type, password = '', clientSecret = '' } = credential;
   return {
     ...credential,
-    ...(type === 'BASIC' && { password }),
+    ...(type === 'BASIC' && !credential.perUser && { password }),
     ...(type === 'OAUTH2' && !credential.privateKey && { clientSecret }),
   };
 }
@@ -73,6 +96,7 @@ interface Props {
 }
 
 export function CredentialForm({ stored, close }: Props): ReactNode {
+  const [force, setForce] = useState(false);
   const draft = useDraft({
     toBody,
     creating: {
@@ -83,7 +107,7 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
       stored,
       toDraft: toBody,
       read: (client, { id }) => client.credentials.get(id),
-      update: (client, { id }, changes) => client.credentials.update(id, changes),
+      update: (client, { id }, changes) => client.credentials.update(id, { ...changes, force }),
     },
     notice: 'Credential saved',
     onSaved: close,
@@ -109,9 +133,23 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
         description="The only places it is sent to. To add one later, give the secret again."
         {...list(draft, 'origins')}
       />
+      <Checkbox
+        label="Each user signs in with their own account"
+        description="It then holds no sign-in of its own. This cannot change later."
+        disabled={Boolean(stored)}
+        {...flag(draft, 'perUser')}
+      />
       <SignInFields draft={draft} stored={stored} />
       <RateLimitFields field={at(draft, 'rateLimit')} />
       <SignInOptions draft={draft} stored={stored} />
+      {(force || detailsOf(draft.problems.error).reason === 'has_grants') && (
+        <Checkbox
+          label="Force this change, and delete its users' grants"
+          color="red.9"
+          checked={force}
+          onChange={({ target }) => setForce(target.checked)}
+        />
+      )}
     </DialogForm>
   );
 }
@@ -120,14 +158,16 @@ function SignInFields({
   draft,
   stored,
 }: { draft: Field<CredentialDraft> } & Pick<Props, 'stored'>): ReactNode {
-  const secret = (label: string, key: 'token' | 'value' | 'password' | 'clientSecret'): ReactNode => (
-    <SecretInput
-      label={label}
-      field={at(draft, key)}
-      isStored={stored?.hasValue}
-      placeholder={stored && 'Type the secret'}
-    />
-  );
+  const { perUser } = draft.value;
+  const secret = (label: string, key: 'token' | 'value' | 'password' | 'clientSecret'): ReactNode =>
+    (!perUser || key === 'clientSecret') && (
+      <SecretInput
+        label={label}
+        field={at(draft, key)}
+        isStored={stored?.hasValue}
+        placeholder={stored && 'Type the secret'}
+      />
+    );
   switch (draft.value.type) {
     case 'BEARER':
       return secret('Token', 'token');
@@ -145,10 +185,12 @@ function SignInFields({
       );
     case 'BASIC':
       return (
-        <div className="field-row">
-          <TextInput label="User name" autoComplete="off" {...text(draft, 'username')} />
-          {secret('Password', 'password')}
-        </div>
+        !perUser && (
+          <div className="field-row">
+            <TextInput label="User name" autoComplete="off" {...text(draft, 'username')} />
+            {secret('Password', 'password')}
+          </div>
+        )
       );
     case 'AWS_SIGV4':
       return <AwsFields draft={draft} stored={stored} />;
@@ -168,13 +210,15 @@ function SignInFields({
             />
           </div>
           <TagsInput label="Scopes" splitChars={[' ', ',']} {...list(draft, 'scopes')} />
-          <SecretInput
-            label="Refresh token"
-            description="Without one, the client credentials grant is used."
-            field={at(draft, 'refreshToken')}
-            isStored={stored?.hasRefreshToken}
-            canClear
-          />
+          {!perUser && (
+            <SecretInput
+              label="Refresh token"
+              description="Without one or an authorization URL, the client credentials grant is used."
+              field={at(draft, 'refreshToken')}
+              isStored={stored?.hasRefreshToken}
+              canClear
+            />
+          )}
         </>
       );
   }

@@ -12,6 +12,7 @@ import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
 import { Remove } from '../ui/remove';
 import { Time } from '../ui/time';
+import { ConnectForm } from '../users/connect';
 import { CREDENTIAL_TYPES, CredentialForm } from './credential-form';
 
 const COLUMNS: Column<Schemas['Credential']>[] = [
@@ -23,7 +24,7 @@ const COLUMNS: Column<Schemas['Credential']>[] = [
       </Text>
     ),
   },
-  { title: 'Type', cell: ({ type }) => CREDENTIAL_TYPES[type] },
+  { title: 'Type', cell: ({ type, perUser }) => CREDENTIAL_TYPES[type] + (perUser ? ', for each user' : '') },
   {
     title: 'Sent only to',
     cell: ({ origins }) => <code className="user-text">{origins.join('\n')}</code>,
@@ -34,6 +35,18 @@ const COLUMNS: Column<Schemas['Credential']>[] = [
     hideTitle: true,
     cell: (credential) => (
       <Group gap={6} justify="flex-end">
+        {credential.authorizationUrl && !credential.perUser && (
+          <Dialog
+            title={`Connect ${credential.name}`}
+            opener={(open) => (
+              <RowAction aria-label={`Connect ${credential.name}`} onClick={open}>
+                Connect
+              </RowAction>
+            )}
+          >
+            {(close) => <ConnectForm credentialId={credential.id} close={close} />}
+          </Dialog>
+        )}
         <Dialog
           title={credential.name}
           opener={(open) => (
@@ -47,7 +60,7 @@ const COLUMNS: Column<Schemas['Credential']>[] = [
         <HistoryButton type="CREDENTIAL" id={credential.id} name={credential.name} />
         <Remove
           name={credential.name}
-          consequence="Its secret is erased. No tool or model may still use it."
+          consequence={`${credential.perUser ? "Every user's grant for it" : 'Its secret'} is erased. No tool or model may still use it.`}
           remove={(client) => client.credentials.delete(credential.id)}
         />
       </Group>

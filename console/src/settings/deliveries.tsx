@@ -56,7 +56,7 @@ function DeliveryCard({ webhookId, delivery }: { webhookId: number; delivery: De
     <Paper withBorder p="xs" role="group" aria-label={event}>
       <Stack gap={4}>
         <Group gap="xs">
-          <TextLink to={`/logs/${runId}`}>{event}</TextLink>
+          {runId ? <TextLink to={`/logs/${runId}`}>{event}</TextLink> : <Text fw={500}>{event}</Text>}
           <Status status={status} />
           <Text size="xs" c="dimmed" mr="auto">
             <Time value={createdAt} exact />

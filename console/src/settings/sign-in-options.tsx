@@ -14,7 +14,21 @@ interface Props {
 
 export const GRANT_FIELDS = ['grantType', 'tokenParameters', 'privateKey', 'keyId', 'claims'] as const;
 
+export const CONSENT_FIELDS = [
+  'authorizationUrl',
+  'authorizationParameters',
+  'revocationUrl',
+  'returnUrl',
+] as const;
+
 export function AwsFields({ draft, stored }: Props): ReactNode {
+  const scope = (
+    <div className="field-row">
+      <TextInput label="Region" placeholder="us-east-1" {...text(draft, 'region')} />
+      <TextInput label="Service" placeholder="s3" {...text(draft, 'service')} />
+    </div>
+  );
+  if (draft.value.perUser) return scope;
   return (
     <>
       <div className="field-row">
@@ -25,10 +39,7 @@ export function AwsFields({ draft, stored }: Props): ReactNode {
           isStored={stored?.hasValue}
         />
       </div>
-      <div className="field-row">
-        <TextInput label="Region" placeholder="us-east-1" {...text(draft, 'region')} />
-        <TextInput label="Service" placeholder="s3" {...text(draft, 'service')} />
-      </div>
+      {scope}
       <SecretInput
         label="Session token"
         description="Only for temporary keys."
@@ -44,28 +55,69 @@ export function AwsFields({ draft, stored }: Props): ReactNode {
 export function SignInOptions(props: Props): ReactNode {
   return (
     <>
+      {props.draft.value.type === 'OAUTH2' && <ConsentFields {...props} />}
       {props.draft.value.type === 'OAUTH2' && <GrantFields {...props} />}
       <TlsFields {...props} />
     </>
   );
 }
 
+/** An emptied input removes the field. */
+function optionalText(
+  draft: Props['draft'],
+  key: 'grantType' | 'keyId' | `${'authorization' | 'revocation' | 'return'}Url`,
+): ReturnType<typeof text> {
+  return { ...text(draft, key), onChange: ({ target }) => at(draft, key).set(target.value || null) };
+}
+
+function ConsentFields({ draft, stored }: Props): ReactNode {
+  const hasIssue = CONSENT_FIELDS.some((field) => at(draft, field).issues.length > 0);
+  const { perUser } = draft.value;
+  return (
+    <Disclosure reveal={hasIssue || Boolean(perUser) || Boolean(stored?.authorizationUrl)}>
+      <summary>Consent in a browser</summary>
+      <Stack gap="xs" mt="xs">
+        <TextInput
+          label="Authorization URL"
+          description="At the provider, register /oauth/callback under this service's public URL as the redirect address."
+          {...optionalText(draft, 'authorizationUrl')}
+        />
+        <PairsInput
+          label="Consent parameters"
+          placeholder="access_type=offline"
+          field={at(draft, 'authorizationParameters')}
+        />
+        {perUser && (
+          <>
+            <TextInput
+              label="Revocation URL"
+              description="A grant that is deleted is revoked there."
+              {...optionalText(draft, 'revocationUrl')}
+            />
+            <TextInput
+              label="Return URL"
+              description="Your page, which gets the code that confirms a consent. Without one, the user is shown the code."
+              {...optionalText(draft, 'returnUrl')}
+            />
+          </>
+        )}
+      </Stack>
+    </Disclosure>
+  );
+}
+
 function GrantFields({ draft, stored }: Props): ReactNode {
   const hasIssue = GRANT_FIELDS.some((field) => at(draft, field).issues.length > 0);
   const isUsed = Boolean(stored?.grantType ?? stored?.tokenParameters ?? stored?.hasPrivateKey);
-  const optionalText = (label: string, key: 'grantType' | 'keyId', placeholder?: string): ReactNode => (
-    <TextInput
-      label={label}
-      placeholder={placeholder}
-      {...text(draft, key)}
-      onChange={({ target }) => at(draft, key).set(target.value || null)}
-    />
-  );
   return (
     <Disclosure reveal={hasIssue || isUsed}>
       <summary>Other grants and parameters</summary>
       <Stack gap="xs" mt="xs">
-        {optionalText('Grant type', 'grantType', 'client_credentials')}
+        <TextInput
+          label="Grant type"
+          placeholder="client_credentials"
+          {...optionalText(draft, 'grantType')}
+        />
         <PairsInput
           label="Token parameters"
           placeholder="audience=https://api.example.com"
@@ -78,7 +130,7 @@ function GrantFields({ draft, stored }: Props): ReactNode {
           isStored={stored?.hasPrivateKey}
           canClear
         />
-        {optionalText('Key id', 'keyId')}
+        <TextInput label="Key id" {...optionalText(draft, 'keyId')} />
         <PairsInput label="Claims" placeholder="sub=ada@example.com" field={at(draft, 'claims')} />
       </Stack>
     </Disclosure>

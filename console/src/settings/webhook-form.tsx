@@ -17,6 +17,7 @@ const EVENTS: Record<Webhook['events'][number], string> = {
   'run.awaiting_approval': 'A run waits for approval',
   'run.succeeded': 'A run succeeds',
   'run.failed': 'A run fails, or is rejected, cancelled or expired',
+  'user.connected': 'A user connects an account',
 };
 
 const BLANK: WebhookDraft = { url: '', events: ['run.awaiting_approval'], toolIds: [], agentIds: [] };

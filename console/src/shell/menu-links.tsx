@@ -11,6 +11,7 @@ import {
   IconShieldCheck,
   IconStack2,
   IconTool,
+  IconUsers,
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { NavLink as RouterLink } from 'react-router';
@@ -31,6 +32,7 @@ const SECTIONS = {
     { to: '/agents', label: 'Agents', Icon: IconRobot },
     { to: '/playground', label: 'Playground', Icon: IconPlayerPlay },
     APPROVALS,
+    { to: '/users', label: 'Users', Icon: IconUsers },
     { to: '/logs', label: 'Logs', Icon: IconListDetails },
   ],
   Account: [

@@ -54,6 +54,8 @@ const pages: RouteObject[] = [
     page('history', () => import('../approvals/approvals-page'), 'HistoryTab'),
   ]),
   page('approvals/:runId', () => import('../approvals/approvals-page'), 'ApprovalPage'),
+  page('users', () => import('../users/users-page'), 'UsersPage'),
+  page('users/one', () => import('../users/user-page'), 'UserPage'),
   page('logs/:runId?', () => import('../logs/logs-page'), 'LogsPage'),
   page('activity/:changeId?', () => import('../changes/activity-page'), 'ActivityPage'),
   page('activity/:changeId/after', () => import('../changes/change-detail'), 'VersionPage'),

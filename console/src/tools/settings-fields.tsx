@@ -100,6 +100,11 @@ export function LimitFields({
       />
       <Checkbox label="Allow the same arguments twice in a session" {...flag(tool, 'allowDuplicateCalls')} />
       <RateLimitFields field={at(tool, 'rateLimit')} />
+      <Checkbox
+        label="Keep its input and output out of the log"
+        checked={tool.value.logging === 'METADATA'}
+        onChange={({ target }) => at(tool, 'logging').set(target.checked ? 'METADATA' : 'FULL')}
+      />
     </>
   );
 }

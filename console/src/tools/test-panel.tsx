@@ -1,6 +1,8 @@
 import { Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlayerPlay } from '@tabler/icons-react';
-import type { Schemas } from '@toolyard/sdk';
+import { type Schemas, stringifyJson } from '@toolyard/sdk';
+import { useCredentials } from '../api/catalogue';
+import { AddGrant } from '../users/add-grant';
 import type { ReactNode } from 'react';
 import { useWrite } from '../api/hooks';
 import { ArgumentsForm } from '../calls/arguments-form';
@@ -39,9 +41,12 @@ export function TestPanel({ draft, trial, onChange, children }: Props): ReactNod
   );
   const problems = useProblems(test.error);
   const isBusy = test.isPending || draft.isSaving;
+  const credential = useCredentials().data?.find(({ id }) => id === tool.credentialId);
+  const needsUser = credential?.perUser || !isRequest || stringifyJson(tool).includes('{$userId}');
   const run = (): void => {
     if (toolId === undefined || isBusy) return;
-    const send = (): boolean => test.run({ id: toolId, ...toTestBody(tool, trial) });
+    const send = (): boolean =>
+      test.run({ id: toolId, ...toTestBody(tool, trial), userId: (needsUser && trial.userId) || undefined });
     if (draft.isDirty) draft.save(send);
     else send();
   };
@@ -75,6 +80,19 @@ export function TestPanel({ draft, trial, onChange, children }: Props): ReactNod
                 }
               />
             ))}
+            {needsUser && (
+              <TextInput
+                label="User id"
+                description="The person on whose behalf it runs."
+                autoComplete="off"
+                value={trial.userId ?? ''}
+                error={errorOf({ issues: issuesUnder(problems.issues, 'userId') })}
+                onChange={({ target }) => change({ userId: target.value })}
+              />
+            )}
+            {credential?.perUser && (
+              <AddGrant userId={trial.userId || undefined} credentialId={credential.id} />
+            )}
           </Editable>
           {children}
           <Action

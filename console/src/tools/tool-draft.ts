@@ -21,6 +21,7 @@ export type ToolSettings = Pick<
   | 'once'
   | 'rateLimit'
   | 'usesToolIds'
+  | 'logging'
   | 'timeoutMs'
   | 'responseFilter'
   | 'maxResultChars'
@@ -64,6 +65,7 @@ export const NEW_SETTINGS: ToolSettings = {
   once: null,
   rateLimit: null,
   usesToolIds: [],
+  logging: 'FULL',
   timeoutMs: 30_000,
   responseFilter: null,
   maxResultChars: 50_000,
@@ -114,7 +116,7 @@ export function toToolBody({ bodyKind, body, form, ...fields }: ToolDraft): Sche
   };
 }
 
-const RUN_PLACEHOLDERS = ['$runId', '$sessionId', '$agentId'];
+const RUN_PLACEHOLDERS = ['$runId', '$sessionId', '$agentId', '$userId'];
 
 export const declaredNames = (tool: ToolDraft): string[] => [
   ...[...tool.arguments, ...tool.environment].map(({ name }) => name),

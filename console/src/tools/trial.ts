@@ -12,6 +12,7 @@ import { type ToolDraft, toToolBody } from './tool-draft';
 /** The values with which a person tries a tool. */
 export interface Trial extends Typed {
   environment: Record<string, string>;
+  userId?: string;
 }
 
 const SAMPLES: Record<string, string> = {

@@ -30,7 +30,15 @@ export function useHistory<T>(
   });
 }
 
-export function LoadOlder({ history, nouns }: { history: UseInfiniteQueryResult; nouns: string }): ReactNode {
+export function LoadOlder({
+  history,
+  nouns,
+  label = 'Load older',
+}: {
+  history: UseInfiniteQueryResult;
+  nouns: string;
+  label?: string;
+}): ReactNode {
   if (!history.hasNextPage) return null;
   return (
     <Button
@@ -40,7 +48,7 @@ export function LoadOlder({ history, nouns }: { history: UseInfiniteQueryResult;
       loading={history.isFetchingNextPage}
       onClick={() => void history.fetchNextPage()}
     >
-      Load older {nouns}
+      {label} {nouns}
     </Button>
   );
 }

@@ -11,7 +11,7 @@ import { Loaded } from './loaded';
 import { Dependents, Failure } from './notices';
 
 interface Props {
-  verb?: 'Delete' | 'Disconnect' | 'Revoke' | 'Release';
+  verb?: 'Delete' | 'Disconnect' | 'Revoke' | 'Release' | 'Erase';
   name: string;
   consequence: string;
   /** What would lose it. `force` is only set once the person has seen that. */

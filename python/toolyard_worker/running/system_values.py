@@ -137,6 +137,9 @@ class SystemValues:
 
     def _context(self) -> SimpleNamespace:
         values = {name: self.for_parameter(name) for name in SYSTEM_PARAMETERS if name != "ctx"}
+        # The service sends it only to code that names it. Changes to a stand-in would be lost.
+        if values["system_parameters"].get("user_id") and self._sent.get("user_storage") is None:
+            del values["user_storage"]
         # Python mangles `ctx.__chat_history` inside a class, so `ctx.chat_history` works too.
         plain = {name.lstrip("_"): value for name, value in values.items()}
         return SimpleNamespace(

@@ -38,8 +38,10 @@ export interface Client {
 
 const TIMEOUT_MS = 20_000;
 
-// Providers word it in many ways. A wrong client secret is none of these, and must not cost every user their grant.
+// Providers word it in many ways.
 const DEAD_GRANT = /invalid_grant|refresh.?token|revoked/i;
+// These are faults of the client, whatever their description says, and must not cost every user their grant.
+const CLIENT_FAULT = /invalid_client|unauthorized_client|unsupported_grant_type|invalid_scope/i;
 
 export async function requestToken(egress: Egress, allowList: AllowList, client: Client): Promise<Tokens> {
   const { name, signIn, refreshToken } = client;
@@ -87,11 +89,13 @@ export function readTokens(client: Client, form: URLSearchParams, status: number
   const body = parseTokenReply(text);
   const tokens = status < 300 ? findTokens(body) : undefined;
   if (tokens) return tokens;
+  const said = reasonsOf(body).join(' ');
   const isDead =
     client.refreshToken &&
     status < 500 &&
     status !== 429 &&
-    reasonsOf(body).some((reason) => DEAD_GRANT.test(reason));
+    DEAD_GRANT.test(said) &&
+    !CLIENT_FAULT.test(said);
   throw new (isDead ? SignInNeededError : TokenError)(describeRefusal(client, form, status, body), status);
 }
 

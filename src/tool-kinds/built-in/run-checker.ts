@@ -33,7 +33,10 @@ export class RunChecker {
       );
     const { toolName, status, error, output = null, headers, partialErrors, file, embeddedFiles } = run;
     const doubt = error?.delivery === 'UNKNOWN' ? `. ${IN_DOUBT}` : '';
-    const message = error ? `${error.message}${doubt}` : (MEANINGS[status] ?? '');
+    // The log does not keep the link.
+    const again =
+      error?.code === 'consent_required' ? '. Make the call again to get a link for the user' : '';
+    const message = error ? `${error.message}${doubt}${again}` : (MEANINGS[status] ?? '');
     return {
       tool: toolName,
       status,

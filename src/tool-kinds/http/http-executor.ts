@@ -16,6 +16,7 @@ import { isRead } from '../../templates/definition.js';
 import type { OpenGrant } from '../../users/grants.service.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RateTurns } from '../rate-turns.js';
+import { RequiredGrants } from '../required-grants.js';
 import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
@@ -36,6 +37,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     private readonly egress: Egress,
     private readonly credentials: CredentialsService,
     private readonly signedCalls: SignedCalls,
+    private readonly grants: RequiredGrants,
     private readonly rateLimits: RateLimits,
     private readonly files: FileStore,
   ) {}
@@ -47,9 +49,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     const stored =
       id === null ? undefined : await this.getCredential(call.ctx, credentials?.[id] ?? id, outbound);
     const grant =
-      stored?.signIn.perUser && !origin.isSample
-        ? await this.signedCalls.requireGrant(call, stored)
-        : undefined;
+      stored?.signIn.perUser && !origin.isSample ? await this.grants.require(call, stored) : undefined;
     const credential = stored && grant ? { ...stored, signIn: grant.signIn } : stored;
     if (credential) call.masker.add(secretsOf(credential.signIn));
     const hasSideEffects = !isRead(outbound.method);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { tlsOf } from '../../catalog/credentials/credential-tls.js';
-import { type AwsSignIn, type Credential, takesConsent } from '../../catalog/credentials/credential.js';
+import type { AwsSignIn, Credential } from '../../catalog/credentials/credential.js';
 import { OAuthTokensService, type Token } from '../../catalog/credentials/oauth-tokens.service.js';
 import { RenewalPauses } from '../../catalog/credentials/renewal-pauses.js';
 import { SignInNeededError, TokenError } from '../../catalog/credentials/request-token.js';
@@ -9,10 +9,10 @@ import { unlessAborted } from '../../common/abort.js';
 import { EgressBlockedError } from '../../platform/egress/dial.js';
 import type { OutboundRequest, Reply } from '../../platform/egress/exchange.js';
 import { isRead } from '../../templates/definition.js';
-import { ConsentsService } from '../../users/consents.service.js';
-import { GrantsService, type OpenGrant } from '../../users/grants.service.js';
+import type { OpenGrant } from '../../users/grants.service.js';
 import type { Call, Limits } from '../executor.js';
 import { isNoTurn } from '../rate-turns.js';
+import { RequiredGrants } from '../required-grants.js';
 import { RunFailure } from '../run-failure.js';
 import type { Sender } from './sender.js';
 
@@ -34,23 +34,8 @@ export class SignedCalls {
 
   constructor(
     private readonly tokens: OAuthTokensService,
-    private readonly grants: GrantsService,
-    private readonly consents: ConsentsService,
+    private readonly grants: RequiredGrants,
   ) {}
-
-  /** Throws unless the call's user has a grant for a credential that is per user. Nothing ever stands in for it. */
-  async requireGrant(call: Call, credential: Credential): Promise<OpenGrant> {
-    const { user } = call.request.origin;
-    if (!user)
-      throw new RunFailure(
-        'consent_required',
-        `Credential "${credential.name}" is each user's own, and this call has no userId`,
-      );
-    return (
-      (await this.grants.open(call.ctx, user, credential)) ??
-      this.askConsent(call, credential, 'has not signed in to')
-    );
-  }
 
   send(sending: Sending): Promise<Reply> {
     return sending.credential.signIn.type === 'OAUTH2' ? this.sendWithToken(sending) : sendSigned(sending);
@@ -86,18 +71,9 @@ export class SignedCalls {
       : this.tokens.get(call.ctx, credential, rejected?.value);
     return unlessAborted(getting, limits.signal).catch((error: unknown) =>
       grant && error instanceof SignInNeededError
-        ? this.askConsent(call, credential, 'must sign in again to')
+        ? this.grants.askConsent(call, credential, 'must sign in again to')
         : failSignIn(error),
     );
-  }
-
-  private async askConsent({ ctx, request }: Call, credential: Credential, problem: string): Promise<never> {
-    const link = takesConsent(credential.signIn)
-      ? await this.consents.createLink(ctx, credential, request.origin.user)
-      : undefined;
-    throw new RunFailure('consent_required', `The user ${problem} "${credential.name}"`, {
-      connectUrl: link?.connectUrl,
-    });
   }
 }
 

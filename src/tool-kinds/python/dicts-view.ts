@@ -3,11 +3,11 @@ import { mapValues } from '../../common/lists.js';
 import { KEPT_DICTS, type KeptDict } from '../../platform/sandbox/system-parameters.js';
 import type { CallSuccess } from '../../platform/sandbox/types.js';
 
-/** Changes to the keys of a session's dicts. A value stands in a list, and an empty list removes its key. */
+/** Changes to the keys of the kept dicts. A value stands in a list, and an empty list removes its key. */
 export type DictsPatch = Partial<Record<KeptDict, Record<string, [Json] | []>>>;
 
 /**
- * A session's dicts as one running function was given them. A function that it calls works on a copy with the caller's
+ * The kept dicts as one running function was given them. A function that it calls works on a copy with the caller's
  * changes so far, under the same lease, and its own changes then pass key by key to all the functions above it.
  */
 export class DictsView {

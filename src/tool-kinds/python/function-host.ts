@@ -31,7 +31,7 @@ export interface Loan {
   depth: number;
   /** Waits until the caller's place among the workers is free, and returns the function that frees it again. */
   awaitPlace(signal: Signal): Promise<() => void>;
-  /** The session's dicts, as they are at that moment. */
+  /** The dicts, as they are at that moment. */
   openDicts(): DictsView | undefined;
 }
 
@@ -44,7 +44,7 @@ export interface HostServices {
 
 const MAX_DEPTH = 5;
 const ENDED = new Error('The function has ended');
-// The arguments and the changes to the session's dicts, each of up to 1 MiB.
+// The arguments and the changes to the dicts, each of up to 1 MiB.
 const MAX_QUESTION_BYTES = 2 * 1024 * 1024;
 
 /** Answers what one running function asks of the service: its files, and its calls of other tools. */
@@ -82,8 +82,13 @@ export class FunctionHost {
 
   /** Adds to a failure what the function's own calls have shown of it. */
   explain(outcome: Outcome): Outcome {
-    const { code, extra } = outcome.error as RunFailure;
-    const cause = code === 'exception' ? this.unconsented : undefined;
+    const { code, message, extra } = outcome.error as RunFailure;
+    // The function may have caught that failure, and then failed in its own way.
+    const cause =
+      code === 'exception' &&
+      this.unconsented &&
+      message.includes(this.unconsented.message) &&
+      this.unconsented;
     return {
       ...outcome,
       delivery: this.isInDoubt ? 'UNKNOWN' : outcome.delivery,

@@ -7,7 +7,6 @@ import { ToolsService } from '../../catalog/tools/tools.service.js';
 import type { JsonObject } from '../../common/json.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { Conversations } from '../../conversations/conversations.service.js';
-import { requestNested } from '../../conversations/request-nested.js';
 import type { Context } from '../../platform/auth/context.js';
 import { dial } from '../../platform/egress/dial.js';
 import { RateLimits } from '../../platform/egress/rate-limits.js';
@@ -20,7 +19,6 @@ import {
 } from '../../platform/sandbox/index.js';
 import type { Serve } from '../../platform/sandbox/types.js';
 import { FileStore } from '../../run-store/files/file-store.js';
-import type { RunRequest } from '../../run-store/run-request.js';
 import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { RateTurns } from '../rate-turns.js';
 import { requireVariables, RunFailure } from '../run-failure.js';
@@ -29,6 +27,7 @@ import { KeptDicts, type OpenDicts } from './kept-dicts.js';
 import type { PythonDefinition } from './python-kind.js';
 import { SystemValuesReader } from './system-values.js';
 import { toOutcome } from './to-outcome.js';
+import { UsedTools } from './used-tools.js';
 
 const BUILD_POLL_MS = 150;
 const LOG_TAIL_CHARS = 1000;
@@ -60,6 +59,7 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     private readonly conversations: Conversations,
     private readonly values: SystemValuesReader,
     private readonly dicts: KeptDicts,
+    private readonly used: UsedTools,
     private readonly rateLimits: RateLimits,
     tools: ToolsService,
     files: FileStore,
@@ -76,19 +76,21 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     return Object.fromEntries(parameters.map((parameter) => [parameter.name, parameter.default ?? null]));
   }
 
-  prepare({ request, variables }: Call<PythonDefinition>): Plan {
+  async prepare(call: Call<PythonDefinition>): Promise<Plan> {
+    const { tool, origin, approvals } = call.request;
     requireVariables(
-      request.tool.definition.environment.flatMap(({ name, optional }) => (optional ? [] : name)),
-      variables,
+      tool.definition.environment.flatMap(({ name, optional }) => (optional ? [] : name)),
+      call.variables,
     );
+    // A function that stopped halfway for a sign-in would have used up its key, its repeat or its approval.
+    const isCounted =
+      tool.once ?? tool.repeatLimit ?? tool.approval ?? approvals ?? !tool.allowDuplicateCalls;
+    if (isCounted && !origin.isSample) await this.used.requireGrants(call);
     return { hasSideEffects: true };
   }
 
-  async identify(
-    { ctx, request, variables, files }: Call<PythonDefinition>,
-    plan: PythonPlan,
-    { signal }: Limits,
-  ): Promise<unknown> {
+  async identify(call: Call<PythonDefinition>, plan: PythonPlan, { signal }: Limits): Promise<unknown> {
+    const { ctx, request, variables, files } = call;
     plan.built = await this.awaitBuild(ctx, request.tool.definition, signal.native);
     const { program, found } = plan.built;
     const readsAll = neededBy(found).has('env_parameters');
@@ -100,41 +102,8 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
       Object.fromEntries(variables),
       readsAll && request.supplied,
       [...(files?.values() ?? [])].map(({ id }) => id),
-      await this.identifyUsed(ctx, request),
+      await this.used.identify(call),
     ];
-  }
-
-  /** All that decides what the tools do that this one's code may call, however indirectly. */
-  private async identifyUsed(ctx: Context, request: RunRequest): Promise<unknown[]> {
-    const ids = new Set(request.tool.usesToolIds);
-    const conversation = ids.size > 0 ? await this.conversations.findOf(ctx, request.origin) : undefined;
-    const identities: unknown[] = [];
-    // The loop also visits what it adds.
-    for (const id of ids) {
-      for (const tool of await this.services.tools.getAll(ctx, [id])) {
-        const { callName, credentialId, responseFilter, usesToolIds, definition } = tool;
-        const { bound, supplied = [] } = requestNested(request, '', tool, undefined, conversation);
-        const variables = supplied.filter(({ name }) =>
-          definition.environment.some((own) => own.name === name),
-        );
-        const code = definition.moduleId
-          ? await this.modules.getServing(ctx, definition.moduleId)
-          : undefined;
-        identities.push([
-          callName,
-          credentialId,
-          responseFilter,
-          usesToolIds,
-          definition,
-          bound,
-          variables,
-          code?.key,
-          code?.lock,
-        ]);
-        for (const used of usesToolIds) ids.add(used);
-      }
-    }
-    return identities;
   }
 
   async perform(call: Call<PythonDefinition>, { built }: PythonPlan, limits: Limits): Promise<Outcome> {
@@ -179,6 +148,9 @@ export class PythonExecutor implements Executor<PythonDefinition, PythonPlan> {
     // Code could ask for a nested run without `ctx`, and the agent's parameters and rules must hold for that one too.
     if (needed.size === 0 && request.tool.usesToolIds.length === 0) return { program, found, system: {} };
 
+    // Otherwise all of a user's calls that take `ctx` would wait for each other, in any session.
+    if (request.origin.user && !(await this.used.mayUseUserStorage(call, program)))
+      needed.delete('user_storage');
     const conversation = await this.conversations.findOf(ctx, request.origin);
     const dicts = await this.dicts.open(call, needed, conversation?.session, signal, loan);
     try {

@@ -4,10 +4,11 @@ import type { Mark } from '../../platform/sandbox/index.js';
 import type { ToolKind } from '../tool-kind.js';
 import { buildPythonTool } from './build-python-tool.js';
 import type { CodeGuard } from './code-guards.js';
-import { PythonExecutor } from './python-executor.js';
 import { KeptDicts } from './kept-dicts.js';
+import { PythonExecutor } from './python-executor.js';
 import { SystemValuesReader } from './system-values.js';
 import { unbuildPythonTool } from './unbuild-python-tool.js';
+import { UsedTools } from './used-tools.js';
 
 export interface PythonDefinition extends CommonDefinition {
   type: 'PYTHON';
@@ -51,5 +52,5 @@ export const pythonKind: ToolKind<PythonDefinition> = {
   unbuild: unbuildPythonTool,
   withholdTyped: () => ({}),
   executor: PythonExecutor,
-  helpers: [SystemValuesReader, KeptDicts],
+  helpers: [SystemValuesReader, KeptDicts, UsedTools],
 };

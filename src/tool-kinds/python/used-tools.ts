@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { ModulesService } from '../../catalog/code-modules/modules.service.js';
+import { CredentialsService } from '../../catalog/credentials/credentials.service.js';
+import type { Tool } from '../../catalog/tools/tool.js';
+import { ToolsService } from '../../catalog/tools/tools.service.js';
+import { Conversations } from '../../conversations/conversations.service.js';
+import { requestNested } from '../../conversations/request-nested.js';
+import type { Program } from '../../platform/sandbox/types.js';
+import type { Call } from '../executor.js';
+import { RequiredGrants } from '../required-grants.js';
+
+const namingUserStorage = new WeakMap<Program, boolean>();
+
+/** Answers questions about the tools that a function may call, however indirectly. */
+@Injectable()
+export class UsedTools {
+  constructor(
+    private readonly tools: ToolsService,
+    private readonly modules: ModulesService,
+    private readonly credentials: CredentialsService,
+    private readonly conversations: Conversations,
+    private readonly grants: RequiredGrants,
+  ) {}
+
+  /** All that decides what they do. */
+  async identify(call: Call): Promise<unknown[]> {
+    const { ctx, request } = call;
+    const used = await this.reach(call);
+    const conversation = used.length > 0 ? await this.conversations.findOf(ctx, request.origin) : undefined;
+    return used.map(({ tool, code }) => {
+      const { callName, credentialId, responseFilter, usesToolIds, definition } = tool;
+      const { bound, supplied = [] } = requestNested(request, '', tool, undefined, conversation);
+      const variables = supplied.filter(({ name }) =>
+        definition.environment.some((own) => own.name === name),
+      );
+      return [
+        callName,
+        credentialId,
+        responseFilter,
+        usesToolIds,
+        definition,
+        bound,
+        variables,
+        code?.key,
+        code?.lock,
+      ];
+    });
+  }
+
+  /** Throws unless the user has every grant that they need. */
+  async requireGrants(call: Call): Promise<void> {
+    const swaps = call.request.credentials;
+    for (const { credentialId } of (await this.reach(call)).map(({ tool }) => tool)) {
+      if (credentialId === null || swaps?.[credentialId]) continue;
+      const credential = await this.credentials.get(call.ctx, credentialId);
+      if (credential.signIn.perUser) await this.grants.require(call, credential);
+    }
+  }
+
+  /** Whether the function's own code, or theirs, has the word. */
+  async mayUseUserStorage(call: Call, own: Program): Promise<boolean> {
+    return [own, ...(await this.reach(call)).flatMap(({ code }) => code ?? [])].some((program) => {
+      if (!namingUserStorage.has(program))
+        namingUserStorage.set(
+          program,
+          program.files.some(({ content }) => content.includes('user_storage')),
+        );
+      return namingUserStorage.get(program);
+    });
+  }
+
+  private async reach({ ctx, request }: Call): Promise<{ tool: Tool; code?: Program | null }[]> {
+    const ids = new Set(request.tool.usesToolIds);
+    const reached = [];
+    // The loop also visits what it adds.
+    for (const id of ids) {
+      for (const tool of await this.tools.getAll(ctx, [id])) {
+        const { moduleId } = tool.definition;
+        reached.push({ tool, code: moduleId ? await this.modules.getServing(ctx, moduleId) : undefined });
+        for (const used of tool.usesToolIds) ids.add(used);
+      }
+    }
+    return reached;
+  }
+}

@@ -1,0 +1,38 @@
+import { Injectable } from '@nestjs/common';
+import { type Credential, takesConsent } from '../catalog/credentials/credential.js';
+import { ConsentsService } from '../users/consents.service.js';
+import { GrantsService, type OpenGrant } from '../users/grants.service.js';
+import type { Call } from './executor.js';
+import { RunFailure } from './run-failure.js';
+
+/** Finds the grant that a call needs, or fails the call with a link at which its user can give one. */
+@Injectable()
+export class RequiredGrants {
+  constructor(
+    private readonly grants: GrantsService,
+    private readonly consents: ConsentsService,
+  ) {}
+
+  /** Throws unless the call's user has a grant for a credential that is per user. Nothing ever stands in for it. */
+  async require(call: Call, credential: Credential): Promise<OpenGrant> {
+    const { user } = call.request.origin;
+    if (!user)
+      throw new RunFailure(
+        'consent_required',
+        `Credential "${credential.name}" is each user's own, and this call has no userId`,
+      );
+    return (
+      (await this.grants.open(call.ctx, user, credential)) ??
+      this.askConsent(call, credential, 'has not signed in to')
+    );
+  }
+
+  async askConsent({ ctx, request }: Call, credential: Credential, problem: string): Promise<never> {
+    const link = takesConsent(credential.signIn)
+      ? await this.consents.createLink(ctx, credential, request.origin.user)
+      : undefined;
+    throw new RunFailure('consent_required', `The user ${problem} "${credential.name}"`, {
+      connectUrl: link?.connectUrl,
+    });
+  }
+}
