@@ -180,8 +180,30 @@ describe('a credential that is per user', () => {
         message: expect.stringContaining('grant of 1 user'),
       });
     expect((await client.users.get('u1')).grants).toHaveLength(1);
-    await client.config.apply({ config: { credentials }, force: true });
+    const warnings = [expect.stringContaining('loses the grant of 1 user')];
+    expect(
+      await client.config.apply({
+        config: { agents: [{ name: 'A' }] },
+        prune: true,
+        force: true,
+        dryRun: true,
+      }),
+    ).toMatchObject({ warnings });
+    expect(await client.config.apply({ config: { credentials }, force: true })).toMatchObject({ warnings });
     expect((await client.users.get('u1')).grants).toEqual([]);
+  });
+
+  it('is not reached through a path that a user id bends', async () => {
+    const { client } = await service().newTenant();
+    const { id } = await client.credentials.create({
+      name: 'Own',
+      type: 'BEARER',
+      perUser: true,
+      origins: [upstream.origin],
+    });
+    for (const userId of ['..', '.', ''])
+      await expect(client.users.deleteGrant(userId, id)).rejects.toThrow('userId cannot be');
+    expect((await client.credentials.get(id)).name).toBe('Own');
   });
 
   it('is used for the user who asked, when their call is approved', async () => {

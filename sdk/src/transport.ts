@@ -80,6 +80,7 @@ export class Transport {
       ifRevision,
       idempotencyKey = randomKey(),
     } = call;
+    checkPath(path);
     const headers = {
       // Without a key, the retry of an update that went through would find its own revision stale.
       ...((method === 'POST' || method === 'PUT') && { 'Idempotency-Key': idempotencyKey }),
@@ -117,6 +118,13 @@ export class Transport {
       await wait(Math.max(askedMs, FIRST_DELAY_MS * 2 ** retry * (0.5 + Math.random())), signal);
     }
   }
+}
+
+/** A URL takes these for steps, so the request would reach another resource. */
+function checkPath(path: object = {}): void {
+  for (const [name, value] of Object.entries(path))
+    if (/^\.{0,2}$/.test(String(value)))
+      throw new ToolyardError(400, { code: 'bad_request', message: `${name} cannot be empty, "." or ".."` });
 }
 
 function toForm(file: Blob): FormData {

@@ -19,7 +19,10 @@ export function addCatalogueCommands(program: Command): void {
   add('apply <folder>', 'Make the catalogue what the files say, all or nothing')
     .option('--dry-run', 'Show the plan, and change nothing. Exits with 2 if anything would change.')
     .option('--prune', 'Delete what the files lack.')
-    .option('--force', 'Let --prune delete agents that have keys or sessions.')
+    .option(
+      '--force',
+      "Let --prune delete agents that have keys or sessions, and let a credential's change or removal delete its users' grants.",
+    )
     .action(async (folder: string, _, command: Command) =>
       (await import('./catalogue/apply.js')).apply(folder, command.optsWithGlobals()),
     );

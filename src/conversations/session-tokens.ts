@@ -67,7 +67,7 @@ export class SessionTokens {
     if (!row)
       throw new DomainError(
         'unauthorized',
-        "The session's token is not valid. It ends with its time or its session, or when the session gets a user",
+        "The session's token is not valid. It ends with its time, its session or the key that made it, and when the session gets a user",
       );
     const { accountId, agentId, apiKeyId, ...own } = row;
     const key = { id: apiKeyId, name: 'Session token', role: 'RUNNER' as const, agentId };

@@ -50,7 +50,10 @@ export function buildGrant(credential: Credential, input: GrantInput): NewGrant 
     );
   if (input.tls?.ca) refuse(['tls', 'ca'], "tls.ca is the credential's to set");
   for (const path of findNeeded(type, input).filter((each) => typeof secretAt(input, each) !== 'string'))
-    refuse(path, `${nameOfPath(path)} is required for a grant of type ${type}`);
+    refuse(
+      path,
+      `${nameOfPath(path)}${type === 'OAUTH2' ? ' or token' : ''} is required for a grant of type ${type}`,
+    );
   // It is checked as the sign-in that calls will use. OAuth tokens are stored apart, so that one is unchanged.
   if (issues.length === 0)
     checkSignIn({ ...withGrant(credential.signIn, given), perUser: type === 'OAUTH2' }, refuse);

@@ -3,6 +3,7 @@ import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { RUN_ERRORS } from '../logs/labels';
 import { CodeBlock } from '../ui/code-block';
+import { AddGrant } from '../users/add-grant';
 import { ConsentLink } from '../users/connect';
 import { ErrorText } from '../ui/error-text';
 import { toText } from '../ui/format';
@@ -112,6 +113,7 @@ export function RunData({ run }: { run: Schemas['LogDetail'] }): ReactNode {
     <>
       <RunInput run={run} />
       <RunError error={run.error} />
+      {run.errorCode === 'consent_required' && run.userId && <AddGrant userId={run.userId} />}
       <PartialErrors errors={run.partialErrors} />
       {!run.file && (run.output !== null || run.status === 'SUCCESS') && (
         <CodeBlock label="Output" value={run.output} />

@@ -53,9 +53,14 @@ function Parameters({ row }: { row: ConnectionRow }): ReactNode {
   const bound = Object.entries(row.parameters);
   if (bound.length === 0)
     return <Text c="dimmed">{triggersOf(row).length > 0 ? 'None fixed' : 'Set in the skill'}</Text>;
-  return bound.map(([name, { variable, value, hasValue }]) => (
+  return bound.map(([name, { variable, user, value, hasValue }]) => (
     <Text key={name} lineClamp={2} className="user-text">
-      <code>{name}</code> {variable ? `from variable ${variable}` : `= ${describeValue({ value, hasValue })}`}
+      <code>{name}</code>{' '}
+      {user
+        ? "from the user's id"
+        : variable
+          ? `from variable ${variable}`
+          : `= ${describeValue({ value, hasValue })}`}
     </Text>
   ));
 }

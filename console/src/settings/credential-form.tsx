@@ -130,7 +130,7 @@ export function CredentialForm({ stored, close }: Props): ReactNode {
         label="Origins"
         withAsterisk
         placeholder="https://api.example.com"
-        description="The only places it is sent to. To add one later, give the secret again."
+        description={`The only places it is sent to. ${draft.value.perUser ? "Adding one later deletes its users' grants." : 'To add one later, give the secret again.'}`}
         {...list(draft, 'origins')}
       />
       <Checkbox

@@ -91,7 +91,7 @@ function ConsentFields({ draft, stored }: Props): ReactNode {
           <>
             <TextInput
               label="Revocation URL"
-              description="A grant that is deleted is revoked there."
+              description="A grant is revoked there when it is disconnected, or its user is erased."
               {...optionalText(draft, 'revocationUrl')}
             />
             <TextInput

@@ -5,7 +5,9 @@ import { TextLink } from '../ui/links';
 export function UserLink({ id }: { id: string }): ReactNode {
   return (
     <span className="user-text">
-      <TextLink to={`/users/one?${new URLSearchParams({ id })}`}>{id}</TextLink>
+      <TextLink to={`/users/one?${new URLSearchParams({ id })}`}>
+        {id === id.trim() ? id : JSON.stringify(id)}
+      </TextLink>
     </span>
   );
 }

@@ -2,6 +2,8 @@ import { Group, Text } from '@mantine/core';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
 import { useRead } from '../api/hooks';
+import { useRefusal } from '../auth/auth';
+import { Refusal } from '../ui/notices';
 import { RunStatus } from '../logs/run-badge';
 import { RecentSessions } from '../playground/recent-sessions';
 import { Action } from '../ui/action';
@@ -21,6 +23,7 @@ const ERASURE =
 export function UserPage(): ReactNode {
   const [{ id = '' }] = useAddressParams();
   const user = useRead(['user', id], (client) => client.users.get(id));
+  if (useRefusal('users')) return <Refusal needs="users" />;
   return (
     <Loaded query={user}>
       {({ grants }) => (

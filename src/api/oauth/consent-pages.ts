@@ -44,9 +44,9 @@ export function toStopPage({ stop, detail }: ConsentStop): { status: number; htm
 export function toCodePage({ code, credentialName, isShared }: Consented): string {
   const place = isShared
     ? 'where you asked for the link, in the console or on the command line'
-    : 'in the conversation where you asked to sign in';
+    : 'where you asked to sign in';
   return toPage('One more step', [
-    `To finish connecting your account at <q>${escapeHtml(credentialName)}</q>, type this code ${place}. It lasts for ten minutes.`,
+    `To finish connecting your account at <q>${escapeHtml(credentialName)}</q>, type this code ${place}. It lasts for ten minutes, and is shown only this once, so copy it before you leave the page.`,
     `<code>${code}</code>`,
     '<strong>Give it to nobody else.</strong> If another person sent you the link, close this page: with the code, they would get your account.',
   ]);

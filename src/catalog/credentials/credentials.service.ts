@@ -90,7 +90,7 @@ export class CredentialsService {
   ): Promise<number> {
     const grants = await this.countGrants(tx, id);
     if (grants > 0 && !force) {
-      const message = `Changing ${moved} of credential "${name}" deletes ${describeGrants(grants)}, who must then sign in again. To go ahead, add force`;
+      const message = `Changing ${moved} of credential "${name}" deletes ${describeGrants(grants)}, who must then sign in again. To go ahead, give the field force`;
       throw new DomainError('conflict', message, { reason: 'has_grants', grants });
     }
     await this.db.query(tx, 'DELETE FROM grants WHERE credential_id = $1', [id]);

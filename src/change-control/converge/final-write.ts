@@ -66,7 +66,12 @@ export class FinalWrite {
       tx,
       (leaving.get('CONNECTION') ?? []).map(({ current }) => current?.resource as Connection),
     );
-    await each('CREDENTIAL', (one: Write<'CREDENTIAL', CredentialDoc>) => others.writeCredential(tx, one));
+    await each('CREDENTIAL', async (one: Write<'CREDENTIAL', CredentialDoc>) => {
+      const count = (): Promise<number> => this.credentials.countGrants(tx, one.id as number);
+      const grants = await count();
+      await others.writeCredential(tx, one);
+      if (grants > 0 && (await count()) === 0) problems.warn(describeLoss(one, grants));
+    });
     await this.modules.write(tx, builds, problems);
     await this.tools.write(tx, withSoundReferences(tools, problems), writes);
     await each('AGENT', (one: Write<'AGENT', AgentDoc>) => others.writeAgent(tx, one));
@@ -89,6 +94,7 @@ export class FinalWrite {
       const grants = await this.credentials.countGrants(tx, credential.id as number);
       if (grants > 0 && credential.refuseLoss)
         problems.add(credential, [credential.refuseLoss(describeGrants(grants))]);
+      else if (grants > 0) problems.warn(describeLoss(credential, grants));
     }
     if (problems.isEmpty) await this.remove(tx, leaving, problems);
     return issued.flat();
@@ -160,4 +166,8 @@ function withSoundReferences(tools: BuiltTool[], problems: Problems): BuiltTool[
     if (!isSound) problems.passOver('TOOL', id);
     return isSound;
   });
+}
+
+function describeLoss({ name }: Pick<Target, 'name'>, grants: number): string {
+  return `Credential "${name}" loses ${describeGrants(grants)}, who must sign in again`;
 }

@@ -81,7 +81,7 @@ function locateIssues(error: unknown, root: string, byList: Map<ListName, Found[
   return error.details.issues.flatMap(({ path: [top, list, index, ...path], message }): Remark[] => {
     const found = top === 'config' ? byList.get(list as ListName)?.[index as number] : undefined;
     if (!found)
-      return [{ file: root, message: top === 'force' ? message.replace(/force$/, '--force') : message }];
+      return [{ file: root, message: message.replace(/(add|give the field) force$/, 'add --force') }];
     if (!found.source) return [];
     const given = path.reduce<unknown>(
       (value, step) => (value as JsonObject | undefined)?.[step],

@@ -117,7 +117,7 @@ export class FunctionHost {
     loans.set(request, {
       depth,
       awaitPlace: (signal) => this.place.acquire('own', signal),
-      openDicts: () => this.dicts?.lend(isJsonObject(changes) ? (changes as DictsPatch) : {}),
+      openDicts: () => this.dicts?.lend(isJsonObject(changes) ? (changes) : {}),
     });
     this.ended.throwIfAborted();
     const running = this.limits.runNested(request, this.ended).then((run) => {
