@@ -1,10 +1,10 @@
-import { describe, expect, it } from '@jest/globals';
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { describe, expect, it } from '@jest/globals';
 import { eventually } from './support/eventually.js';
 import { type Installation, POSTGRES, type Service, useInstallations } from './support/service.js';
 import { type Tenant, text } from './support/tenant.js';
@@ -36,6 +36,18 @@ async function largeCalls(tenant: Tenant) {
 }
 
 describeEmbedded("the embedded database's upkeep", () => {
+  onLinux('keeps none of the rows that it has returned in memory', async () => {
+    const service = await (await install()).start();
+    const client = service.client();
+    const { id } = await client.files.upload(new Blob([randomBytes(10 * 2 ** 20)]));
+    const residentMiB = () =>
+      Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${service.process.pid}/status`, 'utf8'))![1]) / 1024;
+    const before = residentMiB();
+    // As the database sends them, these come to 800 MiB.
+    for (let times = 0; times < 40; times++) await (await client.files.download(id)).blob();
+    expect(residentMiB() - before).toBeLessThan(400);
+  });
+
   it('bounds the WAL under load, and recovers from a kill after checkpoints', async () => {
     const installation = await install();
     const service = await installation.start();

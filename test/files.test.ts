@@ -293,6 +293,18 @@ describe('a binary result', () => {
     expect(target.requests[0]!.bytes.equals(bytes)).toBe(true);
   });
 
+  it('is given whole again for the same idempotency key, from its file', async () => {
+    const tenant = await service().newTenant();
+    const { id } = await tenant.tool({ url: serving(pdf(MIB)) });
+    const execute = () => tenant.client.tools.execute(id, {}, { idempotencyKey: 'one' });
+    const [first, again] = [await execute(), await execute()];
+    expect([again.id, again.file, JSON.stringify(again.output) === JSON.stringify(first.output)]).toEqual([
+      first.id,
+      first.file,
+      true,
+    ]);
+  });
+
   it('is kept with its secrets masked, and not at all where it is cut or an error', async () => {
     const tenant = await service().newTenant();
     const secret = { headers: [{ key: 'Authorization', value: 'Bearer canary-in-a-file' }] };

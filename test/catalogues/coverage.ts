@@ -17,7 +17,7 @@ const RESOURCE =
   /^\/public\/v1\/(tools|modules|skills|agents|connections|credentials|webhooks)(\/\{\w+\}(\/agent-setting)?)?$/;
 // These say how to write, and are not stored.
 const NOT_STORED =
-  /^(Read-only|Write-only\. Renames|Accepted for Frontline|The `revision`|New names for states|The same for transitions)/;
+  /^(Read-only|Write-only\. Renames|Accepted for Frontline|The `revision`|New names for states|The same for transitions|Go ahead with)/;
 // These write other resources, through those resources' own fields.
 const NESTED_WRITES = ['Module.tools', 'Skill.connections', 'Skill.disconnect'];
 

@@ -5,7 +5,7 @@ type Row = Record<string, unknown>;
 // These are not part of what a resource is, or only repeat another resource's fields.
 const INCIDENTAL =
   /^(id|connectionId|revision|createdAt|updatedAt|usage|warnings|agents|customTools|usedByTools|hasValue|hasRefreshToken)$/;
-const REFERENCE = /^(?:customT|t)oolIds?$|^(?:agent|skill|credential|module|dependency)Ids?$/;
+const REFERENCE = /^(?:customT|usesT|t)oolIds?$|^(?:agent|skill|credential|module|dependency)Ids?$/;
 const SECRET = /canary\d+x\d+|__SECRET_WITHHELD__/g;
 
 /**
@@ -37,7 +37,12 @@ export async function readAccount(client: Toolyard): Promise<Record<string, Row[
 
   const nameOf = (field: string, id: unknown) => {
     const list =
-      lists[field.replace(/Ids?$/, '').replace('customTool', 'tool').replace('dependency', 'module')]!;
+      lists[
+        field
+          .replace(/Ids?$/, '')
+          .replace(/(custom|uses)Tool/, 'tool')
+          .replace('dependency', 'module')
+      ]!;
     const found = list.find((row) => row.id === id);
     return found?.callName ?? found?.name ?? id;
   };

@@ -64,9 +64,20 @@ const database = await PGlite.create({
 }).catch((error: unknown) => fail(lastWords ?? messageOf(error)));
 failWithEngine(database);
 
+/** PGlite's other raw calls also parse each reply, and keep all its rows for as long as the engine runs. */
+async function exchange(message: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const pieces: Uint8Array[] = [];
+  await database.execProtocolRawStream(message, {
+    syncToFs: false,
+    onRawData: (bytes) => pieces.push(bytes.slice()),
+  });
+  // A small Buffer shares its memory with others, so it could not be handed to another thread.
+  return new Uint8Array(Buffer.concat(pieces));
+}
+
 /** A checkpoint may run inside the open transaction, so a long one such as a restore is bounded too. */
-function checkpoint(): void {
-  database.execProtocolRawSync(protocol.serialize.query('CHECKPOINT'));
+async function checkpoint(): Promise<void> {
+  await exchange(protocol.serialize.query('CHECKPOINT'));
   files.segments.clear();
 }
 
@@ -75,13 +86,19 @@ function isInFailedTransaction(reply: Uint8Array): boolean {
   return reply.at(-1) === 'E'.charCodeAt(0);
 }
 
-port.on('message', (message: Uint8Array | 'close') => {
-  if (message === 'close') return void database.close().then(() => port.close());
-  const reply = database.execProtocolRawSync(message).slice();
+async function answer(message: Uint8Array): Promise<void> {
+  const reply = await exchange(message);
   const isDue = files.segments.size >= SEGMENTS_BETWEEN_CHECKPOINTS && !isInFailedTransaction(reply);
   port.postMessage(reply, [reply.buffer]);
-  if (isDue) checkpoint();
-});
+  if (isDue) await checkpoint();
+}
+
+// An answer never waits for anything outside this thread, so it ends before the next message comes.
+port.on(
+  'message',
+  (message: Uint8Array | 'close') =>
+    void (message === 'close' ? database.close().then(() => port.close()) : answer(message)),
+);
 // Each start then counts segments from a checkpoint, however the last run ended.
-checkpoint();
+await checkpoint();
 port.postMessage('ready' satisfies EngineMessage);

@@ -1,17 +1,20 @@
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Batcher } from '../../common/batcher.js';
 import type { Context, Subject } from '../../platform/auth/context.js';
 import { Database } from '../../platform/database/database.js';
 import { isOutage } from '../../platform/database/failures.js';
-import { DomainError } from '../../platform/errors/errors.js';
+import { DomainError, NotFoundError } from '../../platform/errors/errors.js';
 import { Chores } from '../../platform/observe/chores.js';
 import { log } from '../../platform/observe/log.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { ClaimEntity } from '../../run-store/claim.entity.js';
 import { type Claim, ERASED_REPLY, REQUEST_SCOPE, storeReplies } from '../../run-store/claims.js';
+import { FileStore } from '../../run-store/files/file-store.js';
 import { LogsService } from '../../run-store/logs.service.js';
 import { ownerOf } from '../../run-store/run-owner.js';
+import type { FileInfo } from '../../templates/body-files.js';
 import type { Run } from '../run.js';
 import { ONE_RUN, readRecipe, type Recipe, writeRecipe } from './recipe.js';
 import { pack, type PackedReply, type StoredReply, unpack } from './stored-reply.js';
@@ -77,6 +80,7 @@ export class IdempotencyService implements OnApplicationShutdown {
     private readonly db: Database,
     private readonly cipher: Cipher,
     private readonly logs: LogsService,
+    private readonly files: FileStore,
     chores: Chores,
   ) {
     chores.every(RENEW_INTERVAL_MS / 2, 'write idempotent replies', () => this.retry());
@@ -179,6 +183,12 @@ export class IdempotencyService implements OnApplicationShutdown {
     return readRow();
   }
 
+  private readFile(file: FileInfo): Promise<Buffer | undefined> {
+    return buffer(this.files.read(file)).catch((error: Error) =>
+      error instanceof NotFoundError ? undefined : Promise.reject(error),
+    );
+  }
+
   private async replay(ctx: Context, existing: Existing, requestHash: string): Promise<FirstReply> {
     if (existing.requestHash !== requestHash)
       throw new DomainError(
@@ -193,7 +203,13 @@ export class IdempotencyService implements OnApplicationShutdown {
       );
     if (existing.reply) {
       const { body, isRecipe, ...head } = await unpack(this.cipher.open<PackedReply>(existing.reply));
-      const content = isRecipe ? await readRecipe(body, (ids) => this.logs.findStored(ctx, ids)) : body;
+      const content = isRecipe
+        ? await readRecipe(
+            body,
+            (ids) => this.logs.findStored(ctx, ids),
+            (file) => this.readFile(file),
+          )
+        : body;
       if (content !== undefined) return { ...head, content };
     } else if (existing.isAlive) {
       throw new DomainError('conflict', 'The first request with this Idempotency-Key is still running', {

@@ -24,7 +24,7 @@ import type { RunError } from '../../run-store/run-states.js';
 import type { FileInfo } from '../../templates/body-files.js';
 import type { Call, Limits, Outcome } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
-import { type DictsPatch, DictsView } from './dicts-view.js';
+import type { DictsView } from './dicts-view.js';
 
 /** What a function lends to the one that it calls, so that the two cannot wait for each other. */
 export interface Loan {
@@ -117,7 +117,7 @@ export class FunctionHost {
     loans.set(request, {
       depth,
       awaitPlace: (signal) => this.place.acquire('own', signal),
-      openDicts: () => this.dicts?.lend(isJsonObject(changes) ? (changes) : {}),
+      openDicts: () => this.dicts?.lend(isJsonObject(changes) ? changes : {}),
     });
     this.ended.throwIfAborted();
     const running = this.limits.runNested(request, this.ended).then((run) => {
