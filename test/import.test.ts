@@ -23,9 +23,7 @@ const SEND = {
 const PATHS = {
   '/Accounts/{AccountSid}/Messages.json': { post: SEND },
   '/calls/{id}': { get: { summary: 'Fetch a phone call', parameters: [path('id')] } },
-  '/files': {
-    post: { requestBody: body('multipart/form-data', { file: { type: 'string', format: 'binary' } }) },
-  },
+  '/files': { options: {} },
 };
 
 function documentOf(paths: object, url = upstream.origin): string {
@@ -60,7 +58,7 @@ it('makes tools that an agent finds by search and calls correctly', async () => 
   });
   expect(report).toMatchObject({
     tools: [{ change: 'CREATED' }, { change: 'CREATED' }],
-    skipped: [{ operation: 'POST /files', reason: expect.stringContaining('upload') }],
+    skipped: [{ operation: 'OPTIONS /files', reason: expect.stringContaining('OPTIONS') }],
     warnings: [],
   });
 

@@ -90,6 +90,7 @@ describe.each(Object.keys(KINDS))('the client %s', (kind) => {
     await use('open_skill', { name: 'photos' });
     expect((await use('call_tool', { name: 'photo' })).content).toEqual([
       { type: 'image', mimeType: 'image/png', data: PNG.toString('base64') },
+      { type: 'text', text: expect.stringMatching(/^\[File file_/) },
     ]);
     expect((await tenant.client.logs.list({ agentId, trigger: 'AGENT' })).results).toHaveLength(5);
   });

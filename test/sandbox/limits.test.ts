@@ -167,7 +167,7 @@ describeWithPython('limits', () => {
   it.each([
     ['text', 'b"nonsense\\n"'],
     ['an endless line', 'b"x" * 2**21'],
-    ['an output over the limit', `b'{"type": "output"}\\n' + b"1" * 1002 + b"\\n"`],
+    ['an output over the limit', `b'{"type": "output"}\\n' + b"1" * 1502 + b"\\n"`],
     ['two outputs', `b'{"type": "output"}\\n1\\n' * 2`],
     ['a dial without a port', `b'{"type": "dial", "host": "a.test"}\\n'`],
   ])('ends a worker that sends %s on the channel', async (_, bytes) => {

@@ -53,7 +53,7 @@ export function mergeBindings(
     if (!variable && !user && kept && 'value' in kept) return kept;
     throw InvalidError.at(
       [...path, name],
-      `Parameter "${name}" of ${callNameOf(target)} needs either a value, a variable or user`,
+      `Parameter "${name}" of ${callNameOf(target)} needs exactly one of value, variable and user`,
     );
   };
   const merged = Object.entries(given).map(([name, input]) => [name, merge(name, input)] as const);
