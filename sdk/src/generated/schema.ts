@@ -13311,7 +13311,7 @@ export interface operations {
         };
         content: {
           /** @example  */
-          'application/octet-stream': string;
+          '*/*': string;
         };
       };
       400: components['responses']['bad_request'];

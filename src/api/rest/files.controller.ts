@@ -60,7 +60,7 @@ export class FilesController {
   @Operation('downloadFile', {
     sdk: 'files.download',
     allow: 'decide',
-    returns: 'application/octet-stream',
+    returns: '*/*',
     summary: 'Download a file',
     description:
       "Gives its bytes, name and type, as a download. A `RUNNER` key reaches the files of its agent's sessions. It and an `APPROVER` key also reach those of the runs that they may decide.",
