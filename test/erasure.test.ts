@@ -1,4 +1,5 @@
 import { expect, it } from '@jest/globals';
+import type { Toolyard } from '@toolyard/sdk';
 import { join } from 'node:path';
 import { hasPython } from './sandbox/python.js';
 import { eventually } from './support/eventually.js';
@@ -19,6 +20,11 @@ const tablesWith = async (installation: Installation, marker: string) =>
     ),
   ].sort();
 
+async function keepTools(client: Toolyard, content: string) {
+  const module = { name: 'm', files: [{ name: 'm.py', content }], tools: [{ function: 'keep' }] };
+  return hasPython ? (await client.modules.create(module)).tools : [];
+}
+
 /** Returns a function that leaves a marker in every place where a user's data can be. */
 async function prepare(tenant: Tenant) {
   const { client } = tenant;
@@ -36,15 +42,7 @@ async function prepare(tenant: Tenant) {
   ];
   const content =
     'def keep(user_storage, heap, note: str):\n    print(note)\n    user_storage["n"] = heap["n"] = note\n    return note.encode()\n';
-  const python = hasPython
-    ? (
-        await client.modules.create({
-          name: 'm',
-          files: [{ name: 'm.py', content }],
-          tools: [{ function: 'keep' }],
-        })
-      ).tools
-    : [];
+  const python = await keepTools(client, content);
   const { id: agentId } = await tenant.agent([plain, waits, ...python]);
   await client.webhooks.create({
     url: upstream.replying(500, {}).url,
@@ -164,15 +162,7 @@ it('is not undone by runs that are in flight or queued, even once the same id ha
     await tenant.tool({ ...slow, name: 'write', method: 'POST' }),
   ];
   const content = `import urllib.request\ndef keep(user_storage, heap, note: str):\n    urllib.request.urlopen("${gate.url}")\n    user_storage["n"] = heap["n"] = note\n    return note.encode()\n`;
-  const python = hasPython
-    ? (
-        await client.modules.create({
-          name: 'm',
-          files: [{ name: 'm.py', content }],
-          tools: [{ function: 'keep' }],
-        })
-      ).tools
-    : [];
+  const python = await keepTools(client, content);
   const onMessage = (toolId: number) => ({
     toolId,
     trigger: { type: 'ON_EVENT' as const, event: 'USER_MESSAGE' as const },

@@ -44,7 +44,7 @@ export class UserGrants {
   async put(ctx: Context, userId: string, credentialId: number, input: GrantInput): Promise<GrantSummary> {
     const credential = await this.getCredential(ctx, credentialId);
     const grant = buildGrant(credential, input);
-    const user = await this.meet(ctx, userId);
+    const user = await this.users.meetSubject(ctx, userId);
     await this.grants.put(ctx, user.ref, credential, grant);
     return this.getGrant(ctx, user, credentialId);
   }
@@ -58,7 +58,7 @@ export class UserGrants {
 
   async connect(ctx: Context, userId: string, credentialId: number): Promise<ConnectLink> {
     const credential = requireConsentPage(requirePerUser(await this.getCredential(ctx, credentialId)));
-    return this.consents.createLink(ctx, credential, await this.meet(ctx, userId));
+    return this.consents.createLink(ctx, credential, await this.users.meetSubject(ctx, userId));
   }
 
   async confirm(ctx: Context, userId: string, code: string): Promise<GrantSummary> {
@@ -66,12 +66,6 @@ export class UserGrants {
     ctx.subject = { userRef: user?.ref };
     const credentialId = await this.consents.confirm(ctx, user, code, await this.reachOf(ctx));
     return this.getGrant(ctx, user as User, credentialId);
-  }
-
-  private async meet(ctx: Context, userId: string): Promise<User> {
-    const user = await this.users.meet(ctx, userId);
-    ctx.subject = { userRef: user.ref };
-    return user;
   }
 
   private async getGrant(ctx: Context, user: User, id: number): Promise<GrantSummary> {

@@ -100,10 +100,8 @@ export class DirectCalls {
     }
   }
 
-  private async meet(ctx: Context, userId: string): Promise<User> {
-    const user = await this.users.meet(ctx, userId).catch(beforeAnyChange);
-    ctx.subject = { userRef: user.ref };
-    return user;
+  private meet(ctx: Context, userId: string): Promise<User> {
+    return this.users.meetSubject(ctx, userId).catch(beforeAnyChange);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Credential, OAuthSignIn, SignIn } from '../catalog/credentials/credential.js';
+import type { Credential } from '../catalog/credentials/credential.js';
 import { CredentialsService } from '../catalog/credentials/credentials.service.js';
 import { TokenError } from '../catalog/credentials/request-token.js';
 import { ApiKeysService } from '../platform/auth/api-keys.service.js';
@@ -11,7 +11,7 @@ import { log } from '../platform/observe/log.js';
 import { Cipher } from '../platform/secrets/cipher.js';
 import { newCode, normalizeCode } from './consent-code.js';
 import { CONSENT_TIME } from './consents.service.js';
-import { ConsentRefusedError, OAuthProvider, type Visit } from './oauth-provider.js';
+import { type Consenting, ConsentRefusedError, OAuthProvider, type Visit } from './oauth-provider.js';
 import { ConsentEntity } from './user.entity.js';
 
 /** Why a visit ends on a page, with nothing stored. */
@@ -40,7 +40,7 @@ type State = Visit & { consentId: string };
 
 interface Found {
   ctx: Context;
-  credential: Credential & { signIn: SignIn & OAuthSignIn };
+  credential: Consenting;
 }
 
 type Row = Pick<ConsentEntity, 'accountId' | 'credentialId' | 'epoch'> & { isUsed: boolean; isLate: boolean };
@@ -114,7 +114,7 @@ export class ConsentVisits {
     const ctx = await this.keys.actAsService(row.accountId);
     const [credential] = await this.credentials.findByIds(ctx, [row.credentialId]);
     if (row.isLate || credential?.epoch !== row.epoch) throw new ConsentStop('LATE');
-    return { ctx, credential: credential as Found['credential'] };
+    return { ctx, credential: credential as Consenting };
   }
 }
 

@@ -15,7 +15,7 @@ import { textOf } from '../platform/egress/decode-reply.js';
 import { Egress } from '../platform/egress/egress.js';
 import { log } from '../platform/observe/log.js';
 
-type Consenting = Credential & { signIn: SignIn & OAuthSignIn };
+export type Consenting = Credential & { signIn: SignIn & OAuthSignIn };
 
 /** What one visit to the provider must be matched with when the browser returns. */
 export interface Visit {

@@ -46,6 +46,13 @@ export class UsersService {
     return { ref: ref as number, id };
   }
 
+  /** As `meet`, where the request's reply is about them, and so is erased with them. */
+  async meetSubject(ctx: Context, id: string): Promise<User> {
+    const user = await this.meet(ctx, id);
+    ctx.subject = { userRef: user.ref };
+    return user;
+  }
+
   async find(ctx: Context, id: string): Promise<SeenUser | undefined> {
     const sql = `SELECT ${ROW} FROM users WHERE account_id = $1 AND user_id = $2`;
     return (await this.db.query<SeenUser>(ctx, sql, [ctx.account.id, id]))[0];

@@ -90,7 +90,11 @@ interface InputProps {
   onChange: (value: string) => void;
 }
 
-function FilterInput({ filter: { label, options, type, hint }, value, onChange }: InputProps): ReactNode {
+export function FilterInput({
+  filter: { label, options, type, hint },
+  value,
+  onChange,
+}: InputProps): ReactNode {
   // The address changes a moment after the key press, which would move the caret.
   const [typed, setTyped] = useState<string>();
   const naming = { label, flex: type === 'search' || type === 'datetime-local' ? '2 1 220px' : '1 1 135px' };

@@ -1,13 +1,13 @@
-import { Text, TextInput } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconUsers } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useRefusal } from '../auth/auth';
 import { type Column, DataTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
-import { NoMatches } from '../ui/filters';
+import { FilterInput, NoMatches } from '../ui/filters';
 import { LoadOlder, useHistory } from '../ui/history';
 import { Loaded } from '../ui/loaded';
 import { Refusal } from '../ui/notices';
@@ -43,8 +43,6 @@ export function UsersPage(): ReactNode {
 
 function UserList(): ReactNode {
   const [params, setParams] = useAddressParams();
-  // The address changes a moment after the key press, which would move the caret.
-  const [typed, setTyped] = useState<string>();
   const [prefix] = useDebouncedValue(params.prefix, 150);
   const users = useHistory(
     ['users', prefix],
@@ -53,14 +51,13 @@ function UserList(): ReactNode {
   );
   return (
     <>
-      <TextInput
-        type="search"
-        label="Id starts with"
-        maw={360}
-        value={typed ?? params.prefix ?? ''}
-        onBlur={() => setTyped(undefined)}
-        onChange={({ target }) => (setTyped(target.value), setParams({ prefix: target.value }))}
-      />
+      <Group maw={360}>
+        <FilterInput
+          filter={{ name: 'prefix', label: 'Id starts with', type: 'search' }}
+          value={params.prefix ?? ''}
+          onChange={(typed) => setParams({ prefix: typed })}
+        />
+      </Group>
       <Loaded query={users}>
         {(rows) => {
           if (rows.length > 0)

@@ -61,36 +61,13 @@ interface OperationOptions extends RoutePolicy {
 
 /** Declares who may call a route, and its contract. */
 export function Operation(operationId: string, options: OperationOptions): MethodDecorator {
-  const {
-    allow,
-    takesFiles,
-    streamsUpload,
-    takesCatalogue,
-    speaksMcp,
-    changesNothing,
-    resumes,
-    sdk,
-    summary,
-    description,
-    returns,
-    creates,
-    mayAccept,
-    errors = [],
-  } = options;
+  const { sdk, summary, description, returns, creates, mayAccept, errors = [], ...policy } = options;
+  const { allow, speaksMcp, changesNothing } = policy;
   const status = creates ? 201 : returns ? 200 : 204;
   const content =
     typeof returns === 'string'
       ? { content: { [returns]: { schema: { type: 'string' } } } }
       : { type: returns };
-  const policy: RoutePolicy = {
-    allow,
-    takesFiles,
-    streamsUpload,
-    takesCatalogue,
-    speaksMcp,
-    changesNothing,
-    resumes,
-  };
   const configure: MethodDecorator = (prototype, name, descriptor) =>
     RouteConfig({ ...policy, dtos: dtosOf(prototype, name) })(prototype, name, descriptor);
   return applyDecorators(

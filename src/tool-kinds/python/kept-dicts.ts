@@ -106,13 +106,12 @@ export class KeptDicts {
     const effects: Effect[] = [];
     for (const { shelf, lease, stored } of held) {
       const next = pick(full ? view.memory : wanted, shelf);
-      const values = (): unknown[] => [lease.name, lease.holder, this.cipher.seal(next), shelf.key];
       if (shelf.names.every((name) => next[name] === stored[name])) await this.leases.release(lease);
       else
         effects.push({
           sql: `${FREE} ${shelf.update} AND EXISTS (SELECT FROM freed) RETURNING 1`,
           ifUnmatched: OVERTAKEN,
-          values: values(),
+          values: [lease.name, lease.holder, this.cipher.seal(next), shelf.key],
           lease,
         });
     }
