@@ -1,5 +1,5 @@
 import { ERASED, subjectOf } from './run-owner.js';
-import type { Effect } from './run-writer.js';
+import type { SqlEffect } from './run-writer.js';
 
 /** One of a limited number of uses of a key, such as one of a tool's repeats. The database's `take_claims` takes a list of them, all or none. */
 export interface Claim<Refusal extends string = ClaimRefusal> {
@@ -41,7 +41,7 @@ export function lockKeysOf(accountId: string): string {
   return `pg_advisory_xact_lock(${KEYS_LOCK}, ${accountId})`;
 }
 
-export function lockKeys(accountId: number): Effect {
+export function lockKeys(accountId: number): SqlEffect {
   return { sql: `SELECT ${lockKeysOf('$1')}`, values: [accountId] };
 }
 
@@ -58,7 +58,7 @@ export function giveBack(source: string): string {
 }
 
 /** The effects that give these places back. */
-export function freeClaims(accountId: number, claims: Claim[]): Effect[] {
+export function freeClaims(accountId: number, claims: Claim[]): SqlEffect[] {
   if (claims.length === 0) return [];
   const free = { sql: giveBack('$1'), values: [JSON.stringify(claims)] };
   return claims[0]?.runId ? [lockKeys(accountId), free] : [free];

@@ -10,13 +10,17 @@ import type { ClaimRefusal } from './claims.js';
 import { HAS_WAITED, type RunWrite, WAS_GIVEN_UP, WRITE_RUNS } from './write-runs.sql.js';
 
 /** A write that stands or falls with a run's outcome. */
-export interface Effect {
+export type Effect = SqlEffect | LeasedEffect;
+
+export interface SqlEffect {
   sql: string;
   values: unknown[];
-  /** A lease that the statement deletes. It is held until then, so that nobody works on what is about to change. */
-  lease?: Lease;
-  /** What to tell the server log if the statement returns no row. */
-  ifUnmatched?: string;
+}
+
+/** A write that frees its lease. The lease is held until then, so that nobody works on what is about to change. */
+interface LeasedEffect {
+  lease: Lease;
+  write(tx: Scope): Promise<void>;
 }
 
 /** Why a row was not written: a claim was full, or the run is no longer where the writer took it to be. */
@@ -90,10 +94,8 @@ export class RunWriter implements OnApplicationShutdown {
       return await this.db.transaction<Scope, 'moved_on' | undefined>(scope, async (tx) => {
         const lock = `SELECT FROM runs WHERE account_id = $1 AND id = $2 AND ${condition} FOR UPDATE`;
         if ((await this.db.query(tx, lock, [row.accountId, row.id])).length === 0) return 'moved_on';
-        for (const { sql, values, ifUnmatched } of effects) {
-          const { length } = await this.db.query(tx, sql, values);
-          if (ifUnmatched && length === 0) log.warn({ runId: row.id }, ifUnmatched);
-        }
+        for (const effect of effects)
+          await ('lease' in effect ? effect.write(tx) : this.db.query(tx, effect.sql, effect.values));
         const [refusal] = await this.write(tx, [row]);
         if (refusal) throw new Refused(refusal);
       });
@@ -118,7 +120,7 @@ export class RunWriter implements OnApplicationShutdown {
   }
 
   /** Makes writes that follow from a run after its outcome was committed. They are not tried again. */
-  async apply(effects: Effect[]): Promise<void> {
+  async apply(effects: SqlEffect[]): Promise<void> {
     try {
       for (const { sql, values } of effects) await this.db.query({}, sql, values);
     } catch (err) {
@@ -187,6 +189,6 @@ export class RunWriter implements OnApplicationShutdown {
   }
 
   private forgetLeases(effects: Effect[]): void {
-    for (const { lease } of effects) if (lease) this.leases.forget(lease);
+    for (const effect of effects) if ('lease' in effect) this.leases.forget(effect.lease);
   }
 }

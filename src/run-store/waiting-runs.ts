@@ -11,7 +11,7 @@ import type { ApprovalEntity, Decision, Pending } from './approval.entity.js';
 import { type Claim, giveBack, lockKeys, WAITING_SCOPE } from './claims.js';
 import { LASTING_DETAIL } from './run-detail.js';
 import { announce, MOVED } from './run-events.js';
-import { type Effect, RunWriter, type WriteRefusal } from './run-writer.js';
+import { type SqlEffect, RunWriter, type WriteRefusal } from './run-writer.js';
 import type { RunWrite } from './write-runs.sql.js';
 
 export const MAX_WAITING = 10_000;
@@ -172,12 +172,12 @@ export class WaitingRuns {
     }
   }
 
-  private async apply(tx: Scope, effects: Effect[]): Promise<void> {
+  private async apply(tx: Scope, effects: SqlEffect[]): Promise<void> {
     for (const { sql, values } of effects) await this.db.query(tx, sql, values);
   }
 }
 
-function close(accountId: number, runId: string, verdict?: Verdict): Effect[] {
+function close(accountId: number, runId: string, verdict?: Verdict): SqlEffect[] {
   return [
     lockKeys(accountId),
     { sql: CLOSE, values: [accountId, runId, verdict && JSON.stringify(verdict)] },

@@ -124,7 +124,10 @@ describeWithPython("a session's dicts, when a call's commit must be tried again,
     await failWrites(installation, code, { runs: `NEW.tool_name = 'early' AND NEW.status = 'SUCCESS'` });
     const tenant = await (await installation.start()).newTenant();
     const content = ['early', 'late', 'read']
-      .map((name) => `def ${name}(heap):\n    heap["${name}"] = 1\n    return heap\n`)
+      .map(
+        (name) =>
+          `def ${name}(heap):\n    heap["${name}"] = 1\n    heap["by"] = heap.get("by", "") + "${name} "\n    return heap\n`,
+      )
       .join('');
     const functions = [{ function: 'early' }, { function: 'late' }, { function: 'read' }];
     const { tools } = await tenant.client.modules.create({
@@ -147,13 +150,13 @@ describeWithPython("a session's dicts, when a call's commit must be tried again,
     await eventually(async () => expect((await tenant.client.logs.list()).results).toHaveLength(2));
     await mend(tenant);
     await late;
-    expect(await readOnceLogged()).toEqual({ early: 1, late: 1, read: 1 });
+    expect(await readOnceLogged()).toEqual({ early: 1, late: 1, read: 1, by: 'early late read ' });
   });
 
-  it('keep the change of a later call that could not wait any longer', async () => {
+  it('keep both changes if a later call could not wait, and its value where both set one key', async () => {
     const { tenant, session, readOnceLogged } = await afterFailedCommit(REFUSED);
     await call(session, 'late');
     await mend(tenant);
-    expect(await readOnceLogged()).toEqual({ late: 1, read: 1 });
+    expect(await readOnceLogged()).toEqual({ early: 1, late: 1, read: 1, by: 'late read ' });
   });
 });

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Limiter } from '../../common/limiter.js';
 import { Chores } from '../observe/chores.js';
 import { log } from '../observe/log.js';
-import { Database } from './database.js';
+import { Database, type Scope } from './database.js';
 
 const EXPIRY = `now() + interval '10 seconds'`;
 const TAKE = `
@@ -59,10 +59,16 @@ export class Leases {
   }
 
   async release(lease: Lease): Promise<void> {
-    await this.db
-      .query({}, 'DELETE FROM leases WHERE name = $1 AND holder = $2', [lease.name, lease.holder])
-      .catch((err: unknown) => log.warn({ err }, 'A lease was not freed, and will lapse'));
+    await this.remove({}, lease).catch((err: unknown) =>
+      log.warn({ err }, 'A lease was not freed, and will lapse'),
+    );
     this.forget(lease);
+  }
+
+  /** Frees the lease when the scope commits. Returns false if it had lapsed, and someone else has taken it since. */
+  async remove(scope: Scope, { name, holder }: Lease): Promise<boolean> {
+    const sql = 'DELETE FROM leases WHERE name = $1 AND holder = $2 RETURNING name';
+    return (await this.db.query(scope, sql, [name, holder])).length > 0;
   }
 
   /** Stops renewing the lease. If its row is still there, it lapses. */

@@ -1,4 +1,4 @@
-import { isSameJson, type Json, type JsonObject } from '../../common/json.js';
+import { isSameJson, type Json, type JsonObject, stringifyJson } from '../../common/json.js';
 import { mapValues } from '../../common/lists.js';
 import { KEPT_DICTS, type KeptDict } from '../../platform/sandbox/system-parameters.js';
 import type { CallSuccess } from '../../platform/sandbox/types.js';
@@ -28,15 +28,7 @@ export class DictsView {
   }
 
   toPatch(changed: CallSuccess['changed']): DictsPatch {
-    return mapValues(changed as Record<string, JsonObject>, (after, name) => {
-      const before = (this.memory[name] ?? {}) as JsonObject;
-      const at = (dict: JsonObject, key: string): [Json] | [] =>
-        Object.hasOwn(dict, key) ? [dict[key] as Json] : [];
-      const differing = Object.keys({ ...before, ...after }).filter(
-        (key) => !isSameJson(at(before, key), at(after, key)),
-      );
-      return Object.fromEntries(differing.map((key) => [key, at(after, key)]));
-    });
+    return toPatch(this.memory, changed as JsonObject);
   }
 
   passUp(patch: DictsPatch): void {
@@ -63,4 +55,23 @@ export function applyPatch(memory: JsonObject, patch: DictsPatch): JsonObject {
     patched[name] = Object.fromEntries(entries);
   }
   return patched;
+}
+
+/** The changes of two calls that began with the same dicts. Where both changed one key, the later call's value stands. */
+export function mergeDicts(base: JsonObject, earlier: JsonObject, later: JsonObject): JsonObject {
+  // Usually nobody else has changed anything, and the function's own order of keys is kept.
+  if (stringifyJson(earlier) === stringifyJson(base)) return later;
+  return applyPatch(earlier, toPatch(base, later));
+}
+
+function toPatch(memory: JsonObject, changed: JsonObject): DictsPatch {
+  const at = (dict: JsonObject, key: string): [Json] | [] =>
+    Object.hasOwn(dict, key) ? [dict[key] as Json] : [];
+  return mapValues(changed as Record<string, JsonObject>, (after, name) => {
+    const before = (memory[name] ?? {}) as JsonObject;
+    const differing = Object.keys({ ...before, ...after }).filter(
+      (key) => !isSameJson(at(before, key), at(after, key)),
+    );
+    return Object.fromEntries(differing.map((key) => [key, at(after, key)]));
+  });
 }

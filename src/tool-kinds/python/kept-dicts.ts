@@ -2,15 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { type JsonObject, stringifyJson } from '../../common/json.js';
 import { isTooLarge, SessionStore } from '../../conversations/session-store.js';
 import { MAX_STATE_BYTES, type Session } from '../../conversations/session.js';
+import { Database, type Scope } from '../../platform/database/database.js';
 import { type Lease, Leases } from '../../platform/database/leases.js';
 import { type KeptDict, SESSION_DICTS } from '../../platform/sandbox/system-parameters.js';
 import type { CallSuccess } from '../../platform/sandbox/types.js';
-import { Cipher } from '../../platform/secrets/cipher.js';
+import { Cipher, type Sealed } from '../../platform/secrets/cipher.js';
 import type { Effect } from '../../run-store/run-writer.js';
 import { UsersService } from '../../users/users.service.js';
 import type { Call, Outcome } from '../executor.js';
 import { RunFailure } from '../run-failure.js';
-import { applyPatch, DictsView } from './dicts-view.js';
+import { applyPatch, DictsView, mergeDicts } from './dicts-view.js';
 import type { Loan } from './function-host.js';
 
 /** The dicts that one call has to itself. */
@@ -29,7 +30,9 @@ interface Shelf {
   limit: string;
   isTooLarge(dicts: JsonObject): boolean;
   read(): Promise<JsonObject>;
-  /** Stores `$3` in the row with the key `$4`. */
+  /** Locks the row with the key `$1`, and selects its dicts as `sealed`. */
+  lock: string;
+  /** Stores `$2` in that row. */
   update: string;
   key: string | number;
 }
@@ -40,16 +43,13 @@ interface Held {
   stored: JsonObject;
 }
 
-// Nothing is written if another call has taken the lease since, so a late commit cannot undo that call's change.
-const FREE = 'WITH freed AS (DELETE FROM leases WHERE name = $1 AND holder = $2 RETURNING name)';
-const OVERTAKEN = "A run's changes to its dicts were dropped, because a later call has used the dicts since";
-
 /** The dicts that Python tools keep for a session and for a user. One call at a time works on each. */
 @Injectable()
 export class KeptDicts {
   constructor(
     private readonly sessions: SessionStore,
     private readonly users: UsersService,
+    private readonly db: Database,
     private readonly leases: Leases,
     private readonly cipher: Cipher,
   ) {}
@@ -107,13 +107,7 @@ export class KeptDicts {
     for (const { shelf, lease, stored } of held) {
       const next = pick(full ? view.memory : wanted, shelf);
       if (shelf.names.every((name) => next[name] === stored[name])) await this.leases.release(lease);
-      else
-        effects.push({
-          sql: `${FREE} ${shelf.update} AND EXISTS (SELECT FROM freed) RETURNING 1`,
-          ifUnmatched: OVERTAKEN,
-          values: [lease.name, lease.holder, this.cipher.seal(next), shelf.key],
-          lease,
-        });
+      else effects.push({ lease, write: (tx) => this.store(tx, { shelf, lease, stored }, next) });
     }
     return full
       ? {
@@ -126,6 +120,16 @@ export class KeptDicts {
       : { effects };
   }
 
+  /** If a commit is held up until its lease lapses, two calls have the dicts at once. Both their changes are kept. */
+  private async store(tx: Scope, { shelf, lease, stored }: Held, next: JsonObject): Promise<void> {
+    const isLatest = await this.leases.remove(tx, lease);
+    const [row] = await this.db.query<{ sealed: Sealed<JsonObject> | null }>(tx, shelf.lock, [shelf.key]);
+    if (!row) return;
+    const present = row.sealed ? this.cipher.open(row.sealed) : stored;
+    const merged = isLatest ? mergeDicts(stored, present, next) : mergeDicts(stored, next, present);
+    await this.db.query(tx, shelf.update, [shelf.key, this.cipher.seal(merged)]);
+  }
+
   private shelvesOf({ ctx, request }: Call, session?: Session): Shelf[] {
     const { user } = request.origin;
     const ofSession: Shelf | undefined = session && {
@@ -134,7 +138,8 @@ export class KeptDicts {
       limit: "a session's state is limited to 1 MiB",
       isTooLarge: (dicts) => isTooLarge(session.data, dicts),
       read: () => this.sessions.readMemory(ctx, session.id),
-      update: 'UPDATE sessions SET memory = $3 WHERE id = $4',
+      lock: 'SELECT memory AS sealed FROM sessions WHERE id = $1 FOR NO KEY UPDATE',
+      update: 'UPDATE sessions SET memory = $2 WHERE id = $1',
       key: session.id,
     };
     const ofUser: Shelf | undefined = user && {
@@ -143,7 +148,8 @@ export class KeptDicts {
       limit: 'user_storage is limited to 1 MiB',
       isTooLarge: (dicts) => Buffer.byteLength(stringifyJson(dicts)) > MAX_STATE_BYTES,
       read: () => this.users.readStorage(ctx, user),
-      update: 'UPDATE users SET storage = $3 WHERE ref = $4 AND user_id IS NOT NULL',
+      lock: 'SELECT storage AS sealed FROM users WHERE ref = $1 AND user_id IS NOT NULL FOR NO KEY UPDATE',
+      update: 'UPDATE users SET storage = $2 WHERE ref = $1',
       key: user.ref,
     };
     return [ofSession, ofUser].flatMap((shelf) => shelf ?? []);
