@@ -1,10 +1,12 @@
+import { compileCsv } from './compile-csv.js';
 import { compileGraphql } from './compile-graphql.js';
 import { compileJson } from './compile-json.js';
 import { compileMultipart, MULTIPART } from './compile-multipart.js';
 import { compileEncoded, compileParameters, toQueryString } from './compile-parameters.js';
 import { compileXml } from './compile-xml.js';
+import { compileYaml } from './compile-yaml.js';
 import type { Parameter, RequestTemplate } from './definition.js';
-import { join, type Render } from './parts.js';
+import { isPlaceholder, join, type Render } from './parts.js';
 import type { Scope } from './scope.js';
 import { Values } from './values.js';
 
@@ -65,6 +67,12 @@ function compileText(body: string, mediaType: string, scope: Scope): Render<stri
   const query = mediaType === 'application/graphql' && compileGraphql(body, scope);
   if (query) return query;
   const parts = scope.parse(body);
+  // A value that is the whole body is a document, and not a part of one.
+  const hasStructure =
+    parts.some((part) => !isPlaceholder(part) && part.trim() !== '') ||
+    parts.filter(isPlaceholder).length > 1;
+  if (hasStructure && /[/+-]csv$/.test(mediaType)) return compileCsv(parts);
+  if (hasStructure && /[/+-]yaml$/.test(mediaType)) return compileYaml(parts, scope);
   if (mediaType !== FORM) return (values) => join(parts, values);
   const render = compileParameters(compileEncoded(parts, ['body'], scope), scope);
   scope.refuseFiles(['body'], 'a form-encoded body');

@@ -1,7 +1,18 @@
 import type { Header } from './definition.js';
-import { cut, isPlaceholder, join, type Part, type Render, sourceOf, toList, wholeOf } from './parts.js';
+import {
+  cut,
+  isPlaceholder,
+  join,
+  type Part,
+  type Render,
+  sourceOf,
+  split,
+  toList,
+  wholeOf,
+} from './parts.js';
 import type { Scope } from './scope.js';
 import { isSecretPlace } from './secret-names.js';
+import type { Values } from './values.js';
 
 export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 export const CONTROL_CHARACTER = /\p{Cc}/u;
@@ -21,11 +32,12 @@ function compileHeader({ key, value }: Header, index: number, scope: Scope): Ren
   scope.requireWhole(cut(parts, ' ')[1] ?? []);
   if (isSecretPlace(key)) scope.requireAll(parts);
 
-  const whole = wholeOf(parts);
-  const isCookiePart = !whole && key.toLowerCase() === 'cookie';
+  const isCookiePart = !wholeOf(parts) && key.toLowerCase() === 'cookie';
+  const cookies = isCookiePart ? split(parts, ';') : undefined;
   return (values) => {
-    if (whole && (values.get(whole.name) ?? null) === null) return undefined;
-    const filled = join(parts, values, (item, name) => {
+    const given = cookies ? joinGiven(cookies, values) : parts;
+    if (isOmitted(parts, values) || (cookies && parts.length > 0 && given.length === 0)) return undefined;
+    const filled = join(given, values, (item, name) => {
       const text = toList(item);
       if (CONTROL_CHARACTER.test(text)) {
         values.refuse(
@@ -36,8 +48,19 @@ function compileHeader({ key, value }: Header, index: number, scope: Scope): Ren
         values.refuse(name, 'fills a cookie, which cannot hold ";"');
       return text;
     });
-    return { key, value: filled };
+    return { key, value: cookies ? filled.trimStart() : filled };
   };
+}
+
+function isOmitted(parts: Part[], values: Values): boolean {
+  const whole = wholeOf(parts);
+  return whole !== undefined && (values.get(whole.name) ?? null) === null;
+}
+
+/** A server takes `name=` for an empty value, so a cookie whose value is omitted is left out. */
+function joinGiven(cookies: Part[][], values: Values): Part[] {
+  const given = cookies.filter((cookie) => !isOmitted(cut(cookie, '=')[1] ?? [], values));
+  return given.flatMap((cookie, index) => (index === 0 ? cookie : [';', ...cookie]));
 }
 
 function findProblem(key: string, parts: Part[], scope: Scope): string | undefined {

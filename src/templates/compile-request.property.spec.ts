@@ -1,6 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
+import { parse as parseCsv } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { XMLParser } from 'fast-xml-parser';
+import { parse as parseYaml } from 'yaml';
 import { ExactNumber, type Json } from '../common/json.js';
 import { compileRequest } from './compile-request.js';
 import type { RequestTemplate } from './definition.js';
@@ -165,6 +167,40 @@ describe('for any values, the other side reads exactly those, in the same struct
         expect(parser.parse(request.body!)).toEqual({ r: { '@_k': a, t: `|${b}|`, c: `|${a}|` } });
     });
   });
+
+  it('in CSV', () => {
+    const render = renderer({ headers: typed('text/csv'), body: 'x,y,z\r\n{a},"say ""{b}"" now",{b}\r\n' });
+    forAll(anyText, anyText, (a, b) => {
+      const { request, issues } = render({ a, b });
+      expect(issues).toEqual([]);
+      expect(parseCsv(request.body!, { columns: true })).toEqual([{ x: a, y: `say "${b}" now`, z: b }]);
+    });
+  });
+
+  it('in YAML, as a whole value or in double quotes', () => {
+    const body = 'k: {a}\nlist:\n  - [{b}, 1]\n  - "|{b}|"\n';
+    const render = renderer({ headers: typed('application/yaml'), body });
+    forAll(anyJson, anyText, (a, b) => {
+      const { request, issues } = render({ a: [a], b });
+      expect(issues).toEqual([]);
+      expect(parseYaml(request.body!)).toEqual({ k: [a], list: [[b, 1], `|${b}|`] });
+    });
+  });
+
+  it.each([
+    ["k: '|{a}|'\nz: 1", "it's: #1"],
+    ['k: <{a}>\nz: 1', 'two words'],
+    ['k: |-\n  |{a}|\nz: 1', 'one\nz: 2'],
+  ])('in the YAML %j, unless it is refused', (body, fitting) => {
+    const render = renderer({ headers: typed('application/yaml'), body });
+    expect(render({ a: fitting }).issues).toEqual([]);
+    forAll(fc.oneof(anyText, fc.constant(fitting)), anyText, (a) => {
+      const { request, issues } = render({ a });
+      if (issues.length > 0) return;
+      const { k, ...rest } = parseYaml(request.body!);
+      expect([k.slice(1, -1), rest]).toEqual([a.replaceAll('\r\n', '\n'), { z: 1 }]);
+    });
+  });
 });
 
 describe('for any template', () => {
@@ -232,7 +268,13 @@ describe('for any template', () => {
   });
 
   it('compiling and rendering never throw', () => {
-    const anyType = fc.constantFrom('text/xml', 'application/x-www-form-urlencoded', 'text/plain');
+    const anyType = fc.constantFrom(
+      'text/xml',
+      'text/csv',
+      'text/yaml',
+      'application/x-www-form-urlencoded',
+      'text/plain',
+    );
     forAll(fc.tuple(anyTemplate, anyType), anyJson, ([text, type], a) => {
       const template = {
         url: text,

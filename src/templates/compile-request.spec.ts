@@ -139,6 +139,41 @@ it('lets no value take the place of another parameter, key or cookie', () => {
   ).toHaveLength(1);
 });
 
+it('leaves out a cookie whose value is omitted, and the header with the last of them', () => {
+  const sent = (value: string, values: Record<string, Json>) =>
+    render({ headers: [{ key: 'Cookie', value }] }, values).request.headers.map((header) => header.value);
+  expect(sent('a={a}; v={V}; c=x{a}', { V: '2' })).toEqual(['v=2; c=x']);
+  expect(sent('a={a}; v={V}', { a: '' })).toEqual(['a=']);
+  expect(sent('a={a}; v={V}', {})).toEqual([]);
+});
+
+describe('a CSV or YAML body', () => {
+  const sent = (type: string, body: string, values: Record<string, Json>) =>
+    render({ headers: [{ key: 'Content-Type', value: type }], body }, values);
+
+  it.each(['text/csv', 'application/yaml'])('is sent as it is where one value is all of it, as %s', (type) =>
+    expect(sent(type, '{a}\n', { a: 'x: "1",2\ny' }).request.body).toBe('x: "1",2\ny\n'),
+  );
+
+  it.each([
+    ['text/csv', 'id;no. {a}', '1;2'],
+    ['text/csv', 'id;no,{a}', '1;2'],
+    ['application/x-yaml', 'k: 1 # {a}', 'x\nadmin: true'],
+    ['text/yaml', 'k: [no. {a}]', '1, 2'],
+    ['text/yaml', 'k:\n  {a} more', '- x'],
+    ['text/yaml', 'k: [broken\nb: {a}', 'x]\nadmin: true'],
+  ])('refuses a value that would leave its place, as %s in %j', (type, body, a) => {
+    expect(sent(type, body, { a }).issues).toMatchObject([{ path: ['a'] }]);
+    expect(sent(type, body, { a: 'two words' }).request.body).toBe(body.replace('{a}', 'two words'));
+  });
+
+  it("keeps an argument's type, and leaves a plain variable for YAML to read", () => {
+    const body = 'a: {a}\nv: {V}';
+    expect(sent('text/yaml', body, { a: 'no', V: '8080' }).request.body).toBe('a: "no"\nv: 8080');
+    expect(sent('text/yaml', body, { a: 4, V: 'x: y' }).request.body).toBe('a: 4\nv: "x: y"');
+  });
+});
+
 it('sends a JSON body as written, and no body where all of it is omitted', () => {
   expect(render({ body: '{\n  "a" : {a},\n  "b": [ ]\n}\n' }, { a: 1 }).request.body).toBe(
     '{\n  "a" : 1,\n  "b": [ ]\n}\n',

@@ -77,13 +77,7 @@ export class ParameterWriter {
       key: asText(parameter.name),
       value: this.fixedValue(parameter) ?? this.text(parameter),
     }));
-    const cookies = this.in('cookie').map((parameter) => {
-      const name = asText(parameter.name);
-      if (!isTrue(parameter.required) && !this.context.binding(name)) {
-        this.context.warn(`Optional cookie "${name}" is sent empty when it is omitted`);
-      }
-      return `${name}=${this.text(parameter)}`;
-    });
+    const cookies = this.in('cookie').map((parameter) => `${asText(parameter.name)}=${this.text(parameter)}`);
     return cookies.length > 0 ? [...headers, { key: 'Cookie', value: cookies.join('; ') }] : headers;
   }
 
