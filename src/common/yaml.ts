@@ -15,7 +15,9 @@ export interface YamlOptions {
   /** Refuses a repeated key, and takes a number that JSON would not write so, such as `+4917` or `0x1F`, for text. */
   isStrict?: boolean;
   /** May return something else for a mapping to stand for. */
-  readMapping?(value: JsonObject, tag: string | undefined, line: number): Json | undefined;
+  readMapping?(value: JsonObject, tag: string | undefined): Json | undefined;
+  /** May return why a text is refused. */
+  checkText?(text: string, tag: string | undefined): string | undefined;
 }
 
 export class YamlError extends Error {
@@ -70,10 +72,13 @@ class YamlReader {
 
   private valueOf(node: ParsedNode): Json {
     if (isSeq(node)) return node.items.map((item) => this.read(item));
-    if (isScalar(node)) return scalar(node, this.options);
+    if (isScalar(node)) {
+      const refusal = this.options.checkText?.(node.source, node.tag);
+      return refusal ? this.fail(refusal, node.range[0]) : scalar(node, this.options);
+    }
     if (!isMap(node)) return null;
     const value = this.mapping(node);
-    return this.options.readMapping?.(value, node.tag, this.lines.linePos(node.range[0]).line) ?? value;
+    return this.options.readMapping?.(value, node.tag) ?? value;
   }
 
   private mapping(node: YAMLMap.Parsed): JsonObject {

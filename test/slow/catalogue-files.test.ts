@@ -58,7 +58,7 @@ async function setUp(files: Record<string, string | Buffer> = FILES) {
 }
 
 describe('toolyard apply', () => {
-  it.each(['Bearer {fromEnv: CRM_TOKEN}', '"Bearer { fromEnv: CRM_TOKEN }"'])(
+  it.each(['Bearer {fromEnv: CRM_TOKEN}', '"Bearer { fromEnv: CRM_TOKEN }"', '"v1={fromEnv: PEPPER}"'])(
     'refuses %s, which is only part of a value',
     async (value) => {
       const { folder } = await setUp({

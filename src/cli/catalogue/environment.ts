@@ -4,13 +4,12 @@ import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
 import { readEnvironment } from '../../platform/config/environment.js';
 import { isSecretName } from '../../templates/secret-names.js';
 import type { Found } from './read-folder.js';
-import { type Remark, type Source, WHOLE_VALUE } from './source.js';
+import type { Remark, Source } from './source.js';
 import { FromEnv } from './yaml-file.js';
 
 const SHELL_VARIABLE = /\$\{([A-Z][A-Z\d_]{2,100})\}|\$\{\{/;
 // These fields hold prose or code, where `${NAME}` is no mistake.
-const PROSE = ['description', 'instructions', 'content'];
-const FREE_TEXT = [...PROSE, 'body'];
+const FREE_TEXT = ['description', 'instructions', 'content', 'body'];
 const ADDRESS = /^https?:\/\/[^?#@\s]*$/;
 
 /** Fills in each `fromEnv` of an apply, and keeps those values out of what is printed, which often goes to a CI log. */
@@ -89,18 +88,9 @@ export class Environment {
    * again and nobody would notice.
    */
   private checkText(text: string, path: Issue['path'], { list, source }: Required<Found>): void {
-    // Stored as text, it would replace a working secret.
-    if (isMeantAsSecret(text) && !PROSE.includes(path.at(-1) as string))
-      this.problems.push({ ...source.locate(path), message: WHOLE_VALUE });
     const match = FREE_TEXT.includes(path.at(-1) as string) ? null : SHELL_VARIABLE.exec(text);
     if (!match) return;
     const message = `\${…} is not filled in from the environment. Make the whole value {fromEnv: ${match[1] ?? 'NAME'}}`;
     (list === 'credentials' ? this.problems : this.warnings).push({ ...source.locate(path), message });
   }
-}
-
-/** Any other text that holds `{fromEnv: …}` stays text, since an export may have written it. */
-function isMeantAsSecret(text: string): boolean {
-  const name = /\{\s*fromEnv\s*:\s*(\w+)/.exec(text)?.[1];
-  return name !== undefined && (isSecretName(name) || /^(?:bearer|basic|token) /i.test(text));
 }

@@ -6,7 +6,7 @@ import { messageOf } from '../../common/errors.js';
 import type { Issue } from '../../common/issue.js';
 import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
 import { YamlError } from '../../common/yaml.js';
-import { locateIn, readYamlFile } from './yaml-file.js';
+import { locateIn, readYamlFile, WHOLE_VALUE } from './yaml-file.js';
 
 /** Something wrong with a file, or worth knowing about it. */
 export interface Remark {
@@ -74,9 +74,6 @@ export function readFields(file: string, text: string, linesBefore = 0): JsonObj
 }
 
 // Common mistakes for which the YAML parser's own message does not name the cause.
-export const WHOLE_VALUE =
-  '{fromEnv: NAME} must be the whole value, with no quotes. Put any text around it, such as "Bearer ", in the variable';
-
 const CAUSES: [pattern: RegExp, cause: string][] = [
   [/^(?:<{7}|>{7})/, 'The file has an unresolved merge conflict'],
   [/^(?:```|~~~)/, 'The file has a Markdown code fence. Remove it'],

@@ -25,6 +25,10 @@ export class FromEnv {
 
 /** Marks a value that only looks like `{fromEnv: NAME}`, so that stored data can never read the environment. */
 const LITERAL = '!literal';
+const FROM_ENV_IN_TEXT = /\{\s*fromEnv\s*:/;
+
+export const WHOLE_VALUE =
+  '{fromEnv: NAME} must be the whole value, with no quotes. Put any text around it, such as "Bearer ", in the variable. For those very words, put !literal before the text';
 
 const EXACT_NUMBER: ScalarTag = {
   tag: 'tag:yaml.org,2002:float',
@@ -48,6 +52,8 @@ export function readYamlFile(text: string): Json {
     isStrict: true,
     readMapping: (value, tag) =>
       tag !== LITERAL && looksLikeFromEnv(value) ? new FromEnv(value.fromEnv as string) : undefined,
+    // Stored as text, it would replace a working secret.
+    checkText: (value, tag) => (tag !== LITERAL && FROM_ENV_IN_TEXT.test(value) ? WHOLE_VALUE : undefined),
   });
 }
 
@@ -150,7 +156,7 @@ function reviseNode(node: unknown, before: Json | undefined, value: Json): Node 
 
 function toNode(value: Json): Node {
   if (Array.isArray(value)) return Object.assign(new YAMLSeq(), { items: value.map(toNode) });
-  if (!isJsonObject(value)) return new Scalar(value);
+  if (!isJsonObject(value)) return toScalar(value);
   const map = Object.assign(new YAMLMap(), {
     items: Object.entries(value).map(([name, inner]) => toPair(name, inner)),
   });
@@ -158,9 +164,14 @@ function toNode(value: Json): Node {
   return Object.assign(map, { flow: true, tag: value instanceof FromEnv ? undefined : LITERAL });
 }
 
+function toScalar(value: Json): Scalar {
+  const needsTag = typeof value === 'string' && FROM_ENV_IN_TEXT.test(value);
+  return Object.assign(new Scalar(value), needsTag && { tag: LITERAL });
+}
+
 function toPair(name: string, value: Json): Pair {
   return new Pair(
-    Object.assign(new Scalar(name), name === '<<' && { type: Scalar.QUOTE_DOUBLE }),
+    Object.assign(toScalar(name), name === '<<' && { type: Scalar.QUOTE_DOUBLE }),
     toNode(value),
   );
 }
