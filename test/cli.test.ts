@@ -109,6 +109,10 @@ it('imports a file, and takes a body from one', async () => {
     { url: `${upstream.origin}/bins` },
   ]);
   expect((await json('agents', 'create', '--data', '@agent.json')).name).toBe('From a file');
+  expect(await run('tools', 'import', 'apii.yaml')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^apii\.yaml: no such file or directory\n$/),
+  });
   expect(await run('tools', 'create', '--headers', '[oops')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('--headers'),

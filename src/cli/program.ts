@@ -1,3 +1,4 @@
+import { getSystemErrorMap } from 'node:util';
 import { Command } from 'commander';
 import { stringifyJson, ToolyardError } from '../../sdk/src/index.js';
 import { codeOf, messageOf } from '../common/errors.js';
@@ -71,11 +72,18 @@ export async function run(argv: string[]): Promise<void> {
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    console.error(error instanceof ToolyardError ? describe(error, program.opts()) : plain(messageOf(error)));
+    console.error(error instanceof ToolyardError ? describe(error, program.opts()) : plain(explain(error)));
     process.exitCode = 1;
   }
   // A failed start may leave threads behind, so the process ends here, once its output is out.
   process.stdout.write('', () => process.exit());
+}
+
+/** Node's own message for a file begins with a code and a system call, which mean nothing to a user. */
+function explain(error: unknown): string {
+  const { errno = 0, path } = error as NodeJS.ErrnoException;
+  const [, cause] = getSystemErrorMap().get(errno) ?? [];
+  return path && cause ? `${path}: ${cause}` : messageOf(error);
 }
 
 function describe({ code, message, details, requestId }: ToolyardError, options: { json?: boolean }): string {
