@@ -264,6 +264,11 @@ describe('a sync', () => {
     expect((await client.mcpServers.update(id, { name: 'Renamed' })).checkError).toContain(message);
     const headers = [{ key: 'X-Version', value: '2' }];
     expect((await client.mcpServers.update(id, { headers })).checkError).toBeNull();
+
+    expect((await client.mcpServers.check(id)).checkError).toContain(message);
+    const [edit] = (await client.changes.list()).results;
+    await client.changes.revert(edit!.id, {});
+    expect(await client.mcpServers.get(id)).toMatchObject({ headers: [], checkError: null });
   });
 
   it('bounds what references add to one tool', async () => {

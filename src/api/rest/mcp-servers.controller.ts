@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { isReachedAlike, type McpServer } from '../../catalog/mcp-servers/mcp-server.js';
+import { type McpServer } from '../../catalog/mcp-servers/mcp-server.js';
 import { McpServersService } from '../../catalog/mcp-servers/mcp-servers.service.js';
 import { ToolsService } from '../../catalog/tools/tools.service.js';
 import { McpChecks } from '../../editing/mcp-sync/mcp-checks.js';
@@ -90,10 +90,7 @@ export class McpServersController {
     @Param() { mcpServerId }: McpServerPath,
     @Body() body: UpdateMcpServerDto,
   ): Promise<McpServerDto> {
-    const before = await this.servers.get(ctx, mcpServerId);
-    const server = await this.servers.save(ctx, mcpServerId, body);
-    if (!isReachedAlike(before, server)) await this.checks.forgetFailure(ctx, server.id);
-    return this.show(ctx, server);
+    return this.show(ctx, await this.servers.save(ctx, mcpServerId, body));
   }
 
   @Post(':mcpServerId/sync')

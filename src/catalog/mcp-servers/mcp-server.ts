@@ -66,6 +66,6 @@ export function credentialIdOf(tool: { credentialId: number | null }, server?: M
   return tool.credentialId ?? server?.credentialId ?? null;
 }
 
-export function isReachedAlike(a: McpServer, b: McpServer): boolean {
+export function isReachedAlike(a: McpServerFields, b: McpServerFields): boolean {
   return a.url === b.url && a.credentialId === b.credentialId && isSameJson(a.headers, b.headers);
 }

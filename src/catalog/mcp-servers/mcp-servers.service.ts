@@ -12,14 +12,20 @@ import { refuseIfAny } from '../../platform/errors/errors.js';
 import { Cipher } from '../../platform/secrets/cipher.js';
 import { CredentialsService } from '../credentials/credentials.service.js';
 import { McpServerEntity } from './mcp-server.entity.js';
-import { checkAddress, DEFAULT_MCP_SERVER, type McpServer, type McpServerFields } from './mcp-server.js';
+import {
+  checkAddress,
+  DEFAULT_MCP_SERVER,
+  isReachedAlike,
+  type McpServer,
+  type McpServerFields,
+} from './mcp-server.js';
 
 @Injectable()
 export class McpServersService {
   private readonly table: CatalogTable<McpServerEntity>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly cache: CatalogCache,
     private readonly cipher: Cipher,
     private readonly credentials: CredentialsService,
@@ -65,6 +71,9 @@ export class McpServersService {
       refuseIfAny(checkAddress(fields));
       if (input.credentialId) await this.credentials.getReferenced(tx, input.credentialId, ['credentialId']);
       if (current && isSameJson(current, { ...current, ...fields })) return current;
+      // The last check's failure says nothing about a new address or sign-in.
+      if (current && !isReachedAlike(current, fields))
+        await this.db.query(tx, 'UPDATE mcp_checks SET error = NULL WHERE mcp_server_id = $1', [id]);
       const { name, credentialId, ...address } = fields;
       return this.open(
         await this.table.save(tx, id, { name, credentialId, address: this.cipher.seal(address) }, slot),

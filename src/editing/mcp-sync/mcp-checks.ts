@@ -59,11 +59,6 @@ export class McpChecks {
     return (await this.db.query<{ id: number; accountId: number }>({}, TAKE_DUE, [exceptAccountIds]))[0];
   }
 
-  /** The last check's failure says nothing about a new address or sign-in. */
-  async forgetFailure(scope: Scope, id: number): Promise<void> {
-    await this.db.query(scope, 'UPDATE mcp_checks SET error = NULL WHERE mcp_server_id = $1', [id]);
-  }
-
   async noteSync(
     tx: Context,
     id: number,
