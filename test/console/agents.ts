@@ -49,6 +49,30 @@ export function agentJourneys(newVisit: () => Promise<Visit>, upstream: Upstream
       await expectText(page.getByRole('main'), 'No agent has this tool yet');
     });
 
+    it("says in which states a skill's tool runs, and hides a secret that a test of it needs", async () => {
+      const { tenant, open } = await newVisit();
+      const environment = [{ name: 'CRM_TOKEN', source: 'AGENT' as const }];
+      const tool = await tenant.tool({ name: 'Note', url: 'https://crm.test/notes', environment });
+      const triggers = [
+        { type: 'IN_STATE' as const, when: 'STATE_ENTERED' as const, states: ['closing'] },
+        { type: 'IN_STATE' as const, when: 'DURING_CONVERSATION' as const },
+      ];
+      const skill = await tenant.client.skills.create({
+        name: 'notes',
+        tools: [{ toolId: tool.id, triggers }],
+      });
+      await tenant.agent([{ skillId: skill.id }], {
+        name: 'Clerk',
+        workflow: { initialState: 'open', states: ['open', 'closing'] },
+        environment: [{ name: 'CRM_TOKEN', value: 'a-token-of-the-crm' }],
+      });
+      const page = await open(`/tools/${tool.id}`);
+      await row(page, 'Clerk').getByRole('cell', { name: 'All', exact: true }).waitFor();
+
+      await page.goto(`/tools/${tool.id}/settings`);
+      await page.getByLabel('CRM_TOKEN', { exact: true }).and(page.locator('[type=password]')).waitFor();
+    });
+
     it("edits an agent's workflow, environment and model, and copies its MCP address", async () => {
       const { tenant, open } = await newVisit();
       const { id } = await tenant.agent();

@@ -212,8 +212,10 @@ export function userJourneys(newVisit: () => Promise<Visit>, upstream: Upstream)
       await tenant.agent([await tenant.tool({ name: 'me', url: api.url, credentialId: id })]);
       const page = await open('/users');
       await button(page, 'Connect an account').click();
-      await textbox(page, 'User id').fill('u1');
+      await textbox(page, 'User id').fill('mistyped');
       await page.getByLabel('Token', { exact: true }).fill('token-of-u1');
+      await textbox(page, 'User id').clear();
+      await textbox(page, 'User id').fill('u1');
       await button(page, 'Save grant').click();
       await expectText(row(page, 'u1'), 'CRM');
 

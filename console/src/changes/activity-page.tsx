@@ -1,9 +1,10 @@
-import { Drawer, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { IconHistory } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { useLocation, useNavigate, useParams } from 'react-router';
+import { useLocation, useParams } from 'react-router';
 import { useRefusal } from '../auth/auth';
 import { byName, labelled, type Option } from '../forms/options';
+import { DetailDrawer } from '../ui/detail-drawer';
 import { Empty } from '../ui/empty';
 import { type Filter, Filters, NoMatches, useFilterQuery } from '../ui/filters';
 import { TextLink } from '../ui/links';
@@ -41,6 +42,7 @@ function useKeyOptions(entries: Entry[] = []): Option[] {
 
 export function ActivityPage(): ReactNode {
   const { search } = useLocation();
+  const { changeId } = useParams();
   const query = useFilterQuery(FILTERS);
   const changes = useChanges(query);
   const options: Record<string, Option[]> = {
@@ -72,25 +74,9 @@ export function ActivityPage(): ReactNode {
           )
         }
       />
-      <ChangeDrawer />
+      <DetailDrawer title="Change details" size={720} listPath="/activity">
+        {changeId && <ChangeDetail key={changeId} id={Number(changeId)} />}
+      </DetailDrawer>
     </Page>
-  );
-}
-
-function ChangeDrawer(): ReactNode {
-  const { changeId } = useParams();
-  const { search } = useLocation();
-  const navigate = useNavigate();
-  return (
-    <Drawer
-      opened={Boolean(changeId)}
-      onClose={() => void navigate(`/activity${search}`, { preventScrollReset: true })}
-      title="Change details"
-      position="right"
-      size={720}
-      transitionProps={{ duration: 120, exitDuration: 0 }}
-    >
-      {changeId && <ChangeDetail key={changeId} id={Number(changeId)} />}
-    </Drawer>
   );
 }

@@ -1,11 +1,12 @@
-import { Button, Drawer, Group, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { IconDownload, IconListDetails, IconRefresh } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { Schemas } from '@toolyard/sdk';
 import type { ReactNode } from 'react';
-import { Link, useLocation, useNavigate, useParams } from 'react-router';
+import { Link, useLocation, useParams } from 'react-router';
 import { useWrite } from '../api/hooks';
 import { type Column, DataTable } from '../ui/data-table';
+import { DetailDrawer } from '../ui/detail-drawer';
 import { download } from '../ui/download';
 import { Empty } from '../ui/empty';
 import { Filters, NoMatches, useFilterQuery } from '../ui/filters';
@@ -55,6 +56,7 @@ function RunLink({ run }: { run: Entry }): ReactNode {
 }
 
 export function LogsPage(): ReactNode {
+  const { runId } = useParams();
   const filters = useLogFilters();
   const query = useFilterQuery(filters);
   const runs = useHistory(
@@ -94,7 +96,9 @@ export function LogsPage(): ReactNode {
           </RunList>
         )}
       </Loaded>
-      <RunDrawer />
+      <DetailDrawer title="Run details" size={620} listPath="/logs">
+        {runId && <RunDetail runId={runId} />}
+      </DetailDrawer>
     </Page>
   );
 }
@@ -132,23 +136,5 @@ function RunList({
         {children}
       </Group>
     </>
-  );
-}
-
-function RunDrawer(): ReactNode {
-  const { runId } = useParams();
-  const { search } = useLocation();
-  const navigate = useNavigate();
-  return (
-    <Drawer
-      opened={Boolean(runId)}
-      onClose={() => void navigate(`/logs${search}`, { preventScrollReset: true })}
-      title="Run details"
-      position="right"
-      size={620}
-      transitionProps={{ duration: 120, exitDuration: 0 }}
-    >
-      {runId && <RunDetail runId={runId} />}
-    </Drawer>
   );
 }

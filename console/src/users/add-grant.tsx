@@ -59,7 +59,7 @@ function Choice({ close, ...given }: Chosen & { close: () => void }): ReactNode 
         const credentials = all.filter(({ perUser }) => perUser);
         const credential = credentials.find(({ id }) => id === credentialId) ?? credentials[0];
         if (!credential) return <Text>No credential is for each user yet. Create one in Settings.</Text>;
-        const Form = credential.authorizationUrl ? ConnectForm : SecretsForm;
+        const props = { credentialId: credential.id, userId, close };
         return (
           <>
             <div className="field-row">
@@ -77,15 +77,14 @@ function Choice({ close, ...given }: Chosen & { close: () => void }): ReactNode 
                 onChange={({ target }) => setCredentialId(Number(target.value))}
               />
             </div>
-            {userId && (
-              <Form
-                key={`${credential.id} ${userId}`}
-                credentialId={credential.id}
-                type={credential.type}
-                userId={userId}
-                close={close}
-              />
-            )}
+            {/* A link is made for one user. Typed secrets outlast a correction of the id. */}
+            <div hidden={!userId}>
+              {credential.authorizationUrl ? (
+                <ConnectForm key={`${credential.id} ${userId}`} {...props} />
+              ) : (
+                <SecretsForm key={credential.id} type={credential.type} {...props} />
+              )}
+            </div>
           </>
         );
       }}
