@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { createParser } from 'eventsource-parser';
 import { messageOf } from '../common/errors.js';
 import { tryParseJson } from '../common/json.js';
-import { encodeHeaderValue } from '../common/mcp-header.js';
+import { encodeHeaderValue, SESSION_HEADER } from '../common/mcp-header.js';
 import { findService } from './client.js';
 import { plain } from './output.js';
 
@@ -14,7 +14,6 @@ interface Peeked {
   params?: { name?: unknown; requestId?: unknown; _meta?: Record<string, unknown> };
 }
 
-const SESSION_HEADER = 'mcp-session-id';
 const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 const [PARSE_ERROR, SERVER_ERROR] = [-32_700, -32_000];
 const GOODBYE_MS = 5000;

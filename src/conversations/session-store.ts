@@ -15,7 +15,7 @@ import { Chores } from '../platform/observe/chores.js';
 import { Cipher } from '../platform/secrets/cipher.js';
 import { repeatKeyOf } from '../run-store/claims.js';
 import { ANNOUNCE_SESSION, type WebhookEvent } from '../run-store/run-events.js';
-import { ERASED, type User, UserErasedError } from '../run-store/run-owner.js';
+import { ERASED, NOTE_GONE, type User, UserErasedError } from '../run-store/run-owner.js';
 import { MessageStore } from './message-store.js';
 import type { SessionEntity } from './session.entity.js';
 import {
@@ -52,8 +52,6 @@ const IS_OLD = `
 const HAND_OVER_BY_HOST = `
   handed_off = NOT handed_off, hand_off_reason = CASE WHEN handed_off THEN hand_off_reason END, revision = revision + 1`;
 const OF_AGENT = 'agent_id = $1 AND account_id = $2';
-// A call still in flight could no longer be traced to its user, and so would escape an erasure. This makes it store no content.
-const NOTE_GONE = `INSERT INTO erased_sessions SELECT id, now() + interval '1 day' FROM gone WHERE user_ref IS NOT NULL`;
 const TOUCH_AFTER_MS = 60_000;
 
 /** Sessions are never cached, since the next call may reach another replica. Concurrent reads share a query. */

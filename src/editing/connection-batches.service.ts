@@ -62,25 +62,11 @@ export class ConnectionBatches {
   }
 
   private async buildAll(tx: Context, inputs: ConnectionInput[]): Promise<ConnectionFields[]> {
-    const agents = await this.agents.findByIds(
-      tx,
-      inputs.flatMap(({ agentId }) => agentId ?? []),
-    );
-    const skills = await this.skills.findByIds(
-      tx,
-      inputs.flatMap(({ skillId }) => skillId ?? []),
-    );
-    const tools = await this.tools.mapByIds(
-      tx,
-      inputs.flatMap(({ toolId }) => toolId ?? []),
-    );
-    const agentIds = new Set(agents.map(({ id }) => id));
-    const skillIds = new Set(skills.map(({ id }) => id));
-
+    const known = await this.connections.findEnds(tx, inputs);
     const issues: Issue[] = [];
     const entries = inputs.flatMap((input, index) => {
       try {
-        return buildConnection(input, { agentIds, skillIds, tools });
+        return buildConnection(input, known);
       } catch (error) {
         if (!(error instanceof InvalidError)) throw error;
         issues.push(...atEntry(index, error.issues));

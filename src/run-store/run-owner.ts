@@ -26,6 +26,12 @@ export function erasedToolName(toolId: string, errorCode: string, toolName: stri
   return `CASE WHEN ${toolId} IS NULL AND ${errorCode} = 'tool_unavailable' THEN 'unknown' ELSE ${toolName} END`;
 }
 
+/**
+ * SQL that notes the users' sessions in `gone` as deleted. A call still in flight could no longer be traced to its
+ * user, and so would escape an erasure. This makes it store no content.
+ */
+export const NOTE_GONE = `INSERT INTO erased_sessions SELECT id, now() + interval '1 day' FROM gone WHERE user_ref IS NOT NULL`;
+
 export class UserErasedError extends DomainError {
   constructor() {
     super('conflict', 'The user has been erased meanwhile, so nothing was sent', { reason: 'erased' });

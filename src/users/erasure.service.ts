@@ -7,6 +7,7 @@ import { Leases } from '../platform/database/leases.js';
 import { NotFoundError } from '../platform/errors/errors.js';
 import { Chores } from '../platform/observe/chores.js';
 import { log } from '../platform/observe/log.js';
+import { NOTE_GONE } from '../run-store/run-owner.js';
 import { GrantsService } from './grants.service.js';
 import { UserRuns } from './user-runs.js';
 
@@ -15,9 +16,7 @@ const SESSIONS_AT_ONCE = 20;
 // This update waits for every write that has asked `owner_of` about the user. Later writes learn that the user is erased.
 const BEGIN =
   'UPDATE users SET user_id = NULL, storage = NULL WHERE account_id = $1 AND user_id = $2 RETURNING ref';
-const DELETE_SESSIONS = `
-  WITH gone AS (DELETE FROM sessions WHERE id = ANY ($1) RETURNING id)
-  INSERT INTO erased_sessions SELECT id, now() + interval '1 day' FROM gone`;
+const DELETE_SESSIONS = `WITH gone AS (DELETE FROM sessions WHERE id = ANY ($1) RETURNING id, user_ref) ${NOTE_GONE}`;
 
 /**
  * Erases a user. Once the first statement commits the erasure is certain: if this process dies, any replica

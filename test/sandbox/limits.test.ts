@@ -116,13 +116,15 @@ describeWithPython('limits', () => {
     expect(await small.run('def f(): print("🧭" * 50_000); return 1')).toMatchObject({
       output: 1,
       stdout: `${'🧭'.repeat(250)}\n[The rest was cut]`,
-      stdoutTruncated: true,
     });
   });
 
   it('ends a flood of output', async () => {
     const result = await small.run('def f():\n  for _ in range(5000): print("x" * 1000)');
-    expect(result).toMatchObject({ ...limit('printed more than 1 MiB'), stdoutTruncated: true });
+    expect(result).toMatchObject({
+      ...limit('printed more than 1 MiB'),
+      stdout: expect.stringMatching(/\[The rest was cut\]$/),
+    });
   });
 
   it('returns a large result whole, and marks one that it cuts', async () => {

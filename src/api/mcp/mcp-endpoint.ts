@@ -1,7 +1,8 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
-import type { IncomingHttpHeaders } from 'node:http';
 import { isJsonObject } from '../../common/json.js';
+import { SESSION_HEADER } from '../../common/mcp-header.js';
 import { Conversation } from '../../conversations/conversation.js';
 import { EVENT_STREAM } from '../../platform/egress/decode-reply.js';
 import { Cancellations } from '../../run-store/cancellations.js';
@@ -42,7 +43,7 @@ export class McpEndpoint {
   ): Promise<McpAnswer> {
     const { ctx, session } = conversation;
     const accepted = acceptedTypes(headers);
-    const client = session && `${session.id} ${ctx.key.id} ${String(headers['mcp-session-id'])}`;
+    const client = session && `${session.id} ${ctx.key.id} ${String(headers[SESSION_HEADER])}`;
     const isBatch = Array.isArray(body);
     const messages: unknown[] = isBatch ? body : [body];
     const calls = messages.filter(isToolCall);

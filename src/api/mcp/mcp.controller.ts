@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { isInitializeRequest } from '@modelcontextprotocol/server';
 import { Controller, Delete, Get, Param, Post, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { randomUUID } from 'node:crypto';
+import { SESSION_HEADER } from '../../common/mcp-header.js';
 import { Conversation, type InSession } from '../../conversations/conversation.js';
 import { Conversations } from '../../conversations/conversations.service.js';
 import { SessionEndedError } from '../../conversations/session-store.js';
@@ -16,7 +17,6 @@ import { SessionPath } from '../rest/sessions.dto.js';
 import type { McpAnswer } from './json-rpc.js';
 import { McpEndpoint } from './mcp-endpoint.js';
 
-const SESSION_HEADER = 'mcp-session-id';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/;
 const MCP = { speaksMcp: true, returns: 'application/json' };
 

@@ -1,8 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import { isJsonObject, type JsonObject } from '../../common/json.js';
+import { SESSION_HEADER } from '../../common/mcp-header.js';
 import { JSON_TYPE } from './json-rpc.js';
 
-const MAY_BE_BLANK = ['mcp-session-id', 'mcp-protocol-version'];
+const MAY_BE_BLANK = [SESSION_HEADER, 'mcp-protocol-version'];
 const BLANKS = ['', 'null', 'undefined', 'None'];
 const MAY_BE_NULL = ['_meta', 'cursor'];
 

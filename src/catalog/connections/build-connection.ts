@@ -25,31 +25,32 @@ type Ends = Pick<ConnectionFields, 'agentId' | 'toolId' | 'builtIn' | 'skillId'>
 type Options = Omit<ConnectionFields, keyof Ends>;
 
 /** The stored resources that new connections may refer to. */
-interface Known {
+export interface Known {
   agentIds: ReadonlySet<string>;
   skillIds: ReadonlySet<number>;
   tools: ReadonlyMap<number, Tool>;
 }
 
-/** Builds a connection from nothing but its input. It makes no query, so it suits thousands in one edit. */
+/** Builds a connection, or changes the current one. It makes no query, so it suits thousands in one edit. */
 export function buildConnection(
   input: ConnectionInput,
   { agentIds, skillIds, tools }: Known,
+  current?: ConnectionFields,
 ): ConnectionFields {
-  const ends = endsOf(undefined, input);
+  const ends = endsOf(current, input);
   const { agentId, toolId, builtIn, skillId } = ends;
   if (!agentIds.has(agentId)) throw InvalidError.reference(['agentId'], 'agent', agentId);
   if (skillId !== null) {
     if (!skillIds.has(skillId)) throw InvalidError.reference(['skillId'], 'skill', skillId);
-    return { ...ends, ...skillOptions(undefined, input) };
+    return { ...ends, ...skillOptions(current, input) };
   }
   const target = builtIn ?? tools.get(toolId as number);
   if (!target) throw InvalidError.reference(['toolId'], 'tool', toolId as number);
-  return { ...ends, ...toolOptions(undefined, input, target) };
+  return { ...ends, ...toolOptions(current, input, target) };
 }
 
 /** What a connection joins, which is fixed at its creation. */
-export function endsOf(current: ConnectionFields | undefined, input: ConnectionInput): Ends {
+function endsOf(current: ConnectionFields | undefined, input: ConnectionInput): Ends {
   const { agentId, toolId = null, builtIn = null, skillId = null } = current ?? input;
   const ends = { agentId: agentId ?? '', toolId, builtIn, skillId };
   if ([toolId, builtIn, skillId].filter((end) => end !== null).length !== 1) {
@@ -62,7 +63,7 @@ export function endsOf(current: ConnectionFields | undefined, input: ConnectionI
   return ends;
 }
 
-export function toolOptions(current: Options | undefined, input: ConnectionInput, target: Target): Options {
+function toolOptions(current: Options | undefined, input: ConnectionInput, target: Target): Options {
   const given =
     input.trigger === undefined ? current?.trigger : input.trigger && toTrigger(input.trigger, ['trigger']);
   const trigger = given ?? DURING_CONVERSATION;
@@ -82,7 +83,7 @@ export function toolOptions(current: Options | undefined, input: ConnectionInput
   return { trigger, parameters, approval, access, states: null };
 }
 
-export function skillOptions(current: Options | undefined, input: ConnectionInput): Options {
+function skillOptions(current: Options | undefined, input: ConnectionInput): Options {
   for (const field of ['trigger', 'parameters'] as const) {
     if (Object.keys(input[field] ?? {}).length === 0) continue;
     throw InvalidError.at([field], `${field} is set on each of the skill's tools, not on its connection`);

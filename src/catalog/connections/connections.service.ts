@@ -14,13 +14,7 @@ import { SkillsService } from '../skills/skills.service.js';
 import { markBindings, type Target } from '../tools/attachment.js';
 import { ToolsService } from '../tools/tools.service.js';
 import { DURING_CONVERSATION, isCalledByModel } from '../tools/trigger.js';
-import {
-  type ConnectionInput,
-  endsOf,
-  hasSameOptions,
-  skillOptions,
-  toolOptions,
-} from './build-connection.js';
+import { buildConnection, type ConnectionInput, hasSameOptions, type Known } from './build-connection.js';
 import { ConnectionEntity } from './connection.entity.js';
 import { byRank, type Connection, type ConnectionFields } from './connection.js';
 
@@ -104,7 +98,7 @@ export class ConnectionsService {
   }
 
   async save(tx: Context, current: Connection | undefined, input: ConnectionInput): Promise<Connection> {
-    const fields = await this.build(tx, current, input);
+    const fields = buildConnection(input, await this.findEnds(tx, [current ?? input]), current);
     if (current && isSameJson(current, { ...current, ...fields })) return current;
     await this.refuseTwin(tx, current?.id, fields);
     return this.write(tx, current?.id, fields);
@@ -181,19 +175,27 @@ export class ConnectionsService {
     );
   }
 
-  private async build(
-    tx: Context,
-    current: Connection | undefined,
-    input: ConnectionInput,
-  ): Promise<ConnectionFields> {
-    const ends = endsOf(current, input);
-    await this.agents.getReferenced(tx, ends.agentId, ['agentId']);
-    if (ends.skillId !== null) {
-      await this.skills.getReferenced(tx, ends.skillId, ['skillId']);
-      return { ...ends, ...skillOptions(current, input) };
-    }
-    const target = ends.builtIn ?? (await this.tools.getReferenced(tx, ends.toolId as number, ['toolId']));
-    return { ...ends, ...toolOptions(current, input, target) };
+  /** Finds the agents, skills and tools that these connections would join. */
+  async findEnds(
+    ctx: Context,
+    all: Pick<ConnectionInput, 'agentId' | 'skillId' | 'toolId'>[],
+  ): Promise<Known> {
+    const agents = await this.agents.findByIds(
+      ctx,
+      all.flatMap(({ agentId }) => agentId ?? []),
+    );
+    const skills = await this.skills.findByIds(
+      ctx,
+      all.flatMap(({ skillId }) => skillId ?? []),
+    );
+    return {
+      agentIds: new Set(agents.map(({ id }) => id)),
+      skillIds: new Set(skills.map(({ id }) => id)),
+      tools: await this.tools.mapByIds(
+        ctx,
+        all.flatMap(({ toolId }) => toolId ?? []),
+      ),
+    };
   }
 
   private async refuseTwin(tx: Context, id: number | undefined, fields: ConnectionFields): Promise<void> {

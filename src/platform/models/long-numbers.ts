@@ -24,7 +24,7 @@ function markInput<Part extends { type: string; input?: unknown }>(part: Part): 
 /** The SDK reads numbers as doubles, so a long one passes through it as a marked string. */
 export function markLongNumbers(text: string): string {
   try {
-    return /[\d.]{16}/.test(text) ? JSON.stringify(parseJson(text, { valuesOnly: true })) : text;
+    return JSON.stringify(parseJson(text, { valuesOnly: true }));
   } catch {
     return text;
   }

@@ -21,7 +21,7 @@ export function toCallResult({ reply, largeOutput, ...observed }: Exchange): Cal
 
 /** The result of a call that never reached a worker. */
 export function notStarted(error: unknown): CallResult {
-  return { ...failed(error), started: false, stdout: '', stdoutTruncated: false };
+  return { ...failed(error), started: false, stdout: '' };
 }
 
 function failed(error: unknown): CallOutcome {

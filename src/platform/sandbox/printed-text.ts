@@ -34,10 +34,9 @@ export class PrintedText {
     this.held = start < 0 || this.ended ? NOTHING : data.subarray(start);
   }
 
-  finish(): { stdout: string; stdoutTruncated: boolean } {
+  finish(): string {
     this.keep(this.held);
-    const stdoutTruncated = this.bytes > this.maxBytes;
-    return { stdout: stdoutTruncated ? `${this.text}\n[The rest was cut]` : this.text, stdoutTruncated };
+    return this.bytes > this.maxBytes ? `${this.text}\n[The rest was cut]` : this.text;
   }
 
   private keep(data: Buffer): void {

@@ -204,7 +204,6 @@ export type CallResult = CallOutcome & {
   started: boolean;
   /** With stderr, in the order written. */
   stdout: string;
-  stdoutTruncated: boolean;
   /** The guard's last refusal, even if the code caught it. */
   egressBlocked?: string;
 };

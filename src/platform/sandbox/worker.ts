@@ -31,7 +31,6 @@ export interface Exchange {
   largeOutput?: Buffer;
   started: boolean;
   stdout: string;
-  stdoutTruncated: boolean;
   egressBlocked?: string;
 }
 
@@ -93,7 +92,7 @@ export class Worker {
           largeOutput: pending.largeOutput,
           started: pending.started,
           egressBlocked: pending.egressBlocked,
-          ...printed.finish(),
+          stdout: printed.finish(),
         });
       };
       const pending: Pending = {

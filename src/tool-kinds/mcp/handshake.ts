@@ -1,10 +1,11 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { messageOf } from '../../common/errors.js';
+import { SESSION_HEADER } from '../../common/mcp-header.js';
 import { VERSION } from '../../platform/config/package.js';
 import { textOf } from '../../platform/egress/decode-reply.js';
 import { RunFailure } from '../run-failure.js';
 import { Link } from './link.js';
-import { type Answer, RpcExchange, SESSION_HEADER } from './rpc-exchange.js';
+import { type Answer, RpcExchange } from './rpc-exchange.js';
 
 /** What a handshake settles. */
 export interface Terms {

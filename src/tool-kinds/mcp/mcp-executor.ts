@@ -5,7 +5,7 @@ import { McpServersService } from '../../catalog/mcp-servers/mcp-servers.service
 import { unlessAborted } from '../../common/abort.js';
 import { type JsonObject, stringifyJson } from '../../common/json.js';
 import { mapValues } from '../../common/lists.js';
-import { encodeHeaderValue } from '../../common/mcp-header.js';
+import { encodeHeaderValue, SESSION_HEADER } from '../../common/mcp-header.js';
 import type { Context } from '../../platform/auth/context.js';
 import { RateLimits } from '../../platform/egress/rate-limits.js';
 import { MASK } from '../../templates/secret-places.js';
@@ -17,7 +17,7 @@ import { RunFailure } from '../run-failure.js';
 import { Rejection } from './handshake.js';
 import { Link, Links } from './link.js';
 import type { McpDefinition } from './mcp-kind.js';
-import { type Answer, NoAnswer, SESSION_HEADER } from './rpc-exchange.js';
+import { type Answer, NoAnswer } from './rpc-exchange.js';
 import { UpstreamSessions } from './upstream-sessions.js';
 import { findParamHeaders, type ParamHeader, toParamHeaders } from './wire-headers.js';
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
+import { SESSION_HEADER } from '../../common/mcp-header.js';
 import { cutText } from '../../common/text.js';
 import { mediaTypeOf, textOf } from '../../platform/egress/decode-reply.js';
 import { MAX_REPLY_BYTES, type Reply } from '../../platform/egress/exchange.js';
@@ -21,8 +22,6 @@ const NOT_MCP = "The MCP server's reply is no JSON-RPC answer to the request";
 const LOST = 'The MCP server closed the connection before it answered';
 /** Stands for a reply that broke off after the answer had come. */
 const BROKEN_STREAM: Reply = { status: 200, headers: {}, body: Buffer.alloc(0), truncated: false };
-
-export const SESSION_HEADER = 'mcp-session-id';
 
 export interface Answer {
   reply: Reply;

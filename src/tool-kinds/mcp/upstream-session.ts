@@ -1,12 +1,13 @@
 import { codeOf } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
+import { SESSION_HEADER } from '../../common/mcp-header.js';
 import { startMcpSpan } from '../../platform/observe/mcp-span.js';
 import { tracing } from '../../platform/observe/tracing.js';
 import type { Header } from '../../templates/definition.js';
 import { Sender } from '../outbound/sender.js';
 import { CLIENT_INFO, type Terms } from './handshake.js';
 import { Link } from './link.js';
-import { type Answer, RpcExchange, SESSION_HEADER } from './rpc-exchange.js';
+import { type Answer, RpcExchange } from './rpc-exchange.js';
 
 const META = 'io.modelcontextprotocol';
 

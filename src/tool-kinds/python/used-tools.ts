@@ -14,9 +14,17 @@ import { RequiredGrants } from '../required-grants.js';
 const WORDS = ['user_storage', 'knowledge_vdb'] as const;
 const wordsOf = new WeakMap<Program, string[]>();
 
+interface Used {
+  tool: Tool;
+  code?: Program | null;
+  server?: McpServer;
+}
+
 /** Answers questions about the tools that a function may call, however indirectly. */
 @Injectable()
 export class UsedTools {
+  private readonly reached = new WeakMap<Call, Promise<Used[]>>();
+
   constructor(
     private readonly tools: ToolsService,
     private readonly modules: ModulesService,
@@ -70,10 +78,13 @@ export class UsedTools {
     );
   }
 
-  private async reach({
-    ctx,
-    request,
-  }: Call): Promise<{ tool: Tool; code?: Program | null; server?: McpServer }[]> {
+  /** One call asks up to three questions, and each must see the same tools. */
+  private reach(call: Call): Promise<Used[]> {
+    if (!this.reached.has(call)) this.reached.set(call, this.findUsed(call));
+    return this.reached.get(call) as Promise<Used[]>;
+  }
+
+  private async findUsed({ ctx, request }: Call): Promise<Used[]> {
     const ids = new Set(request.tool.usesToolIds);
     const addKnowledge = async (code?: Program | null): Promise<void> => {
       if (request.origin.isSample || !names(code, 'knowledge_vdb')) return;
