@@ -29,3 +29,9 @@ export async function query(connectionString, text) {
     await client.end();
   }
 }
+
+/**
+ * For a process that lives a few seconds. It never repays V8's optimising compilers, which take two fifths of its CPU
+ * time. The shared service and the installed packages run without these flags.
+ */
+export const SHORT_LIVED = ['--no-opt', '--wasm-tiering-budget=1000000000'];

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
-import { environmentOf, query } from './basics.js';
+import { environmentOf, query, SHORT_LIVED } from './basics.js';
 
 const POSTGRES = process.env.TEST_DATABASE_URL;
 const MAIN = join(import.meta.dirname, '../../dist/src/main.js');
@@ -16,7 +16,7 @@ export default async function setup() {
   const [template, shared] = ['template', 'shared'].map((name) => `toolyard_${name}_${process.pid}`);
   const urlOf = (name) => POSTGRES && Object.assign(new URL(POSTGRES), { pathname: name }).href;
   const migrate = (url) =>
-    promisify(execFile)(process.execPath, [join(import.meta.dirname, 'migrate.js')], {
+    promisify(execFile)(process.execPath, [...SHORT_LIVED, join(import.meta.dirname, 'migrate.js')], {
       cwd: dir,
       env: environmentOf(url),
     });

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import supertest from 'supertest';
 import { Toolyard } from '../../sdk/src/index.js';
-import { ADMIN_KEY, ENCRYPTION_KEY, environmentOf, query } from './basics.js';
+import { ADMIN_KEY, ENCRYPTION_KEY, environmentOf, query, SHORT_LIVED } from './basics.js';
 import { Tenant } from './tenant.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
@@ -47,7 +47,7 @@ export class Installation {
 
   /** Starts the built service as a process of its own. Rejects with its output where it does not come up. */
   async start(overrides?: Environment, main = MAIN): Promise<Service> {
-    const child = spawn(process.execPath, [main, 'serve'], {
+    const child = spawn(process.execPath, [...SHORT_LIVED, main, 'serve'], {
       cwd: this.dir,
       env: this.environment(overrides),
     });
@@ -69,7 +69,7 @@ export class Installation {
   ): Promise<{ code: number; stdout: string; stderr: string }> {
     return new Promise((resolve) => {
       const options = { cwd: this.dir, env: this.environment(overrides), maxBuffer: 1e8 };
-      execFile(process.execPath, [script, ...args], options, (error, stdout, stderr) =>
+      execFile(process.execPath, [...SHORT_LIVED, script, ...args], options, (error, stdout, stderr) =>
         resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
       );
     });
@@ -80,8 +80,10 @@ export class Installation {
     if (this.databaseUrl) return query(this.databaseUrl, text);
     const script = fileURLToPath(new URL('embedded-sql.js', import.meta.url));
     return new Promise((resolve, reject) =>
-      execFile(process.execPath, [script, join(this.dataDir, 'database'), text], (error, stdout) =>
-        error ? reject(error) : resolve(JSON.parse(stdout)),
+      execFile(
+        process.execPath,
+        [...SHORT_LIVED, script, join(this.dataDir, 'database'), text],
+        (error, stdout) => (error ? reject(error) : resolve(JSON.parse(stdout))),
       ),
     );
   }
