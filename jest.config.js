@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 const common = {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
@@ -14,7 +16,8 @@ const withService = {
 // CONTRIBUTING.md says what each of these holds, and which command runs it.
 export default {
   testTimeout: 120_000,
-  maxWorkers: '100%',
+  // The extra worker uses the cores while a test waits, as for a lease to lapse.
+  maxWorkers: availableParallelism() + 1,
   testSequencer: '<rootDir>/test/support/sequencer.js',
   projects: [
     { ...common, displayName: 'unit', testMatch: ['<rootDir>/{src,sdk/src,console/src}/**/*.spec.ts'] },

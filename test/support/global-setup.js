@@ -31,7 +31,7 @@ export default async function setup() {
     process.env.TEST_POSTGRES_TEMPLATE = template;
   } else cpSync(join(dir, '.toolyard'), join(cwd, '.toolyard'), { recursive: true });
 
-  const env = environmentOf(urlOf(shared), { TOOLYARD_LOG_LEVEL: 'error' });
+  const env = environmentOf(urlOf(shared), { TMPDIR: dir, TOOLYARD_LOG_LEVEL: 'error' });
   const service = spawn(process.execPath, [MAIN, 'serve'], {
     cwd,
     env,

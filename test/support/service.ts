@@ -42,7 +42,8 @@ export class Installation {
   }
 
   environment(overrides: Environment = {}): Environment {
-    return environmentOf(this.databaseUrl, overrides);
+    // A killed service leaves its temporary folders behind, and every later start would look through them.
+    return environmentOf(this.databaseUrl, { TMPDIR: this.dir, ...overrides });
   }
 
   /** Starts the built service as a process of its own. Rejects with its output where it does not come up. */
