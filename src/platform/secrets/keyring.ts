@@ -34,7 +34,10 @@ export class Keyring {
     const { dataKey: sealed } = await table.findOneByOrFail({ id: 1 });
     let dataKey = tryOpen(this.read(this.settings.encryptionKey, KEY_FILE), sealed);
     if (!dataKey) {
-      dataKey = tryOpen(this.read(this.settings.previousEncryptionKey, PREVIOUS_KEY_FILE), sealed);
+      // A previous key that is still set from an earlier move must not hide the one that `rotateFile` has kept.
+      dataKey =
+        tryOpen(this.read(this.settings.previousEncryptionKey, PREVIOUS_KEY_FILE), sealed) ??
+        tryOpen(this.read(undefined, PREVIOUS_KEY_FILE), sealed);
       if (!dataKey) throw new StartupError(MISMATCH);
       await table.update({ id: 1 }, { dataKey: this.currentOrNew().seal(dataKey) });
     }
