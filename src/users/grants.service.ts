@@ -66,6 +66,7 @@ const READ_TOKENS = `
 const WRITE_TOKENS = `
   UPDATE grants SET refresh_token = coalesce($4, refresh_token), access_token = $5, access_expires_at = now() + $6 * interval '1 millisecond'
   WHERE ${OWN} AND stamp = $3`;
+const WITHDRAW = `UPDATE grants SET is_refused = true WHERE ${OWN} RETURNING stamp, epoch, ${tokenColumnsOf('grants')}`;
 const LIST = `
   SELECT user_ref AS "userRef", credential_id AS "credentialId", name AS "credentialName", given_at AS "givenAt",
     CASE WHEN is_refused THEN 'REFUSED' ELSE 'ACTIVE' END AS status
@@ -136,22 +137,22 @@ export class GrantsService {
     return new Map([...byUser].map(([ref, own]) => [ref, own.map(({ userRef, ...grant }) => grant)]));
   }
 
-  /** Deletes a grant, then revokes it where the provider allows that. Returns whether there was one. */
-  async remove(ctx: Context, userRef: number, credential: Credential): Promise<boolean> {
-    const sql = `DELETE FROM grants WHERE ${OWN} RETURNING stamp, epoch, ${tokenColumnsOf('grants')}`;
+  /**
+   * Takes a grant out of use, revokes it where the provider allows that, and returns whether there was one.
+   * The row goes last, so that a repeat after a crash still has the token to revoke.
+   */
+  remove(ctx: Context, userRef: number, credential: Credential): Promise<boolean> {
+    const own = [userRef, credential.id];
     // Under the lease, so that the token which is revoked is not one that a renewal has just replaced.
-    const [gone] = await this.leases.hold(leaseOf(userRef, credential), AbortSignal.timeout(60_000), () =>
-      this.db.query<Row & { epoch: number }>({}, sql, [userRef, credential.id]),
-    );
-    const token = gone?.epoch === credential.epoch && (gone.refreshToken ?? gone.accessToken);
-    if (token)
-      await this.provider.revoke(
-        ctx,
-        credential,
-        this.cipher.open(token),
-        gone.refreshToken ? 'refresh_token' : 'access_token',
-      );
-    return gone !== undefined;
+    return this.leases.hold(leaseOf(userRef, credential), AbortSignal.timeout(60_000), async () => {
+      const [row] = await this.db.query<Row & { epoch: number }>({}, WITHDRAW, own);
+      if (!row) return false;
+      const token = row.epoch === credential.epoch && (row.refreshToken ?? row.accessToken);
+      const hint = row.refreshToken ? 'refresh_token' : 'access_token';
+      if (token) await this.provider.revoke(ctx, credential, this.cipher.open(token), hint);
+      await this.db.query({}, `DELETE FROM grants WHERE ${OWN} AND stamp = $3`, [...own, row.stamp]);
+      return true;
+    });
   }
 
   private placeOf(userRef: number, credential: Credential, stamp: string): TokenPlace {

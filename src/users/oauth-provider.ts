@@ -105,7 +105,7 @@ export class OAuthProvider {
     return readTokens(credential, answer, reply.status, await reply.text());
   }
 
-  /** The token has been deleted here already, so a failure is only logged. */
+  /** The token is deleted here in any case, so a failure is only logged. */
   async revoke(ctx: Context, credential: Credential, token: string, hint: string): Promise<void> {
     const { signIn } = credential;
     if (signIn.type !== 'OAUTH2' || !signIn.revocationUrl) return;
