@@ -57,7 +57,9 @@ export function withPlainError(run: LoggedRun): LoggedRun {
   const plain = code && !run.error ? PLAIN_ERRORS[code] : undefined;
   if (!code || !plain) return run;
   const note = code === 'rejected' && decision?.note ? `. Their note: ${decision.note}` : '';
-  return { ...run, error: { code, ...plain, message: plain.message + note } };
+  // SQL gives a run no duration. One that has a duration was cancelled after its start, and an erasure took its error.
+  const delivery = run.durationMs ? 'UNKNOWN' : plain.delivery;
+  return { ...run, error: { code, message: plain.message + note, delivery } };
 }
 
 /** A run as the API and a webhook show it, with every field. */
