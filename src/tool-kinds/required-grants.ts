@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Credential, takesConsent } from '../catalog/credentials/credential.js';
 import { ConsentsService } from '../users/consents.service.js';
 import { GrantsService, type OpenGrant } from '../users/grants.service.js';
+import { UsersService } from '../users/users.service.js';
 import type { Behalf } from './outbound/sender.js';
 import { RunFailure } from './run-failure.js';
 
@@ -11,6 +12,7 @@ export class RequiredGrants {
   constructor(
     private readonly grants: GrantsService,
     private readonly consents: ConsentsService,
+    private readonly users: UsersService,
   ) {}
 
   /**
@@ -28,6 +30,18 @@ export class RequiredGrants {
       (await this.grants.open(call.ctx, user, credential)) ??
       this.askConsent(call, credential, 'has not signed in to')
     );
+  }
+
+  /** For a call that has waited since its start. Throws if its user or their grant has gone meanwhile. */
+  async requireStill(
+    call: Behalf,
+    { credential, grant }: { credential?: Credential; grant?: OpenGrant },
+  ): Promise<void> {
+    const { user } = call.request.origin;
+    if (!user) return;
+    if (await this.users.isErased(call.ctx, user))
+      throw new RunFailure('tool_unavailable', 'The user has been erased meanwhile, so the call was stopped');
+    if (credential && grant) await this.require(call, credential);
   }
 
   async askConsent({ ctx, request }: Behalf, credential: Credential, problem: string): Promise<never> {

@@ -53,6 +53,10 @@ export class UsersService {
     return user;
   }
 
+  async isErased(ctx: Context, { ref, id }: User): Promise<boolean> {
+    return (await this.refs.add({ accountId: ctx.account.id, id })) !== ref;
+  }
+
   async find(ctx: Context, id: string): Promise<SeenUser | undefined> {
     const sql = `SELECT ${ROW} FROM users WHERE account_id = $1 AND user_id = $2`;
     return (await this.db.query<SeenUser>(ctx, sql, [ctx.account.id, id]))[0];

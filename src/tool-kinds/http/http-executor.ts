@@ -10,6 +10,7 @@ import { Sender } from '../outbound/sender.js';
 import { showRequest } from '../outbound/show-request.js';
 import { SignedCalls, type Signer } from '../outbound/signed-calls.js';
 import { RateTurns } from '../rate-turns.js';
+import { RequiredGrants } from '../required-grants.js';
 import { RunFailure } from '../run-failure.js';
 import type { HttpDefinition } from './http-kind.js';
 import { renderCall } from './render-call.js';
@@ -28,6 +29,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
     private readonly signedCalls: SignedCalls,
     private readonly rateLimits: RateLimits,
     private readonly files: FileStore,
+    private readonly grants: RequiredGrants,
   ) {}
 
   async prepare(call: Call<HttpDefinition>): Promise<HttpPlan> {
@@ -49,6 +51,7 @@ export class HttpExecutor implements Executor<HttpDefinition, HttpPlan> {
   ): Promise<Outcome> {
     const turns = RateTurns.of(this.rateLimits, call.request.tool, limits, signer.credential);
     const sender = new Sender(this.egress, call, limits, turns);
+    sender.recheck = () => this.grants.requireStill(call, signer);
     try {
       const reply = await this.signedCalls.send(call, signer, sender, outbound);
       const problem = findProblem(outbound, reply);

@@ -13,6 +13,7 @@ import type { Call, Executor, Limits, Outcome, Plan } from '../executor.js';
 import { Sender } from '../outbound/sender.js';
 import { showRequest } from '../outbound/show-request.js';
 import { RateTurns } from '../rate-turns.js';
+import { RequiredGrants } from '../required-grants.js';
 import { RunFailure } from '../run-failure.js';
 import { Rejection } from './handshake.js';
 import { Link, Links } from './link.js';
@@ -43,6 +44,7 @@ export class McpExecutor implements Executor<McpDefinition, McpPlan> {
     private readonly links: Links,
     private readonly sessions: UpstreamSessions,
     private readonly rateLimits: RateLimits,
+    private readonly grants: RequiredGrants,
   ) {}
 
   readDefaults(_: Context, { arguments: declared }: McpDefinition): Promise<JsonObject> {
@@ -77,6 +79,7 @@ export class McpExecutor implements Executor<McpDefinition, McpPlan> {
       limits,
       RateTurns.of(this.rateLimits, call.request.tool, limits, link.signer.credential),
     );
+    sender.recheck = () => this.grants.requireStill(call, link.signer);
     const asked: string[] = [];
     let outcome: Omit<Outcome, 'delivery'>;
     try {
@@ -112,6 +115,8 @@ export class McpExecutor implements Executor<McpDefinition, McpPlan> {
       ...toParamHeaders(paramHeadersOf(call.request.tool.definition), params.arguments),
     ];
     let session = await unlessAborted(this.sessions.get(call, link), signal);
+    // A handshake may have taken seconds.
+    await sender.recheck?.();
     const send = (sent: JsonObject): Promise<Answer> =>
       session.request(link, sender, { method: 'tools/call', params: sent, headers }, asked);
 

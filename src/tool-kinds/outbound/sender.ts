@@ -37,6 +37,8 @@ export class Sender {
   httpStatus?: number;
   /** Set where the next request only goes on with a call that has had its turn under the rate limits. */
   hasTurn = false;
+  /** Throws if the call may no longer be made. It is asked after each wait for a turn, and before each later request. */
+  recheck?: () => Promise<void>;
   /** The span that its requests are in. */
   trace?: Trace;
 
@@ -56,8 +58,13 @@ export class Sender {
     this.hasTurn = false;
     for (let retry = 0; ; retry++) {
       const before = this.delivery;
-      const result = await this.sendOnce(request, signing);
-      endTurn?.();
+      let result: Reply | { error: unknown };
+      try {
+        if (this.turns || this.attempts > 0) await this.recheck?.();
+        result = await this.sendOnce(request, signing);
+      } finally {
+        endTurn?.();
+      }
       this.wasDeclined &&= 'error' in result ? this.delivery === 'NOT_SENT' : isDeclined(result);
       const mayRetry =
         retry < this.call.request.tool.retries && !signal.aborted && this.isWorthRetrying(request, result);
