@@ -1,15 +1,30 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import type { Schemas, Toolyard } from '@toolyard/sdk';
+import type { Schemas, Toolyard, ToolyardError } from '@toolyard/sdk';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { hasPython } from '../sandbox/python.js';
 import { DatabaseProxy } from '../support/database-proxy.js';
 import { eventually } from '../support/eventually.js';
 import { scriptedServer } from '../support/mcp-servers.js';
+import { readPlainText } from '../support/plain-text.js';
+import { pythonTool } from '../support/python-tool.js';
+import { ONCE } from '../support/refunds.js';
+import { seeded } from '../support/seeded.js';
 import { describeOnPostgres, type Installation, type Service, useInstallations } from '../support/service.js';
-import { type Tenant } from '../support/tenant.js';
+import { call, number, type Tenant, text } from '../support/tenant.js';
 import { useUpstream } from '../support/upstream.js';
 
 const install = useInstallations();
 const upstream = useUpstream();
+
+const ROUNDS = 1;
+const REFUND_ALL = `def f(ctx, orders: list, note: str):
+    for order in orders:
+        try:
+            ctx.call_tool("refund", orderId=order, amount=5, note=note)
+        except ctx.ToolError:
+            pass
+`;
 
 describeOnPostgres('on two replicas', () => {
   let installation: Installation;
@@ -111,5 +126,196 @@ describeOnPostgres('on two replicas', () => {
       const ending = await endingOf(client, client.tools.execute(toolId, { userId: 'ada' }));
       expect([ending, server.calls()]).toEqual([[code, 'NOT_SENT', false], []]);
     });
+  });
+
+  it("through kills and outages, each key is sent once, with its user's grant while that lasts, and as reported", async () => {
+    const random = seeded(7);
+    const pick = <T>(items: T[]) => items[random(items.length)]!;
+    const tenant = await services[0]!.newTenant();
+    const any = () => pick(services).client(tenant.apiKey);
+
+    const declined = new Set<unknown>();
+    const shop = upstream.endpoint(async ({ headers, body }, response) => {
+      const status = [422, 500][random(12)] ?? 200;
+      if (status === 422) declined.add(headers['x-run']);
+      await sleep(random(150));
+      return response.writeHead(status).end(body);
+    });
+    const credentialId = await perUser(tenant);
+    const bodyOf = (version: number) =>
+      `{"order": {orderId}, "amount": {amount}, "note": {note}, "user": {$userId}, "version": ${version}}`;
+    const refund = await tenant.tool({
+      ...{ name: 'refund', method: 'POST', url: shop.url, body: bodyOf(0), credentialId, once: ONCE },
+      headers: [{ key: 'X-Run', value: '{$runId}' }],
+      arguments: [number('orderId'), number('amount'), text('note')],
+      approval: { when: 'amount > `100`' },
+    });
+    const outer = hasPython ? [await pythonTool(tenant, 'refund_all', REFUND_ALL, [refund])] : [];
+    const { id: agentId } = await tenant.agent([refund, ...outer]);
+    const config = await tenant.client.config.get();
+
+    let [calls, serial, refusals, isStopped] = [0, 0, 0, false];
+    const surprises: unknown[] = [];
+    const reports: Pick<Schemas['Run'], 'id' | 'status' | 'error'>[] = [];
+    const unsentNotes = new Set<string>();
+    /** When the removal of each token and the erasure of each user were answered. */
+    const goneAt = new Map<string, number>();
+    const tokens = new Map<string, string>();
+
+    const isOutage = ({ status }: ToolyardError) => status === 0 || status === 503;
+    const repeat = async (work: () => Promise<unknown>, pauseMs: number) => {
+      while (!isStopped) {
+        await work().catch((error: ToolyardError) => {
+          if (error.status === 503) refusals++;
+          if (!isOutage(error) && error.status !== 404 && error.status !== 409) surprises.push(error);
+        });
+        await sleep(random(pauseMs));
+      }
+    };
+    /** Repeats a write until it is answered. A 404 says that an earlier try has done it. */
+    const insist = (work: (client: Toolyard) => Promise<unknown>) =>
+      eventually(() =>
+        work(any()).catch((error: ToolyardError) => {
+          if (isOutage(error) || error.status === 409) throw error;
+          if (error.status !== 404) surprises.push(error);
+        }),
+      );
+    const give = async (userId: string) => {
+      const token = `token-${++serial}-of-${userId}`;
+      await insist((client) => client.users.putGrant(userId, credentialId, { token }));
+      tokens.set(userId, token);
+    };
+    const users = ['USER0X', 'USER1X', 'USER2X', 'USER3X'];
+    await Promise.all(users.map(give));
+    const erased: string[] = [];
+
+    const makeCall = async () => {
+      const [client, userId, way] = [any(), pick(users), random(hasPython ? 4 : 3)];
+      // Orders come up again and again for a while, so that calls compete for their keys.
+      const order = () => Math.floor(calls++ / 2) + random(6);
+      const note = `${userId} ${++serial}`;
+      const values = { orderId: order(), amount: random(3) ? 500 : 5, note };
+      const inSession = async (name: string, given: object) =>
+        (await call(await client.startSession({ agentId, userId }), name, given)).run;
+      try {
+        if (way === 3) await inSession('refund_all', { orders: [order(), order(), order()], note });
+        else if (way === 2) reports.push(await inSession('refund', values));
+        else
+          reports.push(
+            await client.tools.execute(refund.id, { userId, arguments: values, async: way === 1 }),
+          );
+      } catch (error) {
+        if ((error as ToolyardError).details?.reason === 'not_sent') unsentNotes.add(note);
+        throw error;
+      }
+    };
+    const approve = async () => {
+      const { results } = await any().logs.list({ status: 'AWAITING_APPROVAL', limit: 5 });
+      if (results.length === 0) return;
+      const { id } = pick(results);
+      await Promise.all([any(), any()].map(async ({ logs }) => reports.push(await logs.approve(id))));
+    };
+    const cancel = async () => {
+      const id = shop.requests.at(-1)?.headers['x-run'] as string | undefined;
+      if (id) reports.push(await any().logs.cancel(id));
+    };
+    const forget = async () => {
+      const place = random(users.length);
+      const userId = users[place]!;
+      if (random(2)) {
+        await insist((client) => client.users.deleteGrant(userId, credentialId));
+        goneAt.set(tokens.get(userId)!, Date.now());
+        return give(userId);
+      }
+      await insist((client) => client.users.erase(userId));
+      goneAt.set(userId, Date.now());
+      erased.push(userId);
+      await give((users[place] = `USER${++serial}X`));
+    };
+    const edit = async () => {
+      config.tools!.find(({ callName }) => callName === 'refund')!.body = bodyOf(++serial);
+      await any().config.apply({ config });
+      if (random(3)) await any().changes.revert((await any().changes.list()).results[0]!.id, { batch: true });
+    };
+    const actors = [
+      ...[1, 2, 3, 4].map(() => repeat(makeCall, 100)),
+      ...[1, 2].map(() => repeat(approve, 100)),
+      ...[repeat(cancel, 600), repeat(forget, 400), repeat(edit, 1500)],
+    ];
+    const goOn = async () => {
+      const [sent, gone] = [shop.requests.length + 10 + random(10), erased.length];
+      await eventually(
+        () => expect([shop.requests.length > sent, erased.length > gone]).toEqual([true, true]),
+        60_000,
+      );
+    };
+    // This saves the test the ten seconds for which a lease outlasts a holder that could not free it.
+    const lapse = () => installation.sql('UPDATE leases SET expires_at = now()');
+    try {
+      for (let round = 0; round < ROUNDS; round++) {
+        await goOn();
+        const enough = refusals + 10;
+        await proxy.downDuring(() => eventually(() => expect(refusals).toBeGreaterThan(enough)));
+        await lapse();
+        await goOn();
+        // An approval is committed, and its replica does not learn that.
+        await proxy.loseReplyTo('decision = $3::jsonb', 'COMMIT');
+        await goOn();
+        await services[round % 2]!.stop('SIGKILL');
+        await lapse();
+        services[round % 2] = await start();
+      }
+      await goOn();
+    } finally {
+      isStopped = true;
+      await Promise.all(actors);
+    }
+    expect(surprises).toEqual([]);
+
+    // A call that named a user just after their erasure has made a new one. What the first left would still show.
+    for (const userId of erased) await insist((client) => client.users.erase(userId));
+    const client = any();
+    await eventually(async () => {
+      expect(await installation.sql('SELECT FROM users WHERE user_id IS NULL')).toEqual([]);
+      expect((await client.logs.list({ status: 'QUEUED' })).results).toEqual([]);
+    });
+    const log = new Map<unknown, Schemas['LogDetail']>();
+    for (const { id } of await client.logs.list({ toolId: refund.id, limit: 1000 }).all())
+      log.set(id, await client.logs.get(id));
+    const sent = shop.requests.map(({ headers, body }) => ({
+      ...(JSON.parse(body) as { order: number; amount: number; note: string; user: string }),
+      id: headers['x-run'] as string,
+      token: headers.authorization!.replace('Bearer ', ''),
+    }));
+    const paid = sent.filter(({ id }) => !declined.has(id));
+    const sentIds = new Set(sent.map(({ id }) => id));
+    // A request that is on its way cannot be called back, so what counts is when its run started.
+    const startedAfter = (id: string, what: string) =>
+      Date.parse(log.get(id)?.startedAt ?? '') > (goneAt.get(what) ?? Infinity);
+    const told = [...reports, ...log.values()];
+    const rows = (await readPlainText(installation)).split(/\n(?=\w+: )/);
+
+    const broken = {
+      sentTwice: sent.filter(({ id }, place) => sent.findIndex((each) => each.id === id) < place),
+      paidTwice: paid.filter(({ order }, place) => paid.findIndex((each) => each.order === order) < place),
+      unlogged: [...sent, ...reports].filter(({ id }) => !log.has(id)),
+      unapproved: sent.filter(({ id, amount }) => amount > 100 && !log.get(id)?.decision?.approved),
+      asAnother: sent.filter(({ token, user, note }) => !token.endsWith(user) || !note.startsWith(user)),
+      tooLate: sent.filter(({ id, token, user }) => startedAfter(id, token) || startedAfter(id, user)),
+      saidSent: told.filter(
+        ({ id, status, error }) =>
+          (status === 'SUCCESS' || error?.delivery === 'ANSWERED') && !sentIds.has(id),
+      ),
+      saidUnsent: [
+        ...told.filter(({ id, error }) => error?.delivery === 'NOT_SENT' && sentIds.has(id)),
+        ...sent.filter(({ note }) => unsentNotes.has(note)),
+      ],
+      leftBehind: rows.filter((row) => erased.some((userId) => row.includes(userId))),
+    };
+    expect(Object.entries(broken).flatMap(([name, [first]]) => (first ? { [name]: first } : []))).toEqual([]);
+
+    const ways = sent.map(({ id }) => (log.get(id)!.decision ? 'approved' : log.get(id)!.trigger));
+    expect(ways).toEqual(expect.arrayContaining(['approved', ...(hasPython ? ['TOOL'] : [])]));
+    expect(rows.some((row) => row.includes(users[0]!))).toBe(true);
   });
 });

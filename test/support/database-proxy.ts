@@ -11,7 +11,8 @@ export class DatabaseProxy {
   readonly parameters = new Set<string>();
   private readonly traps = new Set<{ texts: string[]; spring: () => void; losesReply?: boolean }>();
   private readonly sockets: Socket[] = [];
-  private readonly server = createServer((client) => this.relay(client));
+  private readonly server = createServer((client) => (this.isDown ? client.destroy() : this.relay(client)));
+  private isDown = false;
 
   /** With `asPooler`, it announces a process id of its own, as PgBouncer does. */
   constructor(
@@ -36,6 +37,13 @@ export class DatabaseProxy {
   /** As `silenceAt`, but the last text reaches the server, and the connection closes in place of its reply. */
   loseReplyTo(...texts: string[]): Promise<void> {
     return new Promise((spring) => this.traps.add({ texts, spring, losesReply: true }));
+  }
+
+  /** Cuts every connection, and turns new ones away until the work is done. */
+  async downDuring(work: () => Promise<unknown>): Promise<void> {
+    this.isDown = true;
+    this.sockets.splice(0).forEach((socket) => socket.destroy());
+    await work().finally(() => (this.isDown = false));
   }
 
   stop(): void {
