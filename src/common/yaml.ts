@@ -1,32 +1,24 @@
 import {
+  type Document,
   isAlias,
   isMap,
   isScalar,
   isSeq,
   LineCounter,
   type ParsedNode,
-  parseDocument,
   type Scalar,
   type YAMLMap,
 } from 'yaml';
 import { isJsonObject, type Json, type JsonObject, parseNumber, toText } from './json.js';
+import { parseYamlDocuments, YamlError } from './yaml-documents.js';
 
 export interface YamlOptions {
   /** Refuses a repeated key, and takes a number that JSON would not write so, such as `+4917` or `0x1F`, for text. */
   isStrict?: boolean;
   /** May return something else for a mapping to stand for. */
   readMapping?(value: JsonObject, tag: string | undefined): Json | undefined;
-  /** May return why a text is refused. */
-  checkText?(text: string, tag: string | undefined): string | undefined;
-}
-
-export class YamlError extends Error {
-  constructor(
-    message: string,
-    readonly place: { line: number; column: number },
-  ) {
-    super(message);
-  }
+  /** May return why a text is refused. `field` is its key, if it is a mapping's value. */
+  checkText?(text: string, tag: string | undefined, field: string | undefined): string | undefined;
 }
 
 const MAX_ALIASED_VALUES = 2_000_000;
@@ -47,23 +39,21 @@ class YamlReader {
   constructor(private readonly options: YamlOptions) {}
 
   parse(text: string): Json {
-    const { contents, errors } = parseDocument(text, {
-      lineCounter: this.lines,
-      schema: 'core',
-      intAsBigInt: true,
-      uniqueKeys: false,
-      prettyErrors: false,
-    });
+    const [first, second] = parseYamlDocuments(text, { schema: 'core', intAsBigInt: true }, this.lines);
+    const { contents, errors } = first as Document.Parsed;
     if (errors[0])
       this.fail(`The document is not valid JSON or YAML: ${errors[0].message}`, errors[0].pos[0]);
+    if (second) this.fail('The text holds more than one YAML document', second.range[0]);
     return this.read(contents);
   }
 
-  private read(node: ParsedNode | null): Json {
+  private read(node: ParsedNode | null, field?: string): Json {
     if (node === null) return null;
     if (isAlias(node)) return this.expand(node.source, node.range[0]);
     const before = this.written + this.aliased;
     this.written += isScalar(node) ? 1 + node.source.length / CHARS_PER_VALUE : 1;
+    const refusal = isScalar(node) && this.options.checkText?.(node.source, node.tag, field);
+    if (refusal) this.fail(refusal, node.range[0]);
     const value = this.valueOf(node);
     // Known only once it is complete, so an anchor cannot hold itself.
     if (node.anchor) this.anchors.set(node.anchor, { value, size: this.written + this.aliased - before });
@@ -72,10 +62,7 @@ class YamlReader {
 
   private valueOf(node: ParsedNode): Json {
     if (isSeq(node)) return node.items.map((item) => this.read(item));
-    if (isScalar(node)) {
-      const refusal = this.options.checkText?.(node.source, node.tag);
-      return refusal ? this.fail(refusal, node.range[0]) : scalar(node, this.options);
-    }
+    if (isScalar(node)) return scalar(node, this.options);
     if (!isMap(node)) return null;
     const value = this.mapping(node);
     return this.options.readMapping?.(value, node.tag) ?? value;
@@ -88,7 +75,7 @@ class YamlReader {
       const name = toText(this.read(key));
       if (this.options.isStrict && own.has(name)) this.fail(`${name} is given twice`, key.range[0]);
       if (name === '<<' && isScalar(key) && key.type === 'PLAIN') sources.push(this.read(value));
-      else own.set(name, this.read(value));
+      else own.set(name, this.read(value, name));
     }
     const merged = sources
       .flat()

@@ -69,7 +69,7 @@ function compileText(body: string, mediaType: string, scope: Scope): Render<stri
   const parts = scope.parse(body);
   // A value that is the whole body is a document, and not a part of one.
   const hasStructure =
-    parts.some((part) => !isPlaceholder(part) && part.trim() !== '') ||
+    parts.some((part) => !isPlaceholder(part) && !/^(?:---)?$/.test(part.trim())) ||
     parts.filter(isPlaceholder).length > 1;
   if (hasStructure && /[/+-]csv$/.test(mediaType)) return compileCsv(parts);
   if (hasStructure && /[/+-]yaml$/.test(mediaType)) return compileYaml(parts, scope);

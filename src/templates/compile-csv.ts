@@ -1,44 +1,40 @@
 import { toText } from '../common/json.js';
-import { isPlaceholder, join, type Part, type Placeholder, type Render, sourceOf } from './parts.js';
+import { MarkedText, type Stretch } from './marked-text.js';
+import { isPlaceholder, join, type Part, type Render } from './parts.js';
 
 // Files that call themselves CSV are separated by any of these.
-const SEPARATOR = /[,;\t]/;
-const NEEDS_QUOTES = /[",;\t\r\n]/;
+const SEPARATORS = [',', ';', '\t', '|'];
+const NEEDS_QUOTES = /[",;\t|\r\n]/;
 
-type Place = 'quoted' | 'wholeField' | 'partOfField';
-
-/** Keeps each value inside its field, quoted as RFC 4180 says. */
+/** Keeps each value inside its field, which gets quotes as in RFC 4180 when a value needs them. */
 export function compileCsv(parts: Part[]): Render<string> {
-  const places = findPlaces(parts);
-  return (values) =>
-    join(parts, values, (value, name, part) => {
-      const text = toText(value);
-      if (!NEEDS_QUOTES.test(text)) return text;
-      const place = places.get(part);
-      if (place === 'partOfField')
-        values.refuse(
-          name,
-          'fills part of a CSV field that has no quotes, so it cannot hold a quote, a comma, a semicolon, a tab or a line break',
-        );
-      const escaped = text.replaceAll('"', '""');
-      return place === 'quoted' ? escaped : `"${escaped}"`;
+  const marked = new MarkedText(parts);
+  const separator = findSeparator(marked.text);
+  // A quote opens a field only at its start. Spaces before it and a byte order mark are no part of the field.
+  const fields = new RegExp(`(?:"[^"]*")+|[^${separator}\\r\\n \\ufeff][^${separator}\\r\\n]*`, 'g');
+  const stretches = [...marked.text.matchAll(fields)]
+    .filter(([field]) => marked.hasPlaceholder(field))
+    .map(({ 0: field, index }): Stretch => {
+      const isQuoted = field.startsWith('"') && field.endsWith('"');
+      const inner = marked.toParts(isQuoted ? field.slice(1, -1).replaceAll('""', '"') : field);
+      return { start: index, end: index + field.length, render: compileField(inner, isQuoted) };
     });
+  return marked.compile(stretches, (rest) => (values) => join(rest, values));
 }
 
-function findPlaces(parts: Part[]): Map<Placeholder, Place> {
-  const separator = SEPARATOR.exec(sourceOf(parts).replace(/"[^"]*"/g, ''))?.[0];
-  const isBoundary = (part: Part | undefined, at: number): boolean =>
-    part === undefined || (!isPlaceholder(part) && [separator, '\r', '\n'].includes(part.at(at)));
-  const places = new Map<Placeholder, Place>();
-  let quotes = 0;
-  for (const [index, part] of parts.entries()) {
-    if (!isPlaceholder(part)) quotes += part.split('"').length - 1;
-    else if (quotes % 2 === 1) places.set(part, 'quoted');
-    else
-      places.set(
-        part,
-        isBoundary(parts[index - 1], -1) && isBoundary(parts[index + 1], 0) ? 'wholeField' : 'partOfField',
-      );
-  }
-  return places;
+function compileField(parts: Part[], isQuoted: boolean): Render<string> {
+  const placeholders = parts.filter(isPlaceholder);
+  return (values) => {
+    const text = join(parts, values);
+    const needsQuotes =
+      isQuoted || placeholders.some(({ name }) => NEEDS_QUOTES.test(toText(values.get(name) ?? '')));
+    return needsQuotes ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+}
+
+/** The one that the template has most often, outside quotes. */
+function findSeparator(text: string): string {
+  const unquoted = text.replace(/"[^"]*"/g, '');
+  const counts = SEPARATORS.map((separator) => unquoted.split(separator).length);
+  return SEPARATORS[counts.indexOf(Math.max(...counts))] as string;
 }

@@ -33,11 +33,14 @@ function compileHeader({ key, value }: Header, index: number, scope: Scope): Ren
   if (isSecretPlace(key)) scope.requireAll(parts);
 
   const isCookiePart = !wholeOf(parts) && key.toLowerCase() === 'cookie';
-  const cookies = isCookiePart ? split(parts, ';') : undefined;
+  const cookies = isCookiePart ? split(parts, ';') : [];
   return (values) => {
-    const given = cookies ? joinGiven(cookies, values) : parts;
-    if (isOmitted(parts, values) || (cookies && parts.length > 0 && given.length === 0)) return undefined;
-    const filled = join(given, values, (item, name) => {
+    const given = cookies.filter((cookie) => !isOmitted(valueOf(cookie), values));
+    const isShortened = given.length < cookies.length;
+    const sent = isShortened
+      ? given.flatMap((cookie, index) => (index === 0 ? cookie : [';', ...cookie]))
+      : parts;
+    const filled = join(sent, values, (item, name) => {
       const text = toList(item);
       if (CONTROL_CHARACTER.test(text)) {
         values.refuse(
@@ -48,7 +51,8 @@ function compileHeader({ key, value }: Header, index: number, scope: Scope): Ren
         values.refuse(name, 'fills a cookie, which cannot hold ";"');
       return text;
     });
-    return { key, value: cookies ? filled.trimStart() : filled };
+    if (isOmitted(parts, values) || (isShortened && filled.trim() === '')) return undefined;
+    return { key, value: isShortened ? filled.trim() : filled };
   };
 }
 
@@ -57,10 +61,9 @@ function isOmitted(parts: Part[], values: Values): boolean {
   return whole !== undefined && (values.get(whole.name) ?? null) === null;
 }
 
-/** A server takes `name=` for an empty value, so a cookie whose value is omitted is left out. */
-function joinGiven(cookies: Part[][], values: Values): Part[] {
-  const given = cookies.filter((cookie) => !isOmitted(cut(cookie, '=')[1] ?? [], values));
-  return given.flatMap((cookie, index) => (index === 0 ? cookie : [';', ...cookie]));
+/** A server takes `name=` for an empty value, so a cookie is left out if this is an omitted placeholder. */
+function valueOf(cookie: Part[]): Part[] {
+  return (cut(cookie, '=')[1] ?? []).filter((part) => isPlaceholder(part) || part.trim() !== '');
 }
 
 function findProblem(key: string, parts: Part[], scope: Scope): string | undefined {

@@ -188,17 +188,19 @@ describe('for any values, the other side reads exactly those, in the same struct
   });
 
   it.each([
-    ["k: '|{a}|'\nz: 1", "it's: #1"],
-    ['k: <{a}>\nz: 1', 'two words'],
-    ['k: |-\n  |{a}|\nz: 1', 'one\nz: 2'],
-  ])('in the YAML %j, unless it is refused', (body, fitting) => {
+    ["k: '|{a}|' # note\nz: 1", '|{a}|'],
+    ['k: <{a}>\nz: 1', '<{a}>'],
+    ['k: x {a}\n  y\nz: 1', 'x {a} y'],
+    ['k: |-\n  \t{a}\nz: 1', '\t{a}'],
+    ['\ufeffk: |2\r\n    first\r\n  {a}\r\n\r\n# note\r\nz: 1', '  first\n{a}\n'],
+    ['z: 1\nk: &anchor >\n  one\n  {a}', 'one {a}\n'],
+    ['{"k": "{a}", "z": 1}', '{a}'],
+  ])('in the YAML %j', (body, text) => {
     const render = renderer({ headers: typed('application/yaml'), body });
-    expect(render({ a: fitting }).issues).toEqual([]);
-    forAll(fc.oneof(anyText, fc.constant(fitting)), anyText, (a) => {
+    forAll(anyText, anyText, (a) => {
       const { request, issues } = render({ a });
-      if (issues.length > 0) return;
-      const { k, ...rest } = parseYaml(request.body!);
-      expect([k.slice(1, -1), rest]).toEqual([a.replaceAll('\r\n', '\n'), { z: 1 }]);
+      expect(issues).toEqual([]);
+      expect(parseYaml(request.body!)).toEqual({ k: text.replace('{a}', () => a), z: 1 });
     });
   });
 });

@@ -145,6 +145,7 @@ it('leaves out a cookie whose value is omitted, and the header with the last of 
   expect(sent('a={a}; v={V}; c=x{a}', { V: '2' })).toEqual(['v=2; c=x']);
   expect(sent('a={a}; v={V}', { a: '' })).toEqual(['a=']);
   expect(sent('a={a}; v={V}', {})).toEqual([]);
+  expect(sent('a={a} ; ', {})).toEqual([]);
 });
 
 describe('a CSV or YAML body', () => {
@@ -156,15 +157,29 @@ describe('a CSV or YAML body', () => {
   );
 
   it.each([
-    ['text/csv', 'id;no. {a}', '1;2'],
-    ['text/csv', 'id;no,{a}', '1;2'],
-    ['application/x-yaml', 'k: 1 # {a}', 'x\nadmin: true'],
-    ['text/yaml', 'k: [no. {a}]', '1, 2'],
-    ['text/yaml', 'k:\n  {a} more', '- x'],
-    ['text/yaml', 'k: [broken\nb: {a}', 'x]\nadmin: true'],
-  ])('refuses a value that would leave its place, as %s in %j', (type, body, a) => {
-    expect(sent(type, body, { a }).issues).toMatchObject([{ path: ['a'] }]);
-    expect(sent(type, body, { a: 'two words' }).request.body).toBe(body.replace('{a}', 'two words'));
+    ['id;no. {a}', '1;2', 'id;"no. 1;2"'],
+    ['Sum, net;{a};x', '1;2', 'Sum, net;"1;2";x'],
+    ['Size 5",{a}', 'x,y', 'Size 5","x,y"'],
+    ['\ufeff{a}|b', 'x|y', '\ufeff"x|y"|b'],
+    ['a, "{a}"', 'x"y', 'a, "x""y"'],
+    ['a,{a}', 'plain', 'a,plain'],
+  ])('fills the CSV %j with %j', (body, a, expected) =>
+    expect(sent('text/csv', body, { a }).request.body).toBe(expected),
+  );
+
+  it.each([
+    ['k: 1 # {a}', 'x\nadmin: true'],
+    ['k: [broken\nb: {a}', 'x]\nadmin: true'],
+    [`k:\n${'- '.repeat(5000)}{a}`, 'x\nadmin: true'],
+  ])('takes only plain words outside the values of YAML, in case %#', (body, a) => {
+    expect(sent('text/yaml', body, { a }).issues).toMatchObject([{ path: ['a'] }]);
+    expect(sent('text/yaml', body, { a: 'two words' }).request.body).toBe(body.replace('{a}', 'two words'));
+  });
+
+  it('keeps the structure of YAML where a value is omitted', () => {
+    expect(sent('text/yaml', 'k: [{a}, 1]\nport: {V}:{a}', { V: 'admin' }).request.body).toBe(
+      'k: [null, 1]\nport: "admin:"',
+    );
   });
 
   it("keeps an argument's type, and leaves a plain variable for YAML to read", () => {

@@ -1,66 +1,67 @@
-import { createRequire } from 'node:module';
 import type { Scalar } from 'yaml';
 import { type Json, stringifyJson, toText } from '../common/json.js';
-import { isPlaceholder, join, type Part, type Placeholder, type Render } from './parts.js';
+import { parseYamlDocuments, YamlError, yamlLibrary } from '../common/yaml-documents.js';
+import { MarkedText, type Stretch } from './marked-text.js';
+import { join, type Part, type Render, wholeOf } from './parts.js';
 import type { Scope } from './scope.js';
 
-/** Writes a value for one place, or returns nothing if the place cannot hold it. */
-type Writer = (value: Json) => string | undefined;
-
-// While the template is parsed, this one letter stands for each placeholder.
-const STAND_IN = 'x';
 // YAML takes these for line breaks, or does not allow them, though JSON leaves them as they are.
 const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
-const NOT_IN_BLOCK = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
-const PLAIN_WORDS = /^(?:[\p{L}\p{N}_./+=-]+(?: [\p{L}\p{N}_./+=-]+)*)?$/u;
+// Text that means nothing to YAML, wherever it stands.
+const PLAIN = /^-?[\w/][\w ./+=-]*(?<! )$/;
 
-// Loaded when first needed, since most services never send YAML.
-const library = (): typeof import('yaml') => createRequire(import.meta.url)('yaml') as typeof import('yaml');
-
-/** Keeps each value inside its scalar. */
+/** Keeps each value inside its scalar. The scalar is filled in as text, and then written anew in double quotes. */
 export function compileYaml(parts: Part[], scope: Scope): Render<string> {
-  const writers = findWriters(parts, scope);
-  return (values) =>
-    join(parts, values, (value, name, part) => {
-      const text = (writers.get(part) ?? inPlainText)(value);
-      if (text === undefined)
-        values.refuse(name, 'holds punctuation or a line break that its place in the YAML body cannot carry');
-      return text ?? '';
+  const marked = new MarkedText(parts);
+  const scalars = findScalars(marked.text);
+  if (!scalars) scope.warnings.add('The body is not valid YAML, so its placeholders take only plain words.');
+  const stretches = (scalars ?? [])
+    .filter(({ value }) => marked.hasPlaceholder(String(value)))
+    .map(({ type, value, range }): Stretch => {
+      const [start = 0, end = 0] = range ?? [];
+      // A block's last line break also ends the line on which the block began.
+      const lineEnd = marked.text[end - 1] === '\n' ? '\n' : '';
+      const render = compileScalar(marked.toParts(String(value)), type === 'PLAIN', scope);
+      return { start, end, render: (values) => render(values) + lineEnd };
     });
+  return marked.compile(stretches, compileOutside);
 }
 
-function findWriters(parts: Part[], scope: Scope): Map<Placeholder, Writer> {
-  const byOffset = new Map<number, Placeholder>();
-  let source = '';
-  for (const part of parts) {
-    if (isPlaceholder(part)) byOffset.set(source.length, part);
-    source += isPlaceholder(part) ? STAND_IN : part;
-  }
-  const writers = new Map<Placeholder, Writer>();
-  const note = (_: unknown, scalar: Scalar): void => {
-    const [start = 0, end = 0] = scalar.range ?? [];
-    let writer: Writer | undefined;
-    for (let at = start; at < end; at++) {
-      const part = byOffset.get(at);
-      if (!part) continue;
-      const isVariable = scope.argumentsIn([part]).length === 0;
-      writers.set(part, (writer ??= writerFor(scalar.type, source.slice(start, end), isVariable)));
+/** Returns nothing for text that is not YAML. */
+function findScalars(text: string): Scalar[] | undefined {
+  const scalars: Scalar[] = [];
+  try {
+    for (const document of parseYamlDocuments(text, { schema: 'failsafe', resolveKnownTags: false })) {
+      if (document.errors.length > 0) return undefined;
+      yamlLibrary().visit(document, { Scalar: (_, scalar) => void scalars.push(scalar) });
     }
-  };
-  const { parseAllDocuments, visit } = library();
-  for (const document of parseAllDocuments(source, { uniqueKeys: false, prettyErrors: false }))
-    if (document.errors.length === 0) visit(document, { Scalar: note });
-  return writers;
+    return scalars;
+  } catch (error) {
+    if (error instanceof YamlError) return undefined;
+    throw error;
+  }
 }
 
-function writerFor(style: Scalar['type'], source: string, isVariable: boolean): Writer {
-  if (style === 'QUOTE_DOUBLE') return (value) => asJson(toText(value)).slice(1, -1);
-  if (style === 'QUOTE_SINGLE') return inSingleQuotes;
-  if (style === 'BLOCK_LITERAL' || style === 'BLOCK_FOLDED')
-    return inBlock(/\n( *)\S/.exec(source)?.[1] ?? '');
-  if (source !== STAND_IN) return inPlainText;
-  // A variable has no type, so one such as 8080 is left for YAML to read.
-  return isVariable ? (value) => (value && inPlainText(value)) || asJson(value) : asJson;
+function compileScalar(parts: Part[], isPlain: boolean, scope: Scope): Render<string> {
+  const whole = isPlain ? wholeOf(parts) : undefined;
+  const isTyped = whole && scope.argumentsIn(parts).length > 0;
+  return (values) => {
+    if (isTyped) return asJson(values.get(whole.name) ?? null);
+    const text = join(parts, values);
+    // Left plain where it can be, so that a variable such as 8080 is still read as a number.
+    return isPlain && PLAIN.test(text) ? text : asJson(text);
+  };
+}
+
+/** For a placeholder in a comment, a tag or an anchor, which have no way to escape anything. */
+function compileOutside(parts: Part[]): Render<string> {
+  return (values) =>
+    join(parts, values, (value, name) => {
+      const text = toText(value);
+      if (text !== '' && !PLAIN.test(text))
+        values.refuse(name, 'stands outside the values of the YAML body, so it can hold only plain words');
+      return text;
+    });
 }
 
 function asJson(value: Json): string {
@@ -68,23 +69,4 @@ function asJson(value: Json): string {
     UNPRINTABLE,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-}
-
-function inPlainText(value: Json): string | undefined {
-  const text = toText(value);
-  // A leading dash could begin an item or a document.
-  return PLAIN_WORDS.test(text) && !/^(?:-(?!\d)|\.\.\.)/.test(text) ? text : undefined;
-}
-
-function inSingleQuotes(value: Json): string | undefined {
-  const text = toText(value);
-  return NOT_IN_BLOCK.test(text) || text.includes('\n') ? undefined : text.replaceAll("'", "''");
-}
-
-function inBlock(indent: string): Writer {
-  return (value) => {
-    const text = toText(value).replaceAll('\r\n', '\n');
-    // Leading space would change the indentation that YAML takes for the block's.
-    return NOT_IN_BLOCK.test(text) || /^\s/.test(text) ? undefined : text.replaceAll('\n', `\n${indent}`);
-  };
 }

@@ -5,7 +5,7 @@ import { decodeFile } from '../../common/decode-file.js';
 import { messageOf } from '../../common/errors.js';
 import type { Issue } from '../../common/issue.js';
 import { isJsonObject, type Json, type JsonObject } from '../../common/json.js';
-import { YamlError } from '../../common/yaml.js';
+import { YamlError } from '../../common/yaml-documents.js';
 import { locateIn, readYamlFile, WHOLE_VALUE } from './yaml-file.js';
 
 /** Something wrong with a file, or worth knowing about it. */

@@ -1,5 +1,6 @@
 import { type Json, tryParseJson } from '../../common/json.js';
-import { readYaml, YamlError } from '../../common/yaml.js';
+import { YamlError } from '../../common/yaml-documents.js';
+import { readYaml } from '../../common/yaml.js';
 import { DocumentError } from './errors.js';
 
 /** Reads JSON or YAML, keeping every number's digits. */

@@ -35,6 +35,8 @@ export function needlesOf(secret: string): string[] {
     secret,
     unescapeAll(secret),
     unescapeAll(unescapeAll(secret)),
+    // As a CSV field holds it.
+    secret.replaceAll('"', '""'),
     bytes.toString('latin1'),
     ...inBase64(bytes),
   ];

@@ -32,6 +32,10 @@ it.each(['u:', 'me:', 'you:'])('masks a secret inside Basic credentials after "%
   );
 });
 
+it('masks a secret as a CSV field holds it', () => {
+  expect(maskerOf('hunter"2secret').text('u,"hunter""2secret"')).toBe('u,"***"');
+});
+
 it('masks keys and numbers, and counts what it masked', () => {
   const masker = maskerOf('12345678');
   expect(masker.json({ 12345678: [912345678, 1234567, true] })).toEqual({ '***': ['9***', 1234567, true] });
