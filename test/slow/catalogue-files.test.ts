@@ -71,6 +71,36 @@ describe('toolyard apply', () => {
     },
   );
 
+  it("fills in a fromEnv in a skill's block, and an export leaves it there", async () => {
+    const skill = [
+      '---',
+      'name: new-leads',
+      'description: "Never write {fromEnv: X} here."',
+      'metadata:',
+      '  toolyard: |',
+      '    tools:',
+      '      - tool: locate',
+      '        parameters:',
+      '          region: {value: {fromEnv: REGION}}',
+      '---',
+      '',
+    ].join('\n');
+    const { client, folder } = await setUp({
+      'tools/locate.yaml':
+        'url: https://example.com/{region}\narguments: [{name: region, dataType: STRING}]\n',
+      'skills/new-leads/SKILL.md': skill,
+    });
+    const options = { env: { REGION: 'north' } };
+    expect(await folder.run('apply', options)).toMatchObject({ code: 0 });
+    const [stored] = (await client.skills.list()).results;
+    expect(stored!.tools).toMatchObject([{ parameters: { region: { value: 'north' } } }]);
+    await client.skills.update(stored!.id, { tags: ['sales'] });
+    expect(await folder.run('export', options)).toMatchObject({ code: 0 });
+    const written = folder.read()['skills/new-leads/SKILL.md'];
+    expect(written).toMatch(/sales[^]*fromEnv: REGION/);
+    expect(written).not.toContain('!literal');
+  });
+
   it('shows a plan, exits with 2 while anything would change, and keeps every digit', async () => {
     const { client, folder } = await setUp();
     expect(await folder.run('apply --dry-run', { env })).toMatchObject({

@@ -9,6 +9,8 @@ import {
   parseDocument,
   Scalar,
   type ScalarTag,
+  type ToStringOptions,
+  visit,
   YAMLMap,
   YAMLSeq,
 } from 'yaml';
@@ -25,10 +27,11 @@ export class FromEnv {
 
 /** Marks a value that only looks like `{fromEnv: NAME}`, so that stored data can never read the environment. */
 const LITERAL = '!literal';
-const FROM_ENV_IN_TEXT = /\{\s*fromEnv\s*:/;
+// These hold prose or code, or in a SKILL.md a block of YAML that is read by itself.
+const FREE_TEXT = ['description', 'instructions', 'content', 'toolyard'];
 
 export const WHOLE_VALUE =
-  '{fromEnv: NAME} must be the whole value, with no quotes. Put any text around it, such as "Bearer ", in the variable. For those very words, put !literal before the text';
+  '{fromEnv: NAME} must be the whole value, with no quotes. Put any text around it, such as "Bearer ", in the variable. For those very words, put !literal before the quoted text';
 
 const EXACT_NUMBER: ScalarTag = {
   tag: 'tag:yaml.org,2002:float',
@@ -53,12 +56,17 @@ export function readYamlFile(text: string): Json {
     readMapping: (value, tag) =>
       tag !== LITERAL && looksLikeFromEnv(value) ? new FromEnv(value.fromEnv as string) : undefined,
     // Stored as text, it would replace a working secret.
-    checkText: (value, tag) => (tag !== LITERAL && FROM_ENV_IN_TEXT.test(value) ? WHOLE_VALUE : undefined),
+    checkText: (value, tag, field) =>
+      tag !== LITERAL && holdsFromEnv(value, field) ? WHOLE_VALUE : undefined,
   });
 }
 
 function looksLikeFromEnv(value: JsonObject): boolean {
   return typeof value.fromEnv === 'string' && Object.keys(value).length === 1;
+}
+
+function holdsFromEnv(value: unknown, field = ''): boolean {
+  return typeof value === 'string' && !FREE_TEXT.includes(field) && /\{\s*fromEnv\s*:/.test(value);
 }
 
 /** Returns a function that gives the line of a path, or of as much of it as the text has. */
@@ -83,14 +91,24 @@ export function locateIn(text: string): (path: Issue['path']) => number {
 export function writeYamlFile(value: Json, present?: string): string {
   const attempts = [
     () => present && revise(present, value),
-    () => new Document(toNode(value), WRITING).toString(LAYOUT),
+    () => print(new Document(toNode(value), WRITING)),
   ];
   for (const attempt of attempts) {
     const text = attempt();
     if (text && saysExactly(text, value)) return text;
   }
   // Some text, such as a line of spaces alone, survives only in quotes.
-  return new Document(toNode(value), WRITING).toString({ ...LAYOUT, defaultStringType: 'QUOTE_DOUBLE' });
+  return print(new Document(toNode(value), WRITING), { defaultStringType: 'QUOTE_DOUBLE' });
+}
+
+function print(document: Document, options?: ToStringOptions): string {
+  visit(document, {
+    Scalar(key, scalar, path) {
+      const field = key === 'value' ? String((path.at(-1) as Pair).key) : undefined;
+      if (holdsFromEnv(scalar.value, field)) scalar.tag = LITERAL;
+    },
+  });
+  return document.toString({ ...LAYOUT, ...options });
 }
 
 function saysExactly(text: string, value: Json): boolean {
@@ -107,7 +125,7 @@ function revise(present: string, value: Json): string | undefined {
   const document: Document = parseDocument(present, { ...WRITING, intAsBigInt: true });
   document.contents = reviseNode(document.contents, before, value);
   try {
-    return document.toString(LAYOUT);
+    return print(document);
   } catch {
     // An alias has lost its anchor.
     return undefined;
@@ -156,7 +174,7 @@ function reviseNode(node: unknown, before: Json | undefined, value: Json): Node 
 
 function toNode(value: Json): Node {
   if (Array.isArray(value)) return Object.assign(new YAMLSeq(), { items: value.map(toNode) });
-  if (!isJsonObject(value)) return toScalar(value);
+  if (!isJsonObject(value)) return new Scalar(value);
   const map = Object.assign(new YAMLMap(), {
     items: Object.entries(value).map(([name, inner]) => toPair(name, inner)),
   });
@@ -164,14 +182,9 @@ function toNode(value: Json): Node {
   return Object.assign(map, { flow: true, tag: value instanceof FromEnv ? undefined : LITERAL });
 }
 
-function toScalar(value: Json): Scalar {
-  const needsTag = typeof value === 'string' && FROM_ENV_IN_TEXT.test(value);
-  return Object.assign(new Scalar(value), needsTag && { tag: LITERAL });
-}
-
 function toPair(name: string, value: Json): Pair {
   return new Pair(
-    Object.assign(toScalar(name), name === '<<' && { type: Scalar.QUOTE_DOUBLE }),
+    Object.assign(new Scalar(name), name === '<<' && { type: Scalar.QUOTE_DOUBLE }),
     toNode(value),
   );
 }
