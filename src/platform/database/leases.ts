@@ -11,6 +11,10 @@ const TAKE = `
   INSERT INTO leases VALUES ($1, $2, ${EXPIRY})
   ON CONFLICT (name) DO UPDATE SET holder = $2, expires_at = ${EXPIRY} WHERE leases.expires_at < now()
   RETURNING name`;
+// A locked row is being freed. Waiting for it could deadlock with a commit that frees two leases.
+const RENEW = `
+  UPDATE leases SET expires_at = ${EXPIRY}
+  WHERE name IN (SELECT name FROM leases WHERE holder = ANY ($1) FOR UPDATE SKIP LOCKED)`;
 
 /** Names one holding of a lease. It stays valid, even after it has lapsed, until someone else takes the name. */
 export interface Lease {
@@ -79,8 +83,6 @@ export class Leases {
 
   private async renew(): Promise<void> {
     if (this.held.size === 0) return;
-    await this.db.query({}, `UPDATE leases SET expires_at = ${EXPIRY} WHERE holder = ANY ($1)`, [
-      [...this.held.keys()],
-    ]);
+    await this.db.query({}, RENEW, [[...this.held.keys()]]);
   }
 }

@@ -4,6 +4,7 @@ import { isTooLarge, SessionStore } from '../../conversations/session-store.js';
 import { MAX_STATE_BYTES, type Session } from '../../conversations/session.js';
 import { Database, type Scope } from '../../platform/database/database.js';
 import { type Lease, Leases } from '../../platform/database/leases.js';
+import { log } from '../../platform/observe/log.js';
 import { type KeptDict, SESSION_DICTS } from '../../platform/sandbox/system-parameters.js';
 import type { CallSuccess } from '../../platform/sandbox/types.js';
 import { Cipher, type Sealed } from '../../platform/secrets/cipher.js';
@@ -126,8 +127,11 @@ export class KeptDicts {
     const [row] = await this.db.query<{ sealed: Sealed<JsonObject> | null }>(tx, shelf.lock, [shelf.key]);
     if (!row) return;
     const present = row.sealed ? this.cipher.open(row.sealed) : stored;
-    const merged = isLatest ? mergeDicts(stored, present, next) : mergeDicts(stored, next, present);
-    await this.db.query(tx, shelf.update, [shelf.key, this.cipher.seal(merged)]);
+    const [earlier, later] = isLatest ? [present, next] : [next, present];
+    const merged = mergeDicts(stored, earlier, later);
+    const isTooLarge = merged !== later && shelf.isTooLarge(merged);
+    if (isTooLarge) log.warn(`A late commit's changes to its dicts were dropped: ${shelf.limit}`);
+    await this.db.query(tx, shelf.update, [shelf.key, this.cipher.seal(isTooLarge ? later : merged)]);
   }
 
   private shelvesOf({ ctx, request }: Call, session?: Session): Shelf[] {
