@@ -28,7 +28,7 @@ export class DictsView {
   }
 
   toPatch(changed: CallSuccess['changed']): DictsPatch {
-    return toPatch(this.memory, changed as JsonObject);
+    return toPatch(this.memory, changed);
   }
 
   passUp(patch: DictsPatch): void {
