@@ -41,7 +41,12 @@ export class RequiredGrants {
     if (!user) return;
     if (await this.users.isErased(call.ctx, user))
       throw new RunFailure('tool_unavailable', 'The user has been erased meanwhile, so the call was stopped');
-    if (credential && grant) await this.require(call, credential);
+    // The request is signed already, and the grant that took the place of its own may be another account's.
+    if (credential && grant && (await this.require(call, credential)).stamp !== grant.stamp)
+      throw new RunFailure(
+        'tool_unavailable',
+        "The user's grant was replaced meanwhile, so the call was stopped",
+      );
   }
 
   async askConsent({ ctx, request }: Behalf, credential: Credential, problem: string): Promise<never> {

@@ -69,12 +69,20 @@ describeOnPostgres('on two replicas', () => {
     ]);
   });
 
-  describe.each([
-    ['its user is erased', 'tool_unavailable'],
-    ['its grant is removed', 'consent_required'],
-  ])('a call that has started is not sent, and frees its key, if %s', (_, code) => {
-    const takeAway = ({ other: { users }, credentialId }: Awaited<ReturnType<typeof given>>) =>
-      code === 'consent_required' ? users.deleteGrant('ada', credentialId) : users.erase('ada');
+  type TakeAway = (account: Awaited<ReturnType<typeof given>>) => Promise<unknown>;
+  describe.each<[string, string, TakeAway]>([
+    ['its user is erased', 'tool_unavailable', ({ other }) => other.users.erase('ada')],
+    [
+      'its grant is removed',
+      'consent_required',
+      ({ other, credentialId }) => other.users.deleteGrant('ada', credentialId),
+    ],
+    [
+      'its grant is replaced',
+      'tool_unavailable',
+      ({ other, credentialId }) => other.users.putGrant('ada', credentialId, { token: 'of-another-account' }),
+    ],
+  ])('a call that has started is not sent, and frees its key, if %s', (_, code, takeAway) => {
     const once = { key: 'only' };
     const endingOf = async (client: Toolyard, running: Promise<Schemas['Run']>) => {
       const { id, error } = await running;
