@@ -72,7 +72,7 @@ function compileText(body: string, mediaType: string, scope: Scope): Render<stri
     parts.some((part) => !isPlaceholder(part) && !/^(?:---)?$/.test(part.trim())) ||
     parts.filter(isPlaceholder).length > 1;
   if (hasStructure && /[/+-]csv$/.test(mediaType)) return compileCsv(parts);
-  if (hasStructure && /[/+-]yaml$/.test(mediaType)) return compileYaml(parts, scope);
+  if (hasStructure && /[/+-]ya?ml$/.test(mediaType)) return compileYaml(parts, scope);
   if (mediaType !== FORM) return (values) => join(parts, values);
   const render = compileParameters(compileEncoded(parts, ['body'], scope), scope);
   scope.refuseFiles(['body'], 'a form-encoded body');

@@ -161,7 +161,9 @@ describe('a CSV or YAML body', () => {
     ['Sum, net;{a};x', '1;2', 'Sum, net;"1;2";x'],
     ['Size 5",{a}', 'x,y', 'Size 5","x,y"'],
     ['\ufeff{a}|b', 'x|y', '\ufeff"x|y"|b'],
-    ['a, "{a}"', 'x"y', 'a, "x""y"'],
+    ['a, "{a}"', 'x"y', 'a,"x""y"'],
+    ['7, {a}', 'hi\n8,forged', '7," hi\n8,forged"'],
+    ['id,name,tags\n1,{a},a;b;c;d;e;f', 'Doe, J', 'id,name,tags\n1,"Doe, J",a;b;c;d;e;f'],
     ['a,{a}', 'plain', 'a,plain'],
   ])('fills the CSV %j with %j', (body, a, expected) =>
     expect(sent('text/csv', body, { a }).request.body).toBe(expected),
@@ -174,6 +176,17 @@ describe('a CSV or YAML body', () => {
   ])('takes only plain words outside the values of YAML, in case %#', (body, a) => {
     expect(sent('text/yaml', body, { a }).issues).toMatchObject([{ path: ['a'] }]);
     expect(sent('text/yaml', body, { a: 'two words' }).request.body).toBe(body.replace('{a}', 'two words'));
+  });
+
+  it('refuses a value that needs quotes where the separator is unclear', () => {
+    expect(sent('text/csv', '{a};1,5', { a: 'x;y' }).issues).toMatchObject([{ path: ['a'] }]);
+    expect(sent('text/csv', '"{a}";1,5', { a: 'x;y' }).issues).toEqual([]);
+  });
+
+  it("keeps a caller's text as text in YAML, and lets it replace no key", () => {
+    const body = 'role: user\n{a}: {a}.10';
+    expect(sent('text/yml', body, { a: 1 }).request.body).toBe('role: user\n"1": "1.10"');
+    expect(sent('text/yml', body, { a: 'role' }).issues).toMatchObject([{ path: ['a'] }]);
   });
 
   it('keeps the structure of YAML where a value is omitted', () => {
