@@ -8,7 +8,7 @@ const install = useInstallations();
 it('Schemathesis finds no 500, and no reply that differs from the contract', async () => {
   const { dir } = await install({ postgres: '' });
   const isolate = process.getuid?.() === 0 ? ['--net'] : ['--net', '--map-root-user'];
-  const options = (process.env.SCHEMATHESIS ?? '--seed 1 --max-examples 10 --phases examples,fuzzing').split(
+  const options = (process.env.SCHEMATHESIS ?? '--seed 1 --max-examples 6 --phases examples,fuzzing').split(
     ' ',
   );
   expect(

@@ -44,7 +44,7 @@ it('through calls, decisions, edits, expiries and kills, only what was approved 
   const { id: agentId } = await tenant.agent([tool]);
   const { key: approverKey } = await tenant.client.apiKeys.create({ name: 'Desk', role: 'APPROVER' });
 
-  let [calls, isStopped] = [0, false];
+  let [calls, isStopped, isRestarting] = [0, false, false];
   const answered = new Set<string>();
   const seen = new Map<string, Schemas['LogDetail']>();
   const counted: [id: string, approved: boolean][] = [];
@@ -54,7 +54,8 @@ it('through calls, decisions, edits, expiries and kills, only what was approved 
       await work().catch(
         (error: ToolyardError) => error.status === 0 || error.status === 409 || surprises.push(error),
       );
-      await sleep(random(pauseMs));
+      // A full load would take the cores from the replica that is starting.
+      await sleep(random(isRestarting ? 10 * pauseMs : pauseMs));
     }
   };
   const makeCall = async () => {
@@ -100,7 +101,9 @@ it('through calls, decisions, edits, expiries and kills, only what was approved 
     await sleep(random(30));
     const victim = random(services.length);
     await services[victim]!.stop('SIGKILL');
+    isRestarting = true;
     services[victim] = await installation.start();
+    isRestarting = false;
   }
   isStopped = true;
   await Promise.all(actors);

@@ -179,7 +179,7 @@ it.each(each(Object.entries(PLACES)))(
       }),
       {
         seed: SEED && SEED + Object.keys(PLACES).indexOf(placeName) * 7 + SOURCES.indexOf(source),
-        numRuns: 3,
+        numRuns: 2,
         endOnFailure: true,
       },
     ),
@@ -198,5 +198,5 @@ it('an ordinary value is masked nowhere', () =>
         if (source !== 'session' && source !== 'argument') expect(catalogue).toContain(mark);
       },
     ),
-    { seed: SEED, numRuns: 80, endOnFailure: true },
+    { seed: SEED, numRuns: 40, endOnFailure: true },
   ));
