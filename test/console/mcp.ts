@@ -50,8 +50,14 @@ export function mcpJourneys(newVisit: () => Promise<Visit>, upstream: Upstream):
         );
         await textbox(page, 'Code').fill(codeIn(await (await fetch(callback)).text()));
         await button(page, 'Confirm').click();
+        await page.getByText('wants a sign-in').waitFor({ state: 'hidden' });
         await button(page, 'Choose tools').click();
         await page.getByRole('checkbox', { name: 'wipe' }).uncheck();
+        // The choice outlasts a change to the credential.
+        const [credential] = await tenant.client.credentials.list().all();
+        await tenant.client.credentials.update(credential!.id, { name: 'Renamed' });
+        await button(page, 'Check now').click();
+        await link(page, 'Renamed').waitFor();
         await choose(combobox(page, 'Connect them to an agent'), 'Support');
         expect(await findViolations(page)).toEqual([]);
         await button(page, 'Sync 1 tool').click();

@@ -123,12 +123,7 @@ function Parts({ server }: { server: Server }): ReactNode {
       </Section>
       <Loaded query={tools}>
         {(rows) => (
-          <SyncSection
-            key={credential?.revision}
-            server={server}
-            tools={rows}
-            isPerUser={credential?.perUser ?? false}
-          >
+          <SyncSection server={server} tools={rows} credential={credential}>
             {rows.length > 0 && (
               <Paged rows={rows} noun="tool">
                 {(page) => (

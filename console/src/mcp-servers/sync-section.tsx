@@ -12,19 +12,24 @@ import { SyncReview } from './sync-review';
 interface Props {
   server: Schemas['McpServer'];
   tools: Schemas['Tool'][];
-  isPerUser: boolean;
+  credential?: Schemas['Credential'];
   /** Shown until a review begins. */
   children: ReactNode;
 }
 
 /** A server's tools, and the way to look at what it offers before anything is taken. */
-export function SyncSection({ server, tools, isPerUser, children }: Props): ReactNode {
+export function SyncSection({ server, tools, credential, children }: Props): ReactNode {
+  const isPerUser = credential?.perUser ?? false;
   const [userId, setUserId] = useState('');
   const [isOpen, setIsOpen] = useState(false);
+  const [failedWith, setFailedWith] = useState<number>();
   const reader = isPerUser && userId ? { userId } : {};
   const preview = useWrite((client) => client.mcpServers.sync(server.id, { ...reader, dryRun: true }), {
     onSuccess: () => setIsOpen(true),
+    onError: () => setFailedWith(credential?.revision),
   });
+  // A failure says nothing about a later sign-in.
+  const error = failedWith === credential?.revision ? preview.error : null;
   if (isOpen && preview.data)
     return (
       <SyncReview
@@ -58,8 +63,8 @@ export function SyncSection({ server, tools, isPerUser, children }: Props): Reac
           onChange={({ target }) => setUserId(target.value)}
         />
       )}
-      <Failure error={preview.error} />
-      {detailsOf(preview.error).reason === 'consent_required' && userId && server.credentialId && (
+      <Failure error={error} />
+      {detailsOf(error).reason === 'consent_required' && userId && server.credentialId && (
         <ConnectDialog credentialId={server.credentialId} userId={userId} />
       )}
       {children}
